@@ -1,0 +1,34 @@
+"""Generals that need no training."""
+
+from warenv.agents.general import General
+from warenv.core.battles import Battles
+from warenv.core.errors import InputError
+from warenv.core.records import Ints
+from warenv.core.status import draw_random_orders
+from warenv.core.system import System
+
+
+class RandomGeneral(General):
+    """Draws evenly from the legal orders, and never concedes."""
+
+    name = "random"
+
+    def check_suits(self, system: System) -> None:
+        """It can play anything."""
+
+    def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
+        draw_random_orders(battles.memory, rows, 0, actions)
+
+
+class Script(General):
+    """One of the scripts that a rule system brings."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def check_suits(self, system: System) -> None:
+        if self.name not in system.scripts:
+            raise InputError(f"{system.name} has no script {self.name!r} (it has: {', '.join(system.scripts)})")
+
+    def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
+        battles.system.play_script(self.name, battles.memory, rows, actions)

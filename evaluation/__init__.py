@@ -1,0 +1,1 @@
+"""Matches between generals, and what they show about the rules."""

@@ -1,0 +1,33 @@
+"""A reinforcement-learning environment for AI commanders in tabletop mass battles."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+import pettingzoo
+
+from warenv.core.errors import IllegalOrderError, InputError
+
+# In a checkout, agents/, evaluation/ and training/ lie beside this package; a wheel has them inside it.
+if not (Path(__file__).parent / "agents").is_dir():
+    __path__.append(str(Path(__file__).parent.parent))
+
+__all__ = ["IllegalOrderError", "InputError", "batch", "env", "gym_env"]
+
+if TYPE_CHECKING:
+    from warenv.api import batch, env, gym_env
+else:
+
+    def __getattr__(name: str) -> Any:
+        """Import the engine on first use, so that the command line starts quickly."""
+        if name not in __all__:
+            raise AttributeError(f"module 'warenv' has no attribute {name!r}")
+        from warenv import api
+
+        return getattr(api, name)
+
+
+for _scenario in sorted(Path(__file__).parent.glob("systems/*/data/scenarios/*.toml")):
+    _id, _arguments = f"warenv/{_scenario.stem}-v0", {"scenario": _scenario.stem}
+    gymnasium.register(_id, "warenv.api:gym_env", kwargs=_arguments)
+    pettingzoo.register("aec", _id, "warenv.api:env", kwargs=_arguments)

@@ -1,0 +1,98 @@
+"""Reading users' TOML files, and writing files so that a crash never leaves half of one."""
+
+import os
+import secrets
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from warenv.core.errors import InputError
+from warenv.core.limits import MAX_FILE_BYTES
+from warenv.core.names import fold, unknown
+
+Source = str | os.PathLike[str]
+"""A built-in name or a file's path."""
+
+Table = dict[str, Any]
+
+
+@contextmanager
+def blame(place: object, joint: str = ": ") -> Iterator[None]:
+    """Put `place` in front of any complaint about the input, or about the file system, from inside the block."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}{joint}{error}") from None
+    except OSError as error:
+        raise InputError(f"{place}: {error.strerror or error}") from None
+
+
+def locate(what: str, source: Source, built_in: dict[str, Path], folder: Path = Path()) -> Path:
+    """The file that a built-in name, or a path relative to `folder`, stands for."""
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"{what} must be a name or a path, not {source!r}")
+    by_name = {fold(name): path for name, path in built_in.items()}
+    if isinstance(source, str) and fold(source) in by_name:
+        return by_name[fold(source)]
+    path = folder / source
+    with blame(path):
+        if str(source) and path.exists():
+            return path
+    if path.suffix or len(Path(source).parts) > 1:
+        raise InputError(f"{path}: no such {what} file")
+    raise InputError(unknown(what, str(source), built_in))
+
+
+def read_bytes(path: Path) -> bytes:
+    with blame(path):
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+    return content
+
+
+def read_toml(path: Path) -> Table:
+    """A TOML file's tables, with every key folded."""
+    content = read_bytes(path)
+    with blame(path):
+        try:
+            table: Table = _fold_keys(tomllib.loads(content.decode("utf-8-sig")))
+        except UnicodeDecodeError as error:
+            line = content.count(b"\n", 0, error.start) + 1
+            raise InputError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+        except RecursionError:
+            raise InputError("tables or lists are nested too deeply") from None
+        except InputError:
+            raise
+        except ValueError as error:
+            raise InputError(f"not valid TOML: {error}") from None
+    return table
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    with blame(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _fold_keys(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_fold_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    spellings: dict[str, str] = {}
+    for key in value:
+        if spellings.setdefault(fold(key), key) != key:
+            raise InputError(f"{spellings[fold(key)]!r} and {key!r} are the same key; keep one")
+    return {folded: _fold_keys(value[key]) for folded, key in spellings.items()}

@@ -1,0 +1,93 @@
+"""The one place that sets Numba's options.
+
+A `rule` is an ordinary Python function that is compiled when compiled code calls it. A `kernel` is an entry point:
+Python calls it with arrays, and it runs compiled, without the GIL. Neither may allocate.
+"""
+
+import functools
+import hashlib
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event, types
+from numba.core.typing.templates import infer_global
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent.parent
+_OPTIONS = {"cache": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Function) -> Function:
+    """Compile an entry point on its first call."""
+    return function if numba.config.DISABLE_JIT else cast(Function, _dispatcher(function, nogil=True))
+
+
+def rule(function: Function) -> Function:
+    """Let compiled code call `function`. Python callers still get the plain function."""
+    if numba.config.DISABLE_JIT:
+        return function
+    dispatcher = _dispatcher(function, no_cpython_wrapper=True)
+    template = dispatcher.get_call_template
+    # Numba would compile the function again for each integer width, enum and literal passed to it.
+    dispatcher.get_call_template = lambda args, keywords: template(tuple(map(_widen, args)), keywords)
+    infer_global(function, types.Dispatcher(dispatcher))
+    _RULES.append(dispatcher)
+    return function
+
+
+# Numba's type holds a dispatcher only weakly.
+_RULES: list[Any] = []
+
+
+def _widen(argument: Any) -> Any:
+    if isinstance(argument, types.Integer | types.IntEnumMember):
+        return types.int64
+    return types.float64 if isinstance(argument, types.Float) else types.unliteral(argument)
+
+
+def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
+    # Numba reads the folder from its configuration as it decorates, and has no argument for it.
+    configured = numba.config.CACHE_DIR
+    root = Path(configured or platformdirs.user_cache_dir("warenv"))
+    numba.config.CACHE_DIR = str(root / _fingerprint(Path(function.__code__.co_filename)))
+    try:
+        return numba.njit(**_OPTIONS, **options)(function)
+    finally:
+        numba.config.CACHE_DIR = configured
+
+
+@functools.cache
+def _fingerprint(source: Path) -> str:
+    """A hash of a module, all that it imports from warenv, and the flags that change compiled code.
+
+    Numba's own cache sees neither an edit to a callee in another file nor NUMBA_BOUNDSCHECK.
+    """
+    text = source.read_text(encoding="utf-8")
+    digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK} {numba.config.OPT} {text}".encode())
+    for module in re.findall(r"^from warenv\.([\w.]+) import", text, re.MULTILINE):
+        imported = _PACKAGE.joinpath(*module.split(".")).with_suffix(".py")
+        if imported.exists():
+            digest.update(_fingerprint(imported).encode())
+    return digest.hexdigest()[:16]
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Says why nothing seems to happen, the first time that a kernel is not in the cache."""
+
+    def on_start(self, started: Any) -> None:
+        dispatcher = started.data["dispatcher"]
+        if dispatcher.py_func.__module__.startswith("warenv.") and dispatcher.targetoptions.get("nogil"):
+            job = dispatcher.py_func.__name__.replace("_", " ")
+            print(f"warenv: compiling '{job}' (once; later runs load it from the cache)", file=sys.stderr, flush=True)
+
+    def on_end(self, ended: Any) -> None:
+        """Nothing more to say."""
+
+
+event.register("numba:compile", _CompileNotice())

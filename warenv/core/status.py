@@ -1,0 +1,88 @@
+"""The head of every battle, whatever its rule system: all that adapters and generals read without asking the system."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from warenv.core.dice import Dice, below, new_dice, seed_dice
+from warenv.core.jit import kernel, rule
+from warenv.core.records import I16, I64, Array, Bytes, Ints, Masks, Record, clear, record, viewer
+
+SIDES = ("red", "blue")
+FAMILIES = ("train", "test")
+MAX_LEGAL_ORDERS = 1024
+
+PASS = 0
+"""In every system, action 0 declines or finishes what is on offer, and is legal whenever an agent is to act."""
+
+
+class Result(IntEnum):
+    ONGOING = 0
+    RED_WINS = 1
+    BLUE_WINS = 2
+    DRAW = 3
+
+
+@record
+class Status(Record):
+    # These three fix the whole battle, apart from the orders given.
+    seed: I64
+    number: I64
+    family: int
+
+    result: int
+    agent: int
+    side: int
+    steps: int
+    round: int
+    first_side: int
+    strength: Annotated[Array[float], 2]  # the share of each side still fighting
+    dice: Dice
+    order_count: int
+    playable_count: int  # orders that give the battle up are listed after this many
+    orders: Annotated[Array[I16], MAX_LEGAL_ORDERS]
+
+
+status_at = viewer(Status)
+
+
+@rule
+def seed_stream(dice: Dice, status: Status, stream: int) -> None:
+    """Seed `dice` with one of the battle's own sequences. The two families have none in common."""
+    seed_dice(dice, status.seed, status.number, 2 * stream + status.family)
+
+
+@rule
+def is_listed(status: Status, action: int) -> bool:
+    found = False
+    for place in range(status.order_count):
+        found |= status.orders[place] == action
+    return found
+
+
+@kernel
+def find_illegal_order(memory: Bytes, rows: Ints, actions: Ints) -> int:
+    """The first of `rows` whose action is not legal, or -1."""
+    for row in rows:
+        if not is_listed(status_at(memory, row), actions[row]):
+            return int(row)
+    return -1
+
+
+@kernel
+def draw_random_orders(memory: Bytes, rows: Ints, seed: int, actions: Ints) -> None:
+    """Draw each battle's next order evenly, leaving its own dice alone."""
+    dice = new_dice()
+    for row in rows:
+        status = status_at(memory, row)
+        seed_dice(dice, status.seed ^ seed, status.number, -1 - status.steps)
+        actions[row] = status.orders[below(dice, status.playable_count)]
+
+
+@kernel
+def fill_masks(memory: Bytes, rows: Ints, masks: Masks) -> None:
+    """Mark the legal actions of each battle's agent to act."""
+    for row in rows:
+        status = status_at(memory, row)
+        clear(masks, row, 1)
+        for place in range(status.order_count):
+            masks[row, status.orders[place]] = 1

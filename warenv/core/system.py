@@ -1,0 +1,119 @@
+"""All that adapters, generals, the learner and the balance tools know of a rule system."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Self
+
+from warenv.core.files import Table
+from warenv.core.records import Bytes, Floats, Ints
+from warenv.core.scene import Scene
+
+FEATURE_LIMIT = 10.0
+"""No feature of an order or a position is further than this from zero."""
+
+OMNISCIENT = -1
+"""Stands for an agent, to observe everything, secrets too."""
+
+TO_ACT = -2
+"""Stands for whichever agent is to act in each battle."""
+
+
+@dataclass(frozen=True)
+class Document:
+    """A scenario or rules file that has been read, less the keys that say which system and rules it uses."""
+
+    name: str
+    path: Path
+    table: Table
+
+
+class System(ABC):
+    """A rule system, set up with one scenario and one set of rules.
+
+    A battle is a row of bytes that starts with a `Status` and holds all of its state, dice included. Methods that
+    take `memory` and `rows` work on those rows of an array of battles, and on the same rows of their other arrays.
+    They release the GIL, and threads may share a system.
+    """
+
+    name: ClassVar[str]
+    default_rules: ClassVar[str]
+    scripts: ClassVar[tuple[str, ...]]
+    yardstick: ClassVar[str]
+    """The strongest script."""
+    planes: ClassVar[dict[str, int]]
+    """The grid's planes, with the highest value of each."""
+    order_features: ClassVar[tuple[str, ...]]
+    summary_features: ClassVar[tuple[str, ...]]
+    feature_version: ClassVar[int]
+    """Changes whenever the features do, since a network trained on the old ones would misread them."""
+
+    scenario_name: str
+    rules_name: str
+    rules_hash: str
+    agents: tuple[str, ...]
+    sides: tuple[int, ...]
+    """Each agent's side."""
+    factions: tuple[str, ...]
+    battle_bytes: int
+    action_count: int
+    grid_shape: tuple[int, int, int]
+    unit_table_shape: tuple[int, int]
+
+    @classmethod
+    @abstractmethod
+    def load(cls, scenario: Document, rules: list[Document], keep_log: bool) -> Self:
+        """Check the files and set up. `rules` starts with a preset, and each later one changes the one before."""
+
+    @classmethod
+    @abstractmethod
+    def check_rules(cls, rules: list[Document]) -> object:
+        """Raise `InputError` if the rules are not valid."""
+
+    @abstractmethod
+    def mirrored(self) -> Self:
+        """The scenario with blue given the same factions and armies as red."""
+
+    @abstractmethod
+    def with_factions(self, first: str, second: str, swapped: bool) -> Self:
+        """The scenario with drawn armies, `first` as red, or as blue if `swapped`. A seed draws the same either way."""
+
+    @abstractmethod
+    def start(self, memory: Bytes, rows: Ints) -> None:
+        """Begin the battles that their status's seed, number and family stand for. None is over at its start."""
+
+    @abstractmethod
+    def apply(self, memory: Bytes, rows: Ints, actions: Ints) -> None:
+        """Give legal orders, and play on to the next choice. Nothing here checks that they are legal."""
+
+    @abstractmethod
+    def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
+        """Overwrite `grids` with what the agent's side may know."""
+
+    @abstractmethod
+    def tabulate_units(self, memory: Bytes, rows: Ints, agent: int, tables: Bytes) -> None:
+        """Overwrite `tables` with a row for each unit, as the agent's side knows them."""
+
+    @abstractmethod
+    def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
+        """Fill a row of `orders` for each playable order and one of `summaries` for each battle, packed in order."""
+
+    @abstractmethod
+    def play_script(self, script: str, memory: Bytes, rows: Ints, actions: Ints) -> None:
+        """Write the orders that a script chooses."""
+
+    @abstractmethod
+    def order_text(self, battle: Bytes, action: int) -> str:
+        """A legal order in the words of the table. `battle`, here and below, is an array of one battle."""
+
+    @abstractmethod
+    def refusal_text(self, battle: Bytes, action: int) -> str:
+        """Why an action is not legal now."""
+
+    @abstractmethod
+    def log_text(self, battle: Bytes) -> list[str]:
+        """What followed from the last order, if the system was loaded to keep a log."""
+
+    @abstractmethod
+    def scene(self, battle: Bytes) -> Scene:
+        """What to draw, for a spectator who knows no secrets."""

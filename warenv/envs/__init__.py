@@ -1,0 +1,1 @@
+"""PettingZoo, Gymnasium and batch adapters, the same for every rule system."""

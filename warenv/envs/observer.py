@@ -1,0 +1,68 @@
+"""Observations and their spaces."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from warenv.core.battles import Battles
+from warenv.core.names import resolve
+from warenv.core.records import Ints
+from warenv.core.status import fill_masks
+from warenv.core.system import FEATURE_LIMIT, System
+
+Observation = dict[str, NDArray[Any]]
+
+
+class Observer:
+    """Fills arrays with "grid" observations, or with "tactical" ones, which add units and features of orders."""
+
+    def __init__(self, system: System, kind: str) -> None:
+        self.system = system
+        self.tactical = resolve("observation", kind, ("grid", "tactical")) == "tactical"
+        self._layout = {key: (box.shape, box.dtype) for key, box in self._boxes().items()}
+
+    def grid_space(self) -> spaces.Box:
+        highest = np.broadcast_to(np.array(list(self.system.planes.values()), np.uint8), self.system.grid_shape)
+        return spaces.Box(0, highest, dtype=np.uint8)
+
+    def _boxes(self) -> dict[str, spaces.Box]:
+        system = self.system
+        boxes = {"observation": self.grid_space(), "action_mask": spaces.Box(0, 1, (system.action_count,), np.int8)}
+        if self.tactical:
+            boxes["units"] = spaces.Box(0, 255, system.unit_table_shape, np.uint8)
+            boxes["orders"] = spaces.Box(
+                -FEATURE_LIMIT, FEATURE_LIMIT, (system.action_count, len(system.order_features))
+            )
+            boxes["summary"] = spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(system.summary_features),))
+        return boxes
+
+    def space(self) -> spaces.Dict:
+        return spaces.Dict(dict(self._boxes()))
+
+    def allocate(self, count: int) -> Observation:
+        return {key: np.zeros((count, *shape), dtype) for key, (shape, dtype) in self._layout.items()}
+
+    def fill(self, battles: Battles, rows: Ints, agent: int, to_act: bool, arrays: Observation) -> None:
+        """The mask and the features of orders are written only for an agent that is `to_act`."""
+        self.system.observe(battles.memory, rows, agent, arrays["observation"])
+        if to_act:
+            fill_masks(battles.memory, rows, arrays["action_mask"])
+        if self.tactical:
+            self.system.tabulate_units(battles.memory, rows, agent, arrays["units"])
+            if to_act:
+                self._fill_features(battles, rows, arrays)
+
+    def observe_one(self, battles: Battles, agent: int, to_act: bool) -> Observation:
+        """New arrays for the only battle of `battles`."""
+        arrays = self.allocate(1)
+        self.fill(battles, battles.rows, agent, to_act, arrays)
+        return {key: array[0] for key, array in arrays.items()}
+
+    def _fill_features(self, battles: Battles, rows: Ints, arrays: Observation) -> None:
+        orders, arrays["summary"][rows], counts = battles.describe(rows)
+        row_of_order = np.repeat(rows, counts)
+        places = np.arange(len(orders)) - np.repeat(counts.cumsum() - counts, counts)
+        arrays["orders"][rows] = 0
+        arrays["orders"][row_of_order, battles.status["orders"][row_of_order, places]] = orders

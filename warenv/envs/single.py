@@ -1,0 +1,96 @@
+"""The Gymnasium environment: one side, against a general."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from warenv.core.battles import Chooser
+from warenv.core.errors import InputError
+from warenv.core.names import resolve
+from warenv.core.records import Masks
+from warenv.core.status import PASS, SIDES
+from warenv.core.system import System
+from warenv.envs.observer import Observation
+from warenv.envs.one_battle import RENDER_MODES, OneBattle
+
+
+class LegalOrders(spaces.Discrete[np.int64]):
+    """A `Discrete` whose plain `sample()` is a legal action, since the environment refuses any other.
+
+    What follows `seed` may not depend on what came before it, so until the next reset or step only PASS is known
+    to be legal.
+    """
+
+    legal: Masks | None = None
+
+    def seed(self, seed: int | None = None) -> Any:
+        if seed is not None:
+            self.legal = None
+        return super().seed(seed)
+
+    def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
+        if mask is not None or probability is not None:
+            return super().sample(mask, probability)
+        return np.int64(PASS) if self.legal is None else super().sample(self.legal)
+
+
+class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
+    """The caller gives the orders of all of one side's battalions."""
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
+
+    def __init__(
+        self, system: System, opponent: Chooser, side: str, observation: str, render_mode: str | None, family: str
+    ) -> None:
+        OneBattle.__init__(self, system, observation, render_mode, family)
+        self._opponent = opponent
+        self._seat = resolve("side", side, (*SIDES, "random"))
+        self._side = 0
+        self._finished = False
+        self.observation_space = self._observer.space()
+        self.action_space = self._orders = LegalOrders(system.action_count)
+        self._mask: Masks = np.zeros(system.action_count, np.int8)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        self._begin(seed, options)
+        gymnasium.Env.reset(self, seed=None if seed is None else int(seed))
+        self._side = int(self.np_random.integers(2)) if self._seat == "random" else SIDES.index(self._seat)
+        self._finished = False
+        self._let_opponent_play()
+        return self._observe()
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if self._finished:
+            raise InputError("the battle is over; call reset() for another")
+        # The opponent can win before the caller's first order. A reset cannot say so, and the first PASS reports it.
+        if not (self.battles.result[0] and action == PASS):
+            self._give(action)
+            self._let_opponent_play()
+        reward = 0.0
+        if self.battles.result[0]:
+            self._finished = True
+            reward += float(self.battles.red_rewards(self.battles.rows)[0]) * (1 - 2 * self._side)
+        observation, info = self._observe()
+        return observation, reward, self._finished, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions, as MaskablePPO asks for them."""
+        return self._mask.astype(np.bool_)
+
+    def _let_opponent_play(self) -> None:
+        battles = self.battles
+        while battles.side[0] != self._side and not battles.result[0]:
+            self._opponent(battles, battles.rows, self._action)
+            self.system.apply(battles.memory, battles.rows, self._action)
+
+    def _observe(self) -> tuple[Observation, dict[str, Any]]:
+        agent = self.system.sides.index(self._side) if self.battles.result[0] else int(self.battles.agent[0])
+        observation = self._observer.observe_one(self.battles, agent, True)
+        observation["action_mask"][PASS] = 1
+        self._mask = self._orders.legal = observation["action_mask"].copy()
+        return observation, {"action_mask": self._mask.copy(), "side": self._side, "agent": agent}

@@ -1,0 +1,1 @@
+"""Scenes as text and as pictures."""

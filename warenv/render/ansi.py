@@ -1,0 +1,22 @@
+"""A scene as text for a terminal. Red is in capitals, so that the sides differ without colour too."""
+
+from warenv.core.scene import Scene, Token
+from warenv.core.squares import column_name
+
+_GROUND = {"open": " . ", "difficult": " ~ ", "impassable": "###", "objective": " O ", "trap": " ! ", "fire": "^^^"}
+_COLOURS = {0: "31", 1: "34", None: "33"}
+
+
+def _sign(token: Token) -> str:
+    letters = "[]" if token.side is None else token.sign.lower() if token.side else token.sign.upper()
+    return f"\x1b[{_COLOURS[token.side]}{';7' * token.active}m{letters[:2]}{'*' if token.starred else ' '}\x1b[0m"
+
+
+def to_ansi(scene: Scene, log: list[str]) -> str:
+    cells = [[_GROUND[ground] for ground in row] for row in scene.ground]
+    for token in scene.tokens:
+        cells[token.y][token.x] = _sign(token)
+    lines = [scene.title, "    " + "".join(f"{column_name(x):^3}" for x in range(len(cells[0])))]
+    lines += [f"{y + 1:>3} {''.join(row)}" for y, row in enumerate(cells)]
+    lines += [f"{_sign(token)} {token.caption}" for token in scene.tokens]
+    return "\n".join(lines + scene.notes + log) + "\n"

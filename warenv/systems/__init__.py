@@ -1,0 +1,1 @@
+"""The rule systems. `catalogue` finds and loads them."""

@@ -1,0 +1,1 @@
+"""The D&D War Scene, by Spencer Mueller."""

@@ -1,0 +1,72 @@
+"""A battle as a scene to draw. It shows only what both sides know."""
+
+from warenv.core.scene import Scene, Token
+from warenv.core.squares import square_name
+from warenv.core.status import Result
+from warenv.systems.war_scene.play.board import square_at
+from warenv.systems.war_scene.play.conditions import armour_class
+from warenv.systems.war_scene.play.traps import is_known, type_of
+from warenv.systems.war_scene.rulebook import NOBODY, TrapEffect
+from warenv.systems.war_scene.state import Battle, Place, Role, Terrain, TrapState, Unit
+from warenv.systems.war_scene.words import Words
+
+_GROUND = {
+    Terrain.IMPASSABLE: "impassable",
+    Terrain.BLOCKADE: "open",
+    Terrain.OPEN: "open",
+    Terrain.DIFFICULT: "difficult",
+}
+_TIMED = ("stunned", "afraid", "hidden", "focused", "raging", "blessed", "bonded")
+
+
+def draw(words: Words) -> Scene:
+    battle = words.battle
+    ground = [
+        [_GROUND[Terrain(square_at(battle, x, y).terrain)] for x in range(battle.width)] for y in range(battle.height)
+    ]
+    for place in range(battle.objective_count):
+        ground[battle.objectives[place].y][battle.objectives[place].x] = "objective"
+    notes = []
+    for number in range(1, battle.trap_count + 1):
+        trap = battle.traps[number]
+        if is_known(battle, trap, 1 - battle.defender):
+            burning = trap.state == TrapState.ACTIVE and type_of(battle, trap).effect == TrapEffect.FIRE
+            ground[trap.y][trap.x] = "fire" if burning else "trap"
+            notes.append(f"{words.trap(trap.kind)} at {square_name(trap.x, trap.y)}")
+    units = [battle.units[index] for index in range(battle.unit_count)]
+    notes += [f"{words.piece(unit.index)} is duelling: {unit.hp} HP" for unit in units if unit.place == Place.DUELLING]
+    tokens = [_token(words, unit) for unit in units if unit.place == Place.FIELD]
+    return Scene(_title(words), ground, tokens, notes)
+
+
+def _title(words: Words) -> str:
+    battle = words.battle
+    if battle.result != Result.ONGOING:
+        return f"Round {battle.round}: {Result(battle.result).name.lower().replace('_', ' ')}"
+    stage = f"Round {battle.round} of {battle.round_limit}" if battle.round else "Before the battle"
+    return f"{stage}: {words.agents[battle.agent]} ({words.faction(battle.agent)}) to act"
+
+
+def _conditions(battle: Battle, unit: Unit) -> list[str]:
+    lasting = [name for name in ("caught", "routing") if getattr(unit, name)]
+    return lasting + [name for name in _TIMED if getattr(unit, f"{name}_until") > battle.clock]
+
+
+def _token(words: Words, unit: Unit) -> Token:
+    battle = words.battle
+    name = words.unit_type(unit).split()
+    details = [f"{unit.hp}/{unit.stats.hp} HP", f"AC {armour_class(battle, unit)}", *_conditions(battle, unit)]
+    if unit.commander != NOBODY:
+        details.append(f"commander {battle.units[unit.commander].hp} HP")
+    return Token(
+        x=unit.x,
+        y=unit.y,
+        side=None if unit.role == Role.BLOCKADE else unit.side,
+        sign=(name[0][0] + name[-1][0] if len(name) > 1 else "".join(name)[:2]).ljust(2),
+        caption=f"{words.placed(unit.index)}: {', '.join(details)}",
+        health=unit.hp / unit.stats.hp,
+        starred=unit.commander != NOBODY or unit.role == Role.COMMANDER,
+        active=battle.result == Result.ONGOING
+        and battle.actor != NOBODY
+        and battle.actor in (unit.index, unit.commander),
+    )

@@ -1,0 +1,35 @@
+"""What happened since the last order, for battles that keep a log."""
+
+from enum import IntEnum
+
+from warenv.core.jit import rule
+from warenv.systems.war_scene.state import Battle
+
+
+class Happening(IntEnum):
+    """Each kind of event, with what its three numbers mean."""
+
+    INITIATIVE = 0  # the actor is a battalion; total
+    MOVE = 1  # x, y
+    HIT = 2  # d20, bonus, AC
+    MISS = 3  # d20, bonus, AC
+    DAMAGE = 4  # -, amount, hit points left
+    HEALED = 5  # -, amount, hit points left
+    PASSED = 6  # d20, bonus, DC
+    FAILED = 7  # d20, bonus, DC
+    ABILITY = 8  # effect
+    FLED = 9
+    DESTROYED = 10
+    SPRUNG = 11  # trap type, x, y
+    TRANSFER = 12
+    DUEL_JOINED = 13
+    DUEL_LEFT = 14
+
+
+@rule
+def note(battle: Battle, kind: int, actor: int, target: int, first: int, second: int, third: int) -> None:
+    if battle.end_event < battle.event_limit:
+        event = battle.events[battle.end_event]
+        battle.end_event += 1
+        event.kind, event.actor, event.target = kind, actor, target
+        event.first, event.second, event.third = first, second, third

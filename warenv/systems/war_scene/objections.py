@@ -1,0 +1,112 @@
+"""Why an action is not legal, for error messages."""
+
+from warenv.core.squares import square_name
+from warenv.systems.war_scene.actions import (
+    Order,
+    attack_target,
+    first_battalion,
+    kind_of,
+    move_square,
+    special_side,
+    special_target,
+    strike_target,
+)
+from warenv.systems.war_scene.play.attacks import attack_refusal
+from warenv.systems.war_scene.play.board import is_free, occupant_beside, on_map
+from warenv.systems.war_scene.play.commanders import transfer_refusal
+from warenv.systems.war_scene.play.conditions import is_able
+from warenv.systems.war_scene.play.features import feature_refusal, strike_refusal
+from warenv.systems.war_scene.play.heroes import challenge_refusal
+from warenv.systems.war_scene.play.movement import is_mobile, may_move
+from warenv.systems.war_scene.play.specials import special_refusal
+from warenv.systems.war_scene.refusals import REASONS, Refusal
+from warenv.systems.war_scene.rulebook import NOBODY
+from warenv.systems.war_scene.state import Battle, Phase, Place, Unit
+
+_TURN = set(Order) - {Order.BLOCKADE, Order.TRAP, Order.PLACE, Order.DIRECTION}
+_QUESTIONS = {
+    Phase.UNIT: ("what a unit does on its turn", _TURN),
+    Phase.RALLY: ("whom a rallied unit attacks", {Order.ATTACK}),
+    Phase.PLEDGE: ("whether to join a challenge", {Order.JOIN}),
+    Phase.DUEL: ("what a duellist does", {Order.ATTACK, Order.SPECIAL}),
+    Phase.TRAP: ("whether to set off a trap", {Order.SET_OFF, Order.DIRECTION}),
+    Phase.PREPARE: ("what to build", {Order.BLOCKADE, Order.TRAP}),
+    Phase.HOST: ("which unit the commander starts in", {Order.TRANSFER}),
+    Phase.SITE: ("where to build", {Order.PLACE}),
+    Phase.DEPLOY: ("where a unit starts", {Order.PLACE}),
+    Phase.TELEPORT: ("where a teleport lands", {Order.PLACE}),
+    Phase.PASSENGER: ("where the passenger lands", {Order.DIRECTION}),
+}
+_CONDITIONS = {
+    Order.CONCEDE: "a side may flee only at the start of a turn, after heavy losses, and if the rules allow it",
+    Order.DASH: "only troops that are free to move can dash, and only if the rules allow it",
+    Order.BREAK_FREE: "the unit is not caught, or has tried already",
+    Order.JOIN: "only a commander next to a Battle of Heroes can join it",
+    Order.SET_OFF: "there is no trap that can be set off in this way",
+    Order.BLOCKADE: "there is not the preparation time, or no square, for a blockade",
+    Order.TRAP: "the battalion has no such trap, or not the preparation time or a square for it",
+    Order.PLACE: "no square there can be chosen",
+    Order.DIRECTION: "that direction cannot be chosen",
+    Order.SELECT: "only a unit that has done nothing can give way, once, to another that is still to act",
+}
+_NEED_NO_ACTION = {Order.MOVE, Order.FEATURE, Order.STRIKE, Order.SELECT, Order.CONCEDE}
+
+
+def objection(battle: Battle, action: int) -> str:
+    if battle.order_count == 0:
+        return "the battle is over"
+    kind = Order(kind_of(action))
+    question, answers = _QUESTIONS[Phase(battle.phase)]
+    name = kind.name.lower().replace("_", " ")
+    if kind not in answers:
+        return f"'{name}' is not an answer to the question at hand, which is {question}"
+    if battle.actor == NOBODY:
+        return _CONDITIONS[kind]
+    unit = battle.units[battle.actor]
+    if battle.phase == Phase.UNIT and kind not in (Order.SELECT, Order.CONCEDE, Order.BREAK_FREE):
+        if not is_able(battle, unit) or unit.place == Place.DUELLING:
+            return f"'{name}': the unit cannot act"
+        if not unit.action_left and kind not in _NEED_NO_ACTION:
+            return f"'{name}': the unit has used its action"
+    return f"'{name}': {_CONDITIONS.get(kind) or _unit_objection(battle, unit, kind, action)}"
+
+
+def _move_objection(battle: Battle, unit: Unit, action: int) -> str:
+    if not is_mobile(battle, unit):
+        return "the unit is not free to move"
+    if not may_move(battle, unit):
+        return "the unit has no movement left, or no action to disengage with"
+    x, y = move_square(unit, action)
+    if not on_map(battle, x, y):
+        return "that square is off the map"
+    return f"{square_name(x, y)} is " + ("out of reach" if is_free(battle, x, y) else "occupied or impassable")
+
+
+def _unit_objection(battle: Battle, unit: Unit, kind: Order, action: int) -> str:
+    if kind == Order.MOVE:
+        return _move_objection(battle, unit, action)
+    if kind == Order.FEATURE:
+        return REASONS[Refusal(feature_refusal(battle, unit))]
+    if kind == Order.STRIKE:
+        number = first_battalion(battle, 1 - unit.side) + action - kind
+        exists = number < battle.battalion_count and battle.battalions[number].side != unit.side
+        return REASONS[
+            Refusal(strike_refusal(battle, unit, strike_target(battle, unit.side, action) if exists else NOBODY))
+        ]
+
+    battalion = battle.battalions[unit.battalion]
+    if kind == Order.ATTACK:
+        index, end = attack_target(battle, unit.side, action), battle.unit_count
+    elif kind == Order.SPECIAL:
+        index, end = special_target(battle, unit, action), battle.side_start[special_side(unit) + 1]
+    elif kind == Order.TRANSFER:
+        index, end = battalion.first + action - kind, battalion.end
+    else:
+        index, end = occupant_beside(battle, unit.x, unit.y, action - kind, unit.side), battle.unit_count
+    if not 0 <= index < end:
+        return "there is no unit there"
+    target = battle.units[index]
+    if kind == Order.ATTACK:
+        return REASONS[Refusal(attack_refusal(battle, unit, target, battle.phase == Phase.UNIT))]
+    check = {Order.SPECIAL: special_refusal, Order.TRANSFER: transfer_refusal, Order.CHALLENGE: challenge_refusal}[kind]
+    return REASONS[Refusal(check(battle, unit, target))]

@@ -1,0 +1,147 @@
+"""Moving, dashing, being moved, and running for the edge of the map."""
+
+from warenv.core.jit import rule
+from warenv.systems.war_scene.actions import MOVE_SIDE, Order, facing
+from warenv.systems.war_scene.events import Happening, note
+from warenv.systems.war_scene.play.board import is_free, is_ground, lift, neighbour, put
+from warenv.systems.war_scene.play.casualties import detach, remove
+from warenv.systems.war_scene.play.conditions import is_able, is_engaged, is_helpless, is_under, speed_of
+from warenv.systems.war_scene.play.reach import (
+    CENTRE,
+    bit_of,
+    cost_of,
+    new_reach,
+    offset_of,
+    spread,
+    spread_to,
+    step_before,
+    survey,
+)
+from warenv.systems.war_scene.play.traps import meet_traps
+from warenv.systems.war_scene.rulebook import NOBODY, TrapEffect
+from warenv.systems.war_scene.state import STRIDE, Battle, Place, Unit
+
+
+@rule
+def is_mobile(battle: Battle, unit: Unit) -> bool:
+    return unit.place == Place.FIELD and unit.afraid_until <= battle.clock and is_able(battle, unit)
+
+
+@rule
+def must_disengage(battle: Battle, unit: Unit) -> bool:
+    """Under the `engagement` option, leaving an enemy's side takes the unit's action."""
+    return battle.options.engagement and is_engaged(battle, unit.side, unit.x, unit.y)
+
+
+@rule
+def may_move(battle: Battle, unit: Unit) -> bool:
+    if not (unit.moves_left > 0 or unit.free_step) or not is_mobile(battle, unit):
+        return False
+    return unit.action_left or not must_disengage(battle, unit)
+
+
+@rule
+def offer_moves(battle: Battle, unit: Unit) -> None:
+    reach = new_reach()
+    survey(battle, unit, reach)
+    stops = spread(reach, unit, 0)
+    count = battle.order_count
+    for dy in range(-reach.radius, reach.radius + 1):
+        for dx in range(-reach.radius, reach.radius + 1):
+            # Written whether legal or not, and kept only if legal: a branch here is mispredicted too often.
+            battle.orders[count] = Order.MOVE + (dy + STRIDE) * MOVE_SIDE + dx + STRIDE
+            count += (stops >> bit_of(dx, dy)) & 1
+    battle.order_count = count
+
+
+@rule
+def enter(battle: Battle, unit: Unit, x: int, y: int) -> None:
+    """Bring a unit into a square, by any means. While it crosses a friend, it keeps the last square that was free."""
+    from_fire = is_under(battle, unit.x, unit.y, TrapEffect.FIRE)
+    if is_free(battle, x, y):
+        lift(battle, unit)
+        put(battle, unit, x, y)
+    note(battle, Happening.MOVE, unit.index, NOBODY, x, y, 0)
+    if battle.trap_count > 0:
+        meet_traps(battle, unit, x, y, from_fire)
+
+
+@rule
+def move(battle: Battle, unit: Unit, x: int, y: int) -> None:
+    """Take a unit to a square within its reach, meeting each trap on the way."""
+    turn, start_x, start_y = facing(unit.side), unit.x, unit.y
+    goal = bit_of((x - start_x) * turn, (y - start_y) * turn)
+    reach = new_reach()
+    survey(battle, unit, reach)
+    avoided = spread_to(reach, unit, goal)
+    if must_disengage(battle, unit):
+        unit.action_left = False
+    unit.moves_left -= cost_of(reach, goal)
+    unit.has_moved, unit.free_step, unit.moved_at = True, False, battle.clock
+
+    # The path, first step in the lowest six bits. Flyers touch only the last square, and without traps only it matters.
+    path, steps, bit = 0, 0, goal
+    while bit != CENTRE:
+        path, steps = (path << 6) | bit, steps + 1
+        bit = CENTRE if unit.stats.flying or battle.trap_count == 0 else step_before(reach, bit, avoided)
+    for step in range(steps):
+        if is_able(battle, unit):
+            dx, dy = offset_of((path >> (6 * step)) & 63)
+            enter(battle, unit, start_x + dx * turn, start_y + dy * turn)
+
+
+@rule
+def can_step(battle: Battle, unit: Unit, x: int, y: int) -> bool:
+    """Whether a unit can go to a neighbouring square, whatever that would cost."""
+    if not is_free(battle, x, y):
+        return False
+    if unit.stats.flying or x == unit.x or y == unit.y:
+        return True
+    slips = is_under(battle, x, unit.y, TrapEffect.FIRE) and is_under(battle, unit.x, y, TrapEffect.FIRE)
+    return is_ground(battle, x, unit.y) and is_ground(battle, unit.x, y) and not slips
+
+
+@rule
+def spend_action(battle: Battle, unit: Unit) -> None:
+    unit.action_left = False
+    if unit.has_moved and not battle.options.split_moves:
+        unit.moves_left = 0
+
+
+@rule
+def dash(battle: Battle, unit: Unit) -> None:
+    unit.action_left = False
+    unit.moves_left += speed_of(battle, unit)
+
+
+@rule
+def _from_edge(battle: Battle, x: int, y: int) -> int:
+    return min(x, y, battle.width - 1 - x, battle.height - 1 - y)
+
+
+@rule
+def run_for_edge(battle: Battle, unit: Unit) -> None:
+    """A broken unit's turn under the `run_to_edge` option. It is gone at the edge, or when it can get no nearer."""
+    if is_helpless(battle, unit) and not unit.caught:
+        return
+    for _ in range(max(unit.stats.speed, 1)):
+        from_x, from_y, rider = unit.x, unit.y, unit.commander
+        way = NOBODY
+        for direction in range(8):
+            x, y = neighbour(from_x, from_y, direction, unit.side)
+            if _from_edge(battle, x, y) < _from_edge(battle, from_x, from_y) and can_step(battle, unit, x, y):
+                way = direction
+        if way == NOBODY or unit.caught:
+            remove(battle, unit, Place.FLED)
+            return
+        x, y = neighbour(from_x, from_y, way, unit.side)
+        if rider != NOBODY:
+            detach(battle, battle.units[rider])
+            lift(battle, unit)
+            put(battle, unit, x, y)
+            put(battle, battle.units[rider], from_x, from_y)
+        enter(battle, unit, x, y)
+        if unit.place != Place.FIELD:
+            return
+    if _from_edge(battle, unit.x, unit.y) == 0:
+        remove(battle, unit, Place.FLED)

@@ -1,0 +1,213 @@
+"""Carrying out an order: the answer to each question that the sequence of play asks."""
+
+from warenv.core.jit import rule
+from warenv.core.status import PASS, Result
+from warenv.systems.war_scene.actions import Order, attack_target, kind_of, move_square, special_target, strike_target
+from warenv.systems.war_scene.events import Happening, note
+from warenv.systems.war_scene.play.attacks import attack, swing, weapon_for
+from warenv.systems.war_scene.play.board import lift, occupant_beside, put
+from warenv.systems.war_scene.play.commanders import embed
+from warenv.systems.war_scene.play.far_squares import begin_choice, narrow
+from warenv.systems.war_scene.play.features import strike, use_feature
+from warenv.systems.war_scene.play.heroes import end_finished_duels, join_duel, next_second, resolve_challenge
+from warenv.systems.war_scene.play.legal import list_orders
+from warenv.systems.war_scene.play.movement import dash, move, spend_action
+from warenv.systems.war_scene.play.preparation import BLOCKADE, build, cost_of_work
+from warenv.systems.war_scene.play.sequence import (
+    ask_battalion,
+    ask_unit,
+    next_blow,
+    next_builder,
+    next_deployment,
+    next_trap,
+    next_unit,
+    open_trap_window,
+    resume_unit,
+)
+from warenv.systems.war_scene.play.specials import next_rallied, teleport, use_special
+from warenv.systems.war_scene.play.traps import break_free, set_off
+from warenv.systems.war_scene.play.turns import finish_unit, first_ready
+from warenv.systems.war_scene.play.victory import check_survivors, declare_winner
+from warenv.systems.war_scene.rulebook import NOBODY, Effect
+from warenv.systems.war_scene.state import Battle, Phase, TrapWindow, Unit
+
+
+@rule
+def _end_unit(battle: Battle, unit: Unit) -> None:
+    finish_unit(unit)
+    if battle.options.traps_between_units and first_ready(battle, battle.battalions[battle.turn]) != NOBODY:
+        open_trap_window(battle, TrapWindow.BETWEEN_UNITS)
+    else:
+        next_unit(battle)
+
+
+@rule
+def _begin_special(battle: Battle, unit: Unit, target: Unit) -> None:
+    use_special(battle, unit, target)
+    if unit.stats.special.effect == Effect.RALLY:
+        ask_unit(battle, Phase.RALLY, NOBODY)
+    elif unit.stats.special.effect == Effect.TELEPORT:
+        battle.target = NOBODY if target.index == unit.index else target.index
+        begin_choice(battle)
+        ask_unit(battle, Phase.TELEPORT, unit.index)
+
+
+@rule
+def _order_unit(battle: Battle, unit: Unit, action: int) -> None:
+    kind = kind_of(action)
+    first = battle.battalions[unit.battalion].first
+    battle.may_switch = battle.turn_is_fresh = False
+    if kind == Order.MOVE:
+        x, y = move_square(unit, action)
+        move(battle, unit, x, y)
+    elif kind == Order.PASS:
+        _end_unit(battle, unit)
+    elif kind == Order.ATTACK:
+        attack(battle, unit, battle.units[attack_target(battle, unit.side, action)])
+    elif kind == Order.SELECT:
+        battle.active = battle.actor = first + action - Order.SELECT
+    elif kind == Order.DASH:
+        dash(battle, unit)
+    elif kind == Order.FEATURE:
+        use_feature(battle, unit)
+    elif kind == Order.STRIKE:
+        strike(battle, unit, battle.units[strike_target(battle, unit.side, action)])
+    elif kind == Order.SPECIAL:
+        _begin_special(battle, unit, battle.units[special_target(battle, unit, action)])
+    elif kind == Order.CHALLENGE:
+        battle.target = occupant_beside(battle, unit.x, unit.y, action - Order.CHALLENGE, unit.side)
+        ask_unit(battle, Phase.PLEDGE, NOBODY)
+    elif kind == Order.JOIN:
+        join_duel(battle, unit)
+    elif kind == Order.CONCEDE:
+        declare_winner(battle, 1 - unit.side)
+    else:
+        spend_action(battle, unit)
+        if kind == Order.BREAK_FREE:
+            break_free(battle, unit)
+        elif kind == Order.SET_OFF:
+            open_trap_window(battle, TrapWindow.ACTION)
+        else:
+            embed(battle, unit, battle.units[first + action - Order.TRANSFER])
+            note(battle, Happening.TRANSFER, unit.index, unit.host, 0, 0, 0)
+
+
+@rule
+def _order_blow(battle: Battle, action: int) -> None:
+    """A duellist's or a rallied unit's order."""
+    unit = battle.units[battle.actor]
+    if kind_of(action) == Order.ATTACK:
+        target = battle.units[attack_target(battle, unit.side, action)]
+        unit.rallied_in_round = battle.round
+        swing(battle, unit, weapon_for(battle, unit, target, False), target)
+    else:
+        use_special(battle, unit, battle.units[special_target(battle, unit, action)])
+
+
+@rule
+def _order_rally(battle: Battle, action: int) -> None:
+    if action != Order.PASS:
+        _order_blow(battle, action)
+    ask_unit(battle, Phase.RALLY, next_rallied(battle, battle.units[battle.active], battle.actor))
+    if battle.actor == NOBODY:
+        resume_unit(battle)
+
+
+@rule
+def _order_pledge(battle: Battle, action: int) -> None:
+    challenger, target = battle.units[battle.active], battle.units[battle.target]
+    if action == Order.JOIN:
+        battle.units[battle.actor].pledged = True
+    ask_unit(battle, Phase.PLEDGE, next_second(battle, challenger, target, battle.actor))
+    if battle.actor == NOBODY:
+        resolve_challenge(battle, challenger, target)
+        resume_unit(battle)
+
+
+@rule
+def _order_trap(battle: Battle, action: int) -> None:
+    if action != Order.PASS:
+        set_off(battle, battle.traps[battle.subject], max(action - Order.DIRECTION, 0))
+        if battle.trap_window == TrapWindow.ACTION:
+            resume_unit(battle)
+            return
+    next_trap(battle)
+
+
+@rule
+def _order_teleport(battle: Battle, action: int) -> None:
+    unit = battle.units[battle.active]
+    if battle.phase == Phase.PASSENGER:
+        teleport(battle, unit, NOBODY if action == Order.PASS else battle.target, action - Order.DIRECTION)
+    elif action != Order.PASS:
+        if narrow(battle, action - Order.PLACE):
+            # Without a passenger there is only PASS to answer with, which is to go alone.
+            ask_unit(battle, Phase.PASSENGER, NOBODY if battle.target == NOBODY else unit.index)
+        return
+    resume_unit(battle)
+
+
+@rule
+def _order_preparation(battle: Battle, action: int) -> None:
+    if battle.phase == Phase.SITE:
+        if action != Order.PASS:
+            if not narrow(battle, action - Order.PLACE):
+                return
+            build(battle, battle.agent, battle.subject, battle.landing.x, battle.landing.y)
+        ask_battalion(battle, Phase.PREPARE, battle.agent)
+    elif action == Order.PASS:
+        next_builder(battle, battle.agent)
+    else:
+        battle.subject = BLOCKADE if action == Order.BLOCKADE else action - Order.TRAP
+        battle.prep_left -= cost_of_work(battle, battle.subject)
+        begin_choice(battle)
+        ask_battalion(battle, Phase.SITE, battle.agent)
+
+
+@rule
+def _order_deployment(battle: Battle, unit: Unit, action: int) -> None:
+    if kind_of(action) == Order.TRANSFER:
+        embed(battle, unit, battle.units[battle.battalions[unit.battalion].first + action - Order.TRANSFER])
+    elif action != Order.PASS:
+        if not narrow(battle, action - Order.PLACE):
+            return
+        lift(battle, unit)
+        put(battle, unit, battle.landing.x, battle.landing.y)
+    next_deployment(battle, unit.index)
+
+
+@rule
+def give_order(battle: Battle, action: int) -> None:
+    """Carry out a legal order, and play on until there is a choice to make or the battle is over."""
+    while True:
+        phase = battle.phase
+        if phase == Phase.UNIT:
+            _order_unit(battle, battle.units[battle.active], action)
+        elif phase == Phase.DUEL:
+            if action != Order.PASS:
+                _order_blow(battle, action)
+            next_blow(battle)
+        elif phase == Phase.TRAP:
+            _order_trap(battle, action)
+        elif phase == Phase.RALLY:
+            _order_rally(battle, action)
+        elif phase == Phase.PLEDGE:
+            _order_pledge(battle, action)
+        elif phase >= Phase.TELEPORT:
+            _order_teleport(battle, action)
+        elif phase == Phase.PREPARE or phase == Phase.SITE:
+            _order_preparation(battle, action)
+        else:
+            _order_deployment(battle, battle.units[battle.actor], action)
+
+        if battle.duellists > 0:
+            end_finished_duels(battle, 0)
+        check_survivors(battle)
+        if battle.result != Result.ONGOING:
+            battle.order_count = battle.playable_count = 0
+            return
+        list_orders(battle)
+        # A battle's first question is always put, so that none is over before it has begun.
+        if battle.order_count > 1 or (battle.steps == 0 and battle.phase == Phase.UNIT):
+            return
+        action = PASS

@@ -1,0 +1,143 @@
+"""The War Scene behind the `System` interface."""
+
+import ctypes
+import hashlib
+from typing import Self
+
+import numpy as np
+
+from warenv.core.errors import InputError
+from warenv.core.files import Table, blame
+from warenv.core.names import resolve
+from warenv.core.records import Bytes, Floats, Ints, field_names
+from warenv.core.scene import Scene
+from warenv.core.schema import validate
+from warenv.core.status import SIDES
+from warenv.core.system import Document, System
+from warenv.systems.war_scene.actions import MIN_SLOTS, Order
+from warenv.systems.war_scene.drawing import draw
+from warenv.systems.war_scene.engine import give_orders, raise_armies
+from warenv.systems.war_scene.files.encode_scenario import encode_scenario, piece_counts, seating
+from warenv.systems.war_scene.files.rules_file import RulesFile, apply_changes
+from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile
+from warenv.systems.war_scene.objections import objection
+from warenv.systems.war_scene.observation import PLANES, UnitRow, draw_grids, draw_unit_tables
+from warenv.systems.war_scene.setup import Setup, setup_at
+from warenv.systems.war_scene.state import battle_at
+from warenv.systems.war_scene.tactics.appraisal import describe_orders
+from warenv.systems.war_scene.tactics.rows import FEATURE_VERSION, Appraisal, Summary
+from warenv.systems.war_scene.tactics.scripts import choose_scripted_orders, load_styles
+from warenv.systems.war_scene.words import Words
+
+_STYLES = load_styles()
+
+
+class WarScene(System):
+    name = "war-scene"
+    default_rules = "as-written"
+    scripts = tuple(_STYLES)
+    yardstick = "tactician"
+    planes = PLANES
+    order_features = field_names(Appraisal)
+    summary_features = field_names(Summary)
+    feature_version = FEATURE_VERSION
+
+    def __init__(self, scenario: ScenarioFile, rules: RulesFile, names: tuple[str, str], keep_log: bool) -> None:
+        self.scenario, self.rules, self.keep_log = scenario, rules, keep_log
+        self.scenario_name, self.rules_name = names
+        self.setup = np.zeros((1, ctypes.sizeof(Setup)), np.uint8)
+        setup = setup_at(self.setup, 0)
+        with blame(self.scenario_name):
+            self.battle_bytes = encode_scenario(scenario, rules, setup, keep_log)
+        self.rules_hash = hashlib.sha256(rules.model_dump_json().encode()).hexdigest()[:16]
+        self.factions = tuple(rules.factions)
+        self.sides = tuple(SIDES.index(scenario.battalions[number].side) for number in seating(scenario))
+        self.agents = tuple(f"{SIDES[side]}_{self.sides[:seat].count(side)}" for seat, side in enumerate(self.sides))
+        red, blue, blockades = piece_counts(scenario, rules)
+        slots = max(max(red, blue) + blockades, MIN_SLOTS)
+        self.action_count = Order.ATTACK + 2 * slots
+        self.grid_shape = (setup.height, setup.width, len(PLANES))
+        self.unit_table_shape = (2 * slots, ctypes.sizeof(UnitRow))
+
+    @classmethod
+    def load(cls, scenario: Document, rules: list[Document], keep_log: bool) -> Self:
+        checked_rules = cls.check_rules(rules)
+        with blame(scenario.name):
+            checked = validate(ScenarioFile, scenario.table)
+        return cls(checked, checked_rules, (scenario.name, rules[-1].name), keep_log)
+
+    @classmethod
+    def check_rules(cls, rules: list[Document]) -> RulesFile:
+        table: Table = {}
+        for layer in rules:
+            table = apply_changes(table, layer.table)
+            with blame(layer.name):
+                checked = validate(RulesFile, table)
+        return checked
+
+    def _recast(self, battalions: list[BattalionTable], draws: list[int]) -> Self:
+        """The scenario with other battalions, given in the order of the agents."""
+        scenario = self.scenario.model_copy(update={"battalions": battalions})
+        system = type(self)(scenario, self.rules, (self.scenario_name, self.rules_name), self.keep_log)
+        for seat, number in enumerate(draws):
+            setup_at(system.setup, 0).battalions[seat].draw = number
+        return system
+
+    def _by_side(self) -> tuple[list[BattalionTable], list[BattalionTable]]:
+        battalions = self.scenario.battalions
+        return [one for one in battalions if one.side == "red"], [one for one in battalions if one.side == "blue"]
+
+    def mirrored(self) -> Self:
+        reds, blues = self._by_side()
+        if [red.count for red in reds] != [blue.count for blue in blues]:
+            raise InputError(f"{self.scenario_name}: to be mirrored, the sides need battalions of the same sizes")
+        twins = [red.model_copy(update={"side": "blue", "at": blue.at}) for red, blue in zip(reds, blues, strict=True)]
+        return self._recast(reds + twins, 2 * list(range(len(reds))))
+
+    def with_factions(self, first: str, second: str, swapped: bool) -> Self:
+        battalions, draws = [], []
+        for side, tables in enumerate(self._by_side()):
+            player = side ^ swapped
+            faction = resolve("faction", (first, second)[player], self.factions)
+            battalions += [
+                one.model_copy(update={"faction": faction, "units": None, "size": one.count}) for one in tables
+            ]
+            draws += [2 * number + player for number in range(len(tables))]
+        return self._recast(battalions, draws)
+
+    def start(self, memory: Bytes, rows: Ints) -> None:
+        raise_armies(memory, rows, self.setup)
+        give_orders(memory, rows, rows)
+
+    def apply(self, memory: Bytes, rows: Ints, actions: Ints) -> None:
+        give_orders(memory, rows, actions)
+
+    def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
+        draw_grids(memory, rows, agent, grids.reshape(-1, len(PLANES)))
+
+    def tabulate_units(self, memory: Bytes, rows: Ints, agent: int, tables: Bytes) -> None:
+        length, width = self.unit_table_shape
+        draw_unit_tables(memory, rows, agent, tables.reshape(-1, width), length)
+
+    def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
+        describe_orders(memory, rows, orders, summaries)
+
+    def play_script(self, script: str, memory: Bytes, rows: Ints, actions: Ints) -> None:
+        orders = np.empty((self.action_count, len(self.order_features)), np.float32)
+        summaries = np.empty((1, len(self.summary_features)), np.float32)
+        choose_scripted_orders(memory, rows, _STYLES[script], orders, summaries, actions)
+
+    def _words(self, battle: Bytes) -> Words:
+        return Words(self.rules, self.agents, battle_at(battle, 0))
+
+    def order_text(self, battle: Bytes, action: int) -> str:
+        return self._words(battle).order(action)
+
+    def refusal_text(self, battle: Bytes, action: int) -> str:
+        return objection(battle_at(battle, 0), action)
+
+    def log_text(self, battle: Bytes) -> list[str]:
+        return self._words(battle).log()
+
+    def scene(self, battle: Bytes) -> Scene:
+        return draw(self._words(battle))

@@ -1,0 +1,226 @@
+"""A row of features for each playable order, and a summary of the position, from what the side to act may know."""
+
+from warenv.core.jit import kernel, rule
+from warenv.core.records import Bytes, Floats, Ints, clear
+from warenv.core.system import FEATURE_LIMIT
+from warenv.systems.war_scene.actions import (
+    Order,
+    attack_target,
+    facing,
+    kind_of,
+    move_square,
+    special_target,
+    strike_target,
+)
+from warenv.systems.war_scene.play.attacks import forecast, weapon_for
+from warenv.systems.war_scene.play.board import as_seen, neighbour, new_area, occupant_beside
+from warenv.systems.war_scene.play.conditions import body_of, is_standing
+from warenv.systems.war_scene.play.far_squares import find_cell, may_choose
+from warenv.systems.war_scene.play.movement import may_move
+from warenv.systems.war_scene.play.preparation import BLOCKADE
+from warenv.systems.war_scene.play.reach import bit_of, cost_of, new_reach, spread, survey
+from warenv.systems.war_scene.rulebook import NOBODY
+from warenv.systems.war_scene.state import Battle, Phase, Role, Unit, battle_at
+from warenv.systems.war_scene.tactics.abilities import (
+    appraise_feature,
+    appraise_selection,
+    appraise_special,
+    appraise_transfer,
+    duel_edge,
+)
+from warenv.systems.war_scene.tactics.fieldworks import (
+    appraise_release,
+    appraise_setting_off,
+    appraise_site,
+    appraise_work,
+)
+from warenv.systems.war_scene.tactics.outlook import (
+    Outlook,
+    appraise_damage,
+    attack_merit,
+    judge_square,
+    new_outlook,
+    subtract,
+    survey_enemy,
+)
+from warenv.systems.war_scene.tactics.rows import (
+    Appraisal,
+    Footing,
+    Summary,
+    appraisal_at,
+    footing_at,
+    summary_at,
+)
+from warenv.systems.war_scene.tactics.summary import summarise_sides, summarise_unit
+
+
+@rule
+def _appraise_attack(battle: Battle, unit: Unit, target: Unit, own_turn: bool, row: Appraisal) -> None:
+    row.is_attack = 1.0
+    row.chance, damage = forecast(battle, unit, weapon_for(battle, unit, target, own_turn), target)
+    if target.role != Role.BLOCKADE:
+        appraise_damage(battle, target, damage, row)
+        return
+    # Breaking a blockade is worth something only for the cover that it takes from enemies.
+    sheltered = 0
+    for direction in range(8):
+        index = occupant_beside(battle, target.x, target.y, direction, 0)
+        if index != NOBODY and is_standing(battle.units[index]):
+            sheltered += 1 if battle.units[index].side != unit.side else -1
+    row.benefit = min(damage / target.hp, 1.0) * (sheltered - 0.1)
+
+
+@rule
+def _appraise_step(
+    battle: Battle, unit: Unit, outlook: Outlook, x: int, y: int, here: Footing, orders: Floats, line: int
+) -> None:
+    """The change of footing in going to [x, y], and the attack that would then be left."""
+    judge_square(battle, unit, outlook, x, y, footing_at(orders, line))
+    subtract(footing_at(orders, line), here)
+    if outlook.best_foe != NOBODY and (unit.action_left or battle.phase != Phase.UNIT):
+        appraise_damage(battle, battle.units[outlook.best_foe], outlook.best_damage, appraisal_at(orders, line))
+
+
+@rule
+def _appraise_far_square(
+    battle: Battle, outlook: Outlook, x: int, y: int, here: Footing, orders: Floats, line: int
+) -> float:
+    """Fill the row, and return the merit by which one square stands for its cell."""
+    clear(orders, line, 1)
+    row = appraisal_at(orders, line)
+    if battle.phase == Phase.SITE:
+        appraise_site(battle, x, y, row)
+    else:
+        _appraise_step(battle, battle.units[battle.actor], outlook, x, y, here, orders, line)
+        safety = row.cover - row.hazard - 0.5 * row.melee_threat - 0.15 * row.threat
+        row.benefit = attack_merit(row) + safety - 0.1 * row.gap - 0.5 * row.stray
+    row.is_move = 1.0
+    return row.benefit
+
+
+@rule
+def _appraise_cell(battle: Battle, outlook: Outlook, cell: int, here: Footing, orders: Floats, line: int) -> None:
+    area = new_area()
+    find_cell(battle, cell, area)
+    best, best_x, best_y = -1e9, 0, 0
+    for seen_y in range(area.top, area.bottom):
+        for seen_x in range(area.left, area.right):
+            x, y = as_seen(battle, seen_x, seen_y, battle.side)
+            if may_choose(battle, x, y):
+                merit = _appraise_far_square(battle, outlook, x, y, here, orders, line)
+                if merit > best:
+                    best, best_x, best_y = merit, x, y
+    _appraise_far_square(battle, outlook, best_x, best_y, here, orders, line)
+
+
+@rule
+def _appraise_deed(battle: Battle, unit: Unit, action: int, summary: Summary, row: Appraisal) -> None:
+    """Any order of a unit that does not name a square."""
+    kind, first = kind_of(action), battle.battalions[unit.battalion].first
+    if kind == Order.ATTACK:
+        target = battle.units[attack_target(battle, unit.side, action)]
+        _appraise_attack(battle, unit, target, battle.phase == Phase.UNIT, row)
+    elif kind == Order.SELECT:
+        row.is_select = 1.0
+        appraise_selection(battle, unit, battle.units[first + action - Order.SELECT], row)
+    elif kind == Order.DASH:
+        row.is_dash = 1.0
+    elif kind == Order.TRANSFER:
+        row.is_transfer = 1.0
+        appraise_transfer(battle, unit, battle.units[first + action - Order.TRANSFER], row)
+    elif kind == Order.FEATURE:
+        row.is_feature = 1.0
+        appraise_feature(battle, unit, summary, row)
+    elif kind == Order.SPECIAL:
+        row.is_special = 1.0
+        appraise_special(battle, unit, battle.units[special_target(battle, unit, action)], summary, row)
+    elif kind == Order.STRIKE:
+        row.is_feature = 1.0
+        _appraise_attack(battle, unit, battle.units[strike_target(battle, unit.side, action)], False, row)
+    elif kind == Order.CHALLENGE:
+        target = battle.units[occupant_beside(battle, unit.x, unit.y, action - Order.CHALLENGE, unit.side)]
+        _appraise_attack(battle, unit, target, False, row)
+        row.is_duel, row.benefit = 1.0, duel_edge(battle.units[unit.commander], battle.units[target.commander])
+    elif kind == Order.SET_OFF:
+        appraise_release(battle, unit, row)
+    else:
+        row.is_duel, row.is_special, row.benefit = kind == Order.JOIN, kind == Order.BREAK_FREE, 1.0
+
+
+@rule
+def _appraise_unit_orders(battle: Battle, here: Footing, summary: Summary, orders: Floats, first_line: int) -> None:
+    unit = battle.units[battle.actor]
+    outlook, reach = new_outlook(), new_reach()
+    summarise_unit(battle, unit, summary)
+    if battle.phase != Phase.DUEL:
+        survey_enemy(battle, unit, body_of(battle, unit), outlook)
+        judge_square(battle, unit, outlook, unit.x, unit.y, here)
+        if outlook.best_foe != NOBODY and unit.action_left:
+            summary.best_attack = outlook.best_damage / battle.typical_damage
+    if battle.phase == Phase.UNIT and may_move(battle, unit):
+        survey(battle, unit, reach)
+        spread(reach, unit, reach.hazards)
+
+    for place in range(1, battle.playable_count):
+        action, line = battle.orders[place], first_line + place
+        kind, row = kind_of(action), appraisal_at(orders, line)
+        if kind == Order.MOVE:
+            x, y = move_square(unit, action)
+            _appraise_step(battle, unit, outlook, x, y, here, orders, line)
+            bit = bit_of((x - unit.x) * facing(unit.side), (y - unit.y) * facing(unit.side))
+            cost = cost_of(reach, bit)
+            row.is_move, row.cost, row.moves_after = 1.0, cost * outlook.per_turn, 0.5 * (unit.moves_left - cost)
+            row.backfire = not (reach.within[reach.budget] >> bit) & 1  # the only way there is through a hazard
+        elif kind == Order.PLACE:
+            _appraise_cell(battle, outlook, action - Order.PLACE, here, orders, line)
+        elif kind == Order.DIRECTION:
+            x, y = neighbour(battle.landing.x, battle.landing.y, action - Order.DIRECTION, unit.side)
+            _appraise_far_square(battle, outlook, x, y, here, orders, line)
+        else:
+            _appraise_deed(battle, unit, action, summary, row)
+
+
+@rule
+def _appraise_defence(battle: Battle, here: Footing, orders: Floats, first_line: int) -> None:
+    for place in range(1, battle.playable_count):
+        action, line = battle.orders[place], first_line + place
+        row = appraisal_at(orders, line)
+        if battle.phase == Phase.SITE:
+            _appraise_cell(battle, new_outlook(), action - Order.PLACE, here, orders, line)
+        elif battle.phase == Phase.PREPARE:
+            appraise_work(battle, BLOCKADE if action == Order.BLOCKADE else action - Order.TRAP, row)
+        else:
+            appraise_setting_off(battle, battle.traps[battle.subject], max(action - Order.DIRECTION, 0), row)
+
+
+@rule
+def appraise(battle: Battle, orders: Floats, first_line: int, summaries: Floats, summary_line: int) -> None:
+    clear(orders, first_line, battle.playable_count)
+    clear(summaries, summary_line, 1)
+    if battle.playable_count == 0:
+        return
+    summary, here = summary_at(summaries, summary_line), footing_at(summaries, summary_line)
+    summarise_sides(battle, summary)
+    appraisal_at(orders, first_line).is_pass = 1.0
+    if battle.actor == NOBODY:
+        _appraise_defence(battle, here, orders, first_line)
+    else:
+        _appraise_unit_orders(battle, here, summary, orders, first_line)
+
+
+@rule
+def _limit(features: Floats) -> None:
+    for line in range(features.shape[0]):
+        for column in range(features.shape[1]):
+            features[line, column] = min(max(features[line, column], -FEATURE_LIMIT), FEATURE_LIMIT)
+
+
+@kernel
+def describe_orders(memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
+    line = 0
+    for place in range(len(rows)):
+        battle = battle_at(memory, rows[place])
+        appraise(battle, orders, line, summaries, place)
+        line += battle.playable_count
+    _limit(orders)
+    _limit(summaries)

@@ -1,0 +1,122 @@
+"""The features of an order and of a position. They say nothing of unit names, map size or army size.
+
+Damage is counted in typical attacks of this battle, so that the features keep their meaning when all numbers grow.
+"""
+
+from warenv.core.records import Record, record, viewer
+
+FEATURE_VERSION = 1
+
+
+@record
+class Footing(Record):
+    """What it means for a unit to stand on a square."""
+
+    threat: float  # damage that enemies could aim at it before its next turn
+    melee_threat: float
+    exposure: float  # the part of the threat that has no other target
+    nearest: float  # walking distance to an enemy, in fives of squares
+    gap: float  # turns of walking until it can attack at full effect
+    stray: float  # distance from the middle of its side, in fives of squares
+    friends_beside: float
+    enemies_beside: float
+    cover: float
+    hazard: float
+    objective_gap: float  # turns of walking to an objective that no friend holds
+
+
+@record
+class Appraisal(Footing):
+    """One order. The inherited fields hold the change of footing that it brings, if it moves the unit."""
+
+    is_pass: float
+    is_move: float
+    is_dash: float
+    is_attack: float
+    is_select: float
+    is_transfer: float
+    is_duel: float
+    is_feature: float
+    is_special: float
+    is_trap: float
+
+    # Of an attack; for a move, of the best attack that it leaves the unit.
+    chance: float
+    damage: float
+    disarm: float  # damage, weighted by how much enemy power each point of it removes
+    kill: float
+    target_power: float
+    target_hp: float
+    target_shoots: float
+    target_leads: float
+
+    benefit: float  # a rough worth of whatever it does besides damage
+    backfire: float  # damage to its own side
+    cost: float  # in turns of movement, or in preparation time
+    moves_after: float
+    lane: float  # of a site: how far it is off the line between the armies
+
+
+@record
+class Forces(Record):
+    """One side, pooled. Shares are of both sides together."""
+
+    strength: float
+    unit_share: float
+    hp_share: float
+    power_share: float
+    shot_share: float  # of the power that shoots
+    shooting: float  # the part of its own power that shoots
+    mean_speed: float
+    mean_range: float
+    commander_health: float
+    in_reach: float  # the part of its power within a turn's reach of the enemy, in the acting battalion's fight
+    helpless: float
+
+
+@record
+class Summary(Footing):
+    """The position, for the agent to act. The inherited fields are the acting unit's footing."""
+
+    power: float
+    health: float
+    hp: float
+    speed: float
+    reach: float
+    shoots: float
+    fights: float
+    flying: float
+    is_commander: float
+    is_host: float
+    moves_left: float
+    action_left: float
+    feature_left: float
+    best_attack: float
+
+    can_stun: float
+    can_rage: float
+    can_heal: float
+    can_rally: float
+    can_teleport: float
+    can_bless: float
+    can_hide: float
+    can_bond: float
+    can_focus: float
+    can_strike: float
+    can_roar: float
+
+    in_turn: float
+    in_duel: float
+    in_preparation: float
+    still_to_act: float
+    time_left: float
+    idle: float  # rounds since anyone was hurt, in tens
+    wins_on_time: float
+    prep_left: float
+    own: Forces
+    enemy: Forces
+
+
+appraisal_at = viewer(Appraisal)
+summary_at = viewer(Summary)
+footing_at = viewer(Footing)
