@@ -1,0 +1,64 @@
+"""The order-scoring policy. `warenv.agents.network` runs the same layers without torch."""
+
+from typing import Any
+
+import torch
+from gymnasium import spaces
+from stable_baselines3.common.policies import BasePolicy
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor, nn
+
+from warenv.agents.network import Weights, weight_shapes
+
+_ABSENT = -1e9
+_CRITIC_WIDTH = 64
+
+
+class OrderPolicy(BasePolicy):
+    def __init__(
+        self, observation_space: Any, action_space: spaces.Space[Any], lr_schedule: Schedule, width: int, use_sde: bool
+    ) -> None:
+        super().__init__(observation_space, action_space)
+        (order_features,), (summary_features,) = observation_space["orders"].shape, observation_space["summary"].shape
+        shapes = weight_shapes(order_features, summary_features, width)
+        self.actor = nn.ModuleDict(
+            {name.removesuffix(".weight"): nn.Linear(*shape[::-1]) for name, shape in shapes.items() if len(shape) == 2}
+        )
+        self.critic = nn.Sequential(
+            nn.Linear(summary_features, _CRITIC_WIDTH),
+            nn.ReLU(),
+            nn.Linear(_CRITIC_WIDTH, _CRITIC_WIDTH),
+            nn.ReLU(),
+            nn.Linear(_CRITIC_WIDTH, 1),
+        )
+        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
+
+    def weights(self) -> Weights:
+        return {name: tensor.cpu().numpy().copy() for name, tensor in self.actor.state_dict().items()}
+
+    def log_chances(self, obs: Any) -> Tensor:
+        """A row for each battle and a column for each place in its list of orders."""
+        actor, counts = self.actor, obs["counts"]
+        context = actor["context"](actor["summary"](obs["summary"]).relu_())
+        battle_of_order = torch.repeat_interleave(counts, output_size=len(obs["orders"]))
+        hidden = actor["order"](obs["orders"]).add_(context.index_select(0, battle_of_order)).relu_()
+        scores = actor["score"](actor["mix"](hidden).relu_())
+        listed = torch.arange(int(counts.max()), device=counts.device) < counts[:, None]
+        return scores.new_full(listed.shape, _ABSENT).masked_scatter_(listed, scores).log_softmax(1)  # type: ignore[no-any-return]
+
+    def predict_values(self, obs: Any) -> Tensor:
+        return self.critic(obs["summary"])  # type: ignore[no-any-return]
+
+    def forward(self, obs: Any) -> tuple[Tensor, Tensor, Tensor]:
+        log_chances = self.log_chances(obs)
+        below = log_chances.exp().cumsum(1) < torch.rand(len(log_chances), 1, device=log_chances.device)
+        actions = torch.minimum(below.sum(1), obs["counts"] - 1)
+        return actions, self.predict_values(obs), log_chances.gather(1, actions[:, None])[:, 0]
+
+    def evaluate_actions(self, obs: Any, actions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        log_chances = self.log_chances(obs)
+        entropy = -(log_chances.exp() * log_chances).sum(1)
+        return self.predict_values(obs), log_chances.gather(1, actions[:, None])[:, 0], entropy
+
+    def _predict(self, observation: Any, deterministic: bool = False) -> Tensor:
+        return self.log_chances(observation).argmax(1) if deterministic else self.forward(observation)[0]

@@ -1,0 +1,33 @@
+"""A rollout that keeps the features of legal orders only."""
+
+from collections.abc import Generator
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from stable_baselines3.common.buffers import RolloutBuffer
+from stable_baselines3.common.type_aliases import RolloutBufferSamples
+from stable_baselines3.common.utils import obs_as_tensor
+
+from warenv.training.arena import Packed
+
+
+class PackedRollouts(RolloutBuffer):
+    """A minibatch is one step of every battle. Those are independent samples already, so nothing is gathered."""
+
+    def __init__(self, buffer_size: int, observation_space: spaces.Space[Any], *args: Any, **kwargs: Any) -> None:
+        super().__init__(buffer_size, spaces.Box(0, 0, (0,)), *args, **kwargs)
+
+    def reset(self) -> None:
+        super().reset()
+        self._steps: list[Packed] = []
+
+    def add(self, obs: Any, *args: Any) -> None:  # type: ignore[override]
+        self._steps.append(obs)
+        super().add(self.observations[0], *args)
+
+    def get(self, batch_size: int | None = None) -> Generator[RolloutBufferSamples, None, None]:
+        for step in np.random.permutation(self.buffer_size):
+            observations: Any = obs_as_tensor(self._steps[step], self.device)
+            rest = (self.actions, self.values, self.log_probs, self.advantages, self.returns)
+            yield RolloutBufferSamples(observations, *(self.to_torch(part[step], copy=False) for part in rest))

@@ -1,0 +1,42 @@
+"""`warenv demo`."""
+
+import dataclasses
+from argparse import Namespace
+
+import numpy as np
+
+from warenv.agents import load_general
+from warenv.cli.balance import report
+from warenv.cli.terminal import play_with_progress, show
+from warenv.cli.train import summary, train_with_progress
+from warenv.evaluation.intervals import estimate
+from warenv.evaluation.match import Match
+from warenv.systems.catalogue import load_system
+
+_BATTLES_A_SEAT = 250
+
+
+def run(arguments: Namespace) -> None:
+    system = load_system(arguments.scenario, arguments.rules)
+    folder = arguments.out / "general"
+    about = train_with_progress(system, system.scripts, folder, arguments)
+    general = load_general(folder)
+
+    scores = {}
+    for name in ("random", "greedy", system.yardstick):
+        seats = (general, load_general(name))
+        matches = [Match(system, *pair, _BATTLES_A_SEAT, arguments.seed) for pair in (seats, seats[::-1])]
+        as_red, as_blue = play_with_progress(matches, arguments.threads)
+        scores[name] = estimate(np.mean([as_red.red_scores, 1 - as_blue.red_scores], 0))
+
+    balance, parts = report(system, general, arguments)
+    figures = {"training": about, "scores": {name: vars(score) for name, score in scores.items()}}
+    show(
+        arguments.json,
+        dataclasses.asdict(balance) | figures,
+        summary(about, folder),
+        f"Its score in {2 * _BATTLES_A_SEAT} new battles each, from both seats:",
+        *(f"  against {name:<10} {score}" for name, score in scores.items()),
+        "",
+        *parts,
+    )

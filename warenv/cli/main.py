@@ -1,0 +1,129 @@
+"""The arguments of each command. A command's own module, and the engine, are imported only when it runs."""
+
+import argparse
+import importlib
+import math
+import os
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from warenv.core import limits
+from warenv.core.errors import InputError
+from warenv.core.names import unknown
+
+_GENERAL = "random, greedy, tactician, kiter, turtle, or the path of a saved general"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see '{self.prog} --help')")
+
+
+def _number(kind: type[int] | type[float], low: float, high: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            number = kind(text)
+        except ValueError:
+            number = math.nan
+        if not low <= number <= high:
+            whole = "whole " * (kind is int)
+            raise argparse.ArgumentTypeError(f"expected a {whole}number from {low} to {high}, not {text!r}")
+        return number
+
+    return parse
+
+
+def _add_check(parser: argparse.ArgumentParser) -> None:
+    """Check a scenario or rules file."""
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--rules", help="check a scenario under these rules in place of its own")
+    _add_json(parser)
+
+
+def _add_match(parser: argparse.ArgumentParser) -> None:
+    """Play battles between two generals."""
+    _add_scenario(parser)
+    parser.add_argument("--red", default="tactician", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
+    parser.add_argument("--blue", default="tactician", metavar="G", help="the same for blue")
+    battles = _number(int, 1, limits.MAX_BATTLES)
+    parser.add_argument("--battles", type=battles, default=1000, metavar="N", help="default: %(default)s")
+    parser.add_argument("--mirror", action="store_true", help="give blue the same factions and armies as red")
+
+
+def _add_balance(parser: argparse.ArgumentParser) -> None:
+    """Measure each faction against each other one, and write a report."""
+    _add_scenario(parser)
+    parser.add_argument("--out", type=Path, metavar="DIR", help="where balance.html and balance.json go")
+    parser.add_argument("--general", default="tactician", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
+    _add_precision(parser)
+
+
+def _add_train(parser: argparse.ArgumentParser) -> None:
+    """Train a general."""
+    _add_scenario(parser)
+    _add_training(parser, 2, "the run's folder, which then loads as a general")
+    parser.add_argument(
+        "--opponent", action="append", metavar="G", help=f"{_GENERAL}; repeat for several (default: all the scripts)"
+    )
+
+
+def _add_demo(parser: argparse.ArgumentParser) -> None:
+    """Train a general briefly, play it against others, and write a balance report with it."""
+    _add_scenario(parser)
+    _add_training(parser, 1, "where the general and the report go")
+    _add_precision(parser)
+
+
+def _add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def _add_scenario(parser: argparse.ArgumentParser) -> None:
+    scenarios = "skirmish (the default), defence, war, or a file's path"
+    parser.add_argument("scenario", nargs="?", default="skirmish", metavar="SCENARIO", help=scenarios)
+    parser.add_argument("--rules", help="a preset or a rules file, in place of the scenario's own")
+    parser.add_argument("--seed", type=_number(int, 0, limits.MAX_SEED), default=0, help="default: %(default)s")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = _number(int, 1, limits.MAX_THREADS)
+    parser.add_argument("--threads", type=threads, default=cores, metavar="N", help="default: one a core")
+    _add_json(parser)
+
+
+def _add_training(parser: argparse.ArgumentParser, minutes: float, out: str) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help=out)
+    length = _number(float, 0.001, limits.MAX_MINUTES)
+    parser.add_argument("--minutes", type=length, default=minutes, metavar="M", help="default: %(default)s")
+    parser.add_argument("--overwrite", action="store_true", help="replace a general that is already there")
+
+
+def _add_precision(parser: argparse.ArgumentParser) -> None:
+    within = "measure each match-up to within this many points (default: %(default)s)"
+    parser.add_argument("--precision", type=_number(float, 0.1, 50), default=3, metavar="POINTS", help=within)
+
+
+_COMMANDS = {"demo": _add_demo, "check": _add_check, "train": _add_train, "match": _add_match, "balance": _add_balance}
+
+
+def _parse(words: Sequence[str]) -> argparse.Namespace:
+    if words and not words[0].startswith("-") and words[0] not in _COMMANDS:
+        raise InputError(unknown("command", words[0], _COMMANDS))
+    parser = _Parser(prog="warenv", description="AI commanders for tabletop mass battles.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, add_arguments in _COMMANDS.items():
+        add_arguments(commands.add_parser(name, help=add_arguments.__doc__, description=add_arguments.__doc__))
+    return parser.parse_args(words)
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    try:
+        arguments = _parse(sys.argv[1:] if words is None else words)
+        importlib.import_module(f"warenv.cli.{arguments.command}").run(arguments)
+    except InputError as error:
+        print(f"warenv: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("warenv: interrupted", file=sys.stderr)
+        return 130
+    return 0

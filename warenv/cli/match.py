@@ -1,0 +1,26 @@
+"""`warenv match`."""
+
+from argparse import Namespace
+
+from warenv.agents import load_general
+from warenv.cli.terminal import play_with_progress, show
+from warenv.evaluation.intervals import estimate
+from warenv.evaluation.match import Match
+from warenv.systems.catalogue import load_system
+
+
+def run(arguments: Namespace) -> None:
+    system = load_system(arguments.scenario, arguments.rules)
+    red, blue = load_general(arguments.red), load_general(arguments.blue)
+    match = Match(system.mirrored() if arguments.mirror else system, red, blue, arguments.battles, arguments.seed)
+    (outcomes,) = play_with_progress([match], arguments.threads)
+    figures = {"scenario": system.scenario_name, "rules": system.rules_name, "red": red.name, "blue": blue.name}
+    figures |= {"seed": match.seed, **outcomes.report()}
+    show(
+        arguments.json,
+        figures,
+        f"{system.scenario_name}, {match.battles:,} battles from seed {match.seed}",
+        f"red ({red.name}) wins {figures['red_wins']}, blue ({blue.name}) wins {figures['blue_wins']}, "
+        f"draws {figures['draws']}",
+        f"red scores {estimate(outcomes.red_scores)}; a battle lasts {outcomes.rounds.mean():.1f} rounds",
+    )
