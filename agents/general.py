@@ -10,8 +10,6 @@ from warenv.core.errors import InputError
 from warenv.core.records import Ints
 from warenv.core.status import PASS
 from warenv.core.system import System
-from warenv.envs.batch import Batch
-from warenv.envs.single import SideEnv
 
 
 class General(ABC):
@@ -27,15 +25,20 @@ class General(ABC):
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
         """Write an action for each of `rows`, all of them battles that are not over."""
 
+    def play(self, battles: Battles, rows: Ints) -> None:
+        """Give one or more orders in each of `rows`, all for the side that is to act there."""
+        actions = np.empty(len(battles.rows), np.int64)
+        self.choose(battles, rows, actions)
+        battles.system.apply(battles.memory, rows, actions)
+
     def act(self, env: Any) -> Any:
-        """What to pass to `env.step` next: an action, None for a terminated agent, or an array for a batch."""
+        """What to pass to `env.step` next, for any of warenv's environments."""
         env = getattr(env, "unwrapped", env)
         battles: Battles = env.battles
         self.check_suits(battles.system)
-        if battles.result[0]:
-            return PASS if isinstance(env, SideEnv) else None
-        if not battles.status["order_count"][0]:
+        if not (battles.first.order_count or battles.first.result):
             raise InputError("there is no battle yet; call reset() first")
-        actions = np.zeros(len(battles.rows), np.int64)
-        self.choose(battles, battles.rows, actions)
-        return actions if isinstance(env, Batch) else int(actions[0])
+        actions = np.full(len(battles.rows), PASS)
+        if len(rows := battles.ongoing(battles.rows)):
+            self.choose(battles, rows, actions)
+        return env.as_step(actions)

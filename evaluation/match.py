@@ -94,8 +94,8 @@ def play_matches(matches: Sequence[Match], threads: int = 1, progress: Progress 
 def _play_chunk(match: Match, start: int, table: NDArray[Any]) -> int:
     battles = Battles(match.system, len(table), "test")
     battles.start(battles.rows, match.seed, start + battles.rows)
-    choosers = [match.red.choose] if match.red is match.blue else [match.red.choose, match.blue.choose]
-    battles.play(battles.rows, choosers, np.tile([0, len(choosers) - 1], (len(table), 1)))
+    players = [match.red.play] if match.red is match.blue else [match.red.play, match.blue.play]
+    battles.play(battles.rows, players, np.tile([0, len(players) - 1], (len(table), 1)))
     for field in _OUTCOME.names or ():
         table[field] = battles.status[field]
     return len(table)

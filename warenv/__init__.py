@@ -12,10 +12,10 @@ from warenv.core.errors import IllegalOrderError, InputError
 if not (Path(__file__).parent / "agents").is_dir():
     __path__.append(str(Path(__file__).parent.parent))
 
-__all__ = ["IllegalOrderError", "InputError", "batch", "env", "gym_env"]
+__all__ = ["IllegalOrderError", "InputError", "batch", "env", "gym_env", "parallel_env", "sb3_env", "vector_env"]
 
 if TYPE_CHECKING:
-    from warenv.api import batch, env, gym_env
+    from warenv.api import batch, env, gym_env, parallel_env, sb3_env, vector_env
 else:
 
     def __getattr__(name: str) -> Any:
@@ -29,5 +29,6 @@ else:
 
 for _scenario in sorted(Path(__file__).parent.glob("systems/*/data/scenarios/*.toml")):
     _id, _arguments = f"warenv/{_scenario.stem}-v0", {"scenario": _scenario.stem}
-    gymnasium.register(_id, "warenv.api:gym_env", kwargs=_arguments)
+    gymnasium.register(_id, "warenv.api:gym_env", vector_entry_point="warenv.api:vector_env", kwargs=_arguments)
     pettingzoo.register("aec", _id, "warenv.api:env", kwargs=_arguments)
+    pettingzoo.register("parallel", _id, "warenv.api:parallel_env", kwargs=_arguments)

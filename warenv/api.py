@@ -1,11 +1,28 @@
-"""The three ways in. `scenario` is a built-in name or a file's path, and `rules` a preset's name or a path."""
+"""The ways in. `scenario` is a built-in name or a file's path, and `rules` a preset's name or a path.
+
+docs/environment.md describes the other arguments.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from gymnasium.vector import AutoresetMode
 
 from warenv.agents import General, load_general
+from warenv.core.battles import Battles, Player, whole_number
 from warenv.core.files import Source
+from warenv.core.limits import MAX_BATCH
+from warenv.core.system import System
 from warenv.envs.aec import BattleEnv
 from warenv.envs.batch import Batch
+from warenv.envs.parallel import ParallelBattleEnv
+from warenv.envs.series import Series
+from warenv.envs.shaping import Shaping
 from warenv.envs.single import SideEnv
+from warenv.envs.vector import SideVectorEnv
 from warenv.systems.catalogue import load_system
+
+if TYPE_CHECKING:
+    from warenv.training.vec_env import SideVecEnv
 
 
 def env(
@@ -15,9 +32,27 @@ def env(
     render_mode: str | None = None,
     *,
     family: str = "train",
+    shaping: float = 0.0,
+    discount: float = 1.0,
 ) -> BattleEnv:
     """A PettingZoo AEC environment, with an agent for each battalion."""
-    return BattleEnv(load_system(scenario, rules, keep_log=True), observation, render_mode, family)
+    system = load_system(scenario, rules, keep_log=True)
+    return BattleEnv(system, observation, render_mode, family, Shaping(shaping, discount))
+
+
+def parallel_env(
+    scenario: Source = "skirmish",
+    rules: Source | None = None,
+    observation: str = "grid",
+    render_mode: str | None = None,
+    *,
+    family: str = "train",
+    shaping: float = 0.0,
+    discount: float = 1.0,
+) -> ParallelBattleEnv:
+    """A PettingZoo Parallel environment. Agents that wait have one action, 0."""
+    system = load_system(scenario, rules, keep_log=True)
+    return ParallelBattleEnv(system, observation, render_mode, family, Shaping(shaping, discount))
 
 
 def gym_env(
@@ -29,12 +64,14 @@ def gym_env(
     observation: str = "grid",
     render_mode: str | None = None,
     family: str = "train",
+    shaping: float = 0.0,
+    discount: float = 1.0,
 ) -> SideEnv:
-    """A Gymnasium environment for one side: "red", "blue", or "random" to draw it for each battle."""
+    """A Gymnasium environment for one side: "red", "blue", or "both" to change seats between battles."""
     system = load_system(scenario, rules, keep_log=True)
-    general = opponent if isinstance(opponent, General) else load_general(opponent)
-    general.check_suits(system)
-    return SideEnv(system, general.choose, side, observation, render_mode, family)
+    return SideEnv(
+        system, _player(opponent, system), side, observation, render_mode, family, Shaping(shaping, discount)
+    )
 
 
 def batch(
@@ -43,12 +80,51 @@ def batch(
     seed: int = 0,
     threads: int = 1,
     *,
+    opponent: Source | General | None = None,
+    side: str = "red",
     rules: Source | None = None,
     observation: str = "grid",
     family: str = "train",
+    shaping: float = 0.0,
+    discount: float = 1.0,
 ) -> Batch:
-    """Many battles stepped at once. A finished battle is replaced by a new one."""
-    return Batch(load_system(scenario, rules), num_envs, seed, threads, observation, family)
+    """Many battles stepped at once, each replaced when it ends. Without an opponent, the caller has both sides."""
+    system = load_system(scenario, rules)
+    battles = Battles(system, whole_number("num_envs", num_envs, 1, MAX_BATCH), family)
+    opponents = [] if opponent is None else [_player(opponent, system)]
+    return Batch(Series(battles, Shaping(shaping, discount), opponents, side), seed, threads, observation)
+
+
+def vector_env(
+    scenario: Source = "skirmish",
+    num_envs: int = 64,
+    opponent: Source | General = "greedy",
+    *,
+    autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    copy: bool = True,
+    **settings: Any,
+) -> SideVectorEnv:
+    """A Gymnasium `VectorEnv` for one side. `settings` are those of `batch`."""
+    return SideVectorEnv(batch(scenario, num_envs, opponent=_general(opponent), **settings), autoreset_mode, copy)
+
+
+def sb3_env(
+    scenario: Source = "skirmish", num_envs: int = 64, opponent: Source | General = "greedy", **settings: Any
+) -> "SideVecEnv":
+    """A Stable-Baselines3 `VecEnv` for one side. `settings` are those of `batch`. It needs the extra `train`."""
+    from warenv.training.vec_env import SideVecEnv
+
+    return SideVecEnv(batch(scenario, num_envs, opponent=_general(opponent), **settings))
+
+
+def _general(opponent: Source | General) -> General:
+    return opponent if isinstance(opponent, General) else load_general(opponent)
+
+
+def _player(opponent: Source | General, system: System) -> Player:
+    general = _general(opponent)
+    general.check_suits(system)
+    return general.play
 
 
 gym_env.metadata = SideEnv.metadata  # type: ignore[attr-defined]  # Gymnasium reads the render modes from an entry point

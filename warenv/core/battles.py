@@ -10,14 +10,18 @@ import numpy as np
 from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.limits import MAX_SEED
 from warenv.core.names import resolve
-from warenv.core.records import Floats, Ints, dtype_of
-from warenv.core.status import FAMILIES, Result, Status
+from warenv.core.records import Bytes, Floats, Ints, dtype_of
+from warenv.core.status import FAMILIES, RED_REWARDS, Result, Status, status_at
 from warenv.core.system import System
 
 _CACHE_LINE = 64
+_ONGOING = Result.ONGOING.value
 
-Chooser = Callable[["Battles", Ints, Ints], None]
-"""Given battles, some of their rows and an array of actions, writes a legal action for each of those rows."""
+Player = Callable[["Battles", Ints], None]
+"""Given battles and some of their rows, gives one or more orders in each, all for the side that is to act there."""
+
+CALLER = -1
+"""In place of a player's number: the seat is not played for."""
 
 
 def whole_number(what: str, value: Any, low: int, high: int) -> int:
@@ -30,18 +34,25 @@ def whole_number(what: str, value: Any, low: int, high: int) -> int:
     return number
 
 
+def whole_lines(count: int, size: int) -> Bytes:
+    """Rows of at least `size` zeros. An odd number of cache lines long, they do not crowd the same part of a cache."""
+    return np.zeros((count, (-(-size // _CACHE_LINE) | 1) * _CACHE_LINE), np.uint8)
+
+
 class Battles:
     """A battle is fixed by a seed, its number among that seed's battles, and its family: "train" or "test"."""
 
     def __init__(self, system: System, count: int, family: str = "train") -> None:
         self.system = system
         self.family = FAMILIES.index(resolve("family", family, FAMILIES))
-        self.memory = np.zeros((count, -(-system.battle_bytes // _CACHE_LINE) * _CACHE_LINE), np.uint8)
+        self.memory = whole_lines(count, system.battle_bytes)
         self.rows = np.arange(count, dtype=np.int64)
         self._view_status()
 
     def _view_status(self) -> None:
         self.status = self.memory[:, : ctypes.sizeof(Status)].view(dtype_of(Status))[:, 0]
+        self.first = status_at(self.memory, 0)
+        """The first battle's status, which is quicker to read than an array."""
         self.agent, self.side, self.result = self.status["agent"], self.status["side"], self.status["result"]
 
     def __getstate__(self) -> tuple[Any, ...]:
@@ -57,24 +68,20 @@ class Battles:
         self.status["family"][rows] = self.family
         self.system.start(self.memory, rows)
 
-    def play(self, rows: Ints, choosers: Sequence[Chooser], seats: Ints) -> None:
-        """Let `choosers` give orders until each battle is over or waits for someone else.
+    def play(self, rows: Ints, players: Sequence[Player], seats: Ints) -> None:
+        """Let `players` give orders until each battle is over or waits for the caller.
 
-        `seats[row, side]` is the chooser that commands that side, or -1 for none of them.
+        `seats[row, side]` is the number of the player that commands that side.
         """
-        actions = np.zeros(len(self.rows), np.int64)
-        while True:
-            to_act = np.where(self.result[rows] == Result.ONGOING.value, seats[rows, self.side[rows]], -1)
-            if to_act.max(initial=-1) < 0:
-                return
-            for number, choose in enumerate(choosers):
+        while len(rows := self.ongoing(rows)):
+            to_act = seats[rows, self.side[rows]]
+            for number, play in enumerate(players):
                 if len(theirs := rows[to_act == number]):
-                    choose(self, theirs, actions)
-            rows = rows[to_act >= 0]
-            self.system.apply(self.memory, rows, actions)
+                    play(self, theirs)
+            rows = rows[to_act != CALLER]
 
     def ongoing(self, rows: Ints) -> Ints:
-        return rows[self.result[rows] == Result.ONGOING.value]
+        return rows[self.result[rows] == _ONGOING]
 
     def red_rewards(self, rows: Ints) -> Floats:
         """1 where red has won, -1 where blue has, and otherwise 0."""
@@ -98,4 +105,4 @@ class Battles:
         return IllegalOrderError(f"{self.system.agents[self.agent[row]]} cannot give action {action}{where}: {reason}")
 
 
-_RED_REWARDS = np.array([0, 1, -1, 0], np.float32)
+_RED_REWARDS = np.array(RED_REWARDS, np.float32)

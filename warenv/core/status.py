@@ -22,6 +22,10 @@ class Result(IntEnum):
     DRAW = 3
 
 
+RED_REWARDS = (0.0, 1.0, -1.0, 0.0)
+"""By result."""
+
+
 @record
 class Status(Record):
     # These three fix the whole battle, apart from the orders given.
@@ -33,12 +37,13 @@ class Status(Record):
     agent: int
     side: int
     steps: int
+    last_action: int
     round: int
     first_side: int
     strength: Annotated[Array[float], 2]  # the share of each side still fighting
-    dice: Dice
     order_count: int
     playable_count: int  # orders that give the battle up are listed after this many
+    dice: Dice
     orders: Annotated[Array[I16], MAX_LEGAL_ORDERS]
 
 
@@ -51,20 +56,20 @@ def seed_stream(dice: Dice, status: Status, stream: int) -> None:
     seed_dice(dice, status.seed, status.number, 2 * stream + status.family)
 
 
-@rule
-def is_listed(status: Status, action: int) -> bool:
-    found = False
+@kernel
+def is_listed(battle: Bytes, action: int) -> bool:
+    status, found = status_at(battle, 0), False
     for place in range(status.order_count):
         found |= status.orders[place] == action
     return found
 
 
 @kernel
-def find_illegal_order(memory: Bytes, rows: Ints, actions: Ints) -> int:
-    """The first of `rows` whose action is not legal, or -1."""
-    for row in rows:
-        if not is_listed(status_at(memory, row), actions[row]):
-            return int(row)
+def find_masked_order(masks: Masks, actions: Ints) -> int:
+    """The first row whose action is not legal, or -1."""
+    for row in range(len(actions)):
+        if not (0 <= actions[row] < masks.shape[1] and masks[row, actions[row]]):
+            return row
     return -1
 
 
@@ -80,9 +85,10 @@ def draw_random_orders(memory: Bytes, rows: Ints, seed: int, actions: Ints) -> N
 
 @kernel
 def fill_masks(memory: Bytes, rows: Ints, masks: Masks) -> None:
-    """Mark the legal actions of each battle's agent to act."""
+    """Mark the legal actions of each battle's agent to act. A finished battle keeps PASS, so that no mask is empty."""
     for row in rows:
         status = status_at(memory, row)
         clear(masks, row, 1)
+        masks[row, PASS] = 1
         for place in range(status.order_count):
             masks[row, status.orders[place]] = 1

@@ -43,6 +43,8 @@ class System(ABC):
     """The strongest script."""
     planes: ClassVar[dict[str, int]]
     """The grid's planes, with the highest value of each."""
+    sketch_bytes: ClassVar[int] = 0
+    """Room for `mend` to note what a grid shows."""
     order_features: ClassVar[tuple[str, ...]]
     summary_features: ClassVar[tuple[str, ...]]
     feature_version: ClassVar[int]
@@ -90,6 +92,14 @@ class System(ABC):
     def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
         """Overwrite `grids` with what the agent's side may know."""
 
+    def mend(self, memory: Bytes, rows: Ints, grids: Bytes, sketches: Bytes) -> None:
+        """Bring grids for the agent to act up to date. `sketches` start as zeros, and again for each new battle."""
+        self.observe(memory, rows, TO_ACT, grids)
+
+    @abstractmethod
+    def shares(self, memory: Bytes, rows: Ints) -> Floats:
+        """A row for each of `rows`: the part of its side's starting strength that each agent still has."""
+
     @abstractmethod
     def tabulate_units(self, memory: Bytes, rows: Ints, agent: int, tables: Bytes) -> None:
         """Overwrite `tables` with a row for each unit, as the agent's side knows them."""
@@ -99,8 +109,12 @@ class System(ABC):
         """Fill a row of `orders` for each playable order and one of `summaries` for each battle, packed in order."""
 
     @abstractmethod
-    def play_script(self, script: str, memory: Bytes, rows: Ints, actions: Ints) -> None:
+    def ask_script(self, script: str, memory: Bytes, rows: Ints, actions: Ints) -> None:
         """Write the orders that a script chooses."""
+
+    @abstractmethod
+    def play_script(self, script: str, memory: Bytes, rows: Ints) -> None:
+        """Let a script give orders for the side to act, until the other side is to act or the battle is over."""
 
     @abstractmethod
     def order_text(self, battle: Bytes, action: int) -> str:

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from warenv.core.battles import Battles
 from warenv.core.names import resolve
-from warenv.core.records import Ints
+from warenv.core.records import Bytes, Ints, Masks
 from warenv.core.status import fill_masks
-from warenv.core.system import FEATURE_LIMIT, System
+from warenv.core.system import FEATURE_LIMIT, TO_ACT, System
 
 Observation = dict[str, NDArray[Any]]
 
@@ -44,21 +44,26 @@ class Observer:
     def allocate(self, count: int) -> Observation:
         return {key: np.zeros((count, *shape), dtype) for key, (shape, dtype) in self._layout.items()}
 
-    def fill(self, battles: Battles, rows: Ints, agent: int, to_act: bool, arrays: Observation) -> None:
-        """The mask and the features of orders are written only for an agent that is `to_act`."""
-        self.system.observe(battles.memory, rows, agent, arrays["observation"])
-        if to_act:
-            fill_masks(battles.memory, rows, arrays["action_mask"])
+    def mend(self, battles: Battles, rows: Ints, arrays: Observation, sketches: Bytes) -> None:
+        """Bring the arrays of the agents to act up to date."""
+        self.system.mend(battles.memory, rows, arrays["observation"], sketches)
+        fill_masks(battles.memory, rows, arrays["action_mask"])
         if self.tactical:
-            self.system.tabulate_units(battles.memory, rows, agent, arrays["units"])
-            if to_act:
-                self._fill_features(battles, rows, arrays)
+            self.system.tabulate_units(battles.memory, rows, TO_ACT, arrays["units"])
+            self._fill_features(battles, rows, arrays)
 
-    def observe_one(self, battles: Battles, agent: int, to_act: bool) -> Observation:
-        """New arrays for the only battle of `battles`."""
-        arrays = self.allocate(1)
-        self.fill(battles, battles.rows, agent, to_act, arrays)
-        return {key: array[0] for key, array in arrays.items()}
+    def observe_one(self, battles: Battles, agent: int, mask: Masks, to_act: bool) -> Observation:
+        """New arrays for the only battle of `battles`. The features are zeros unless the agent is `to_act`."""
+        grid = np.empty(self.system.grid_shape, np.uint8)
+        self.system.observe(battles.memory, battles.rows, agent, grid)
+        observation: Observation = {"observation": grid, "action_mask": mask}
+        if self.tactical:
+            arrays = self.allocate(1)
+            self.system.tabulate_units(battles.memory, battles.rows, agent, arrays["units"])
+            if to_act:
+                self._fill_features(battles, battles.rows, arrays)
+            return {key: array[0] for key, array in arrays.items()} | observation
+        return observation
 
     def _fill_features(self, battles: Battles, rows: Ints, arrays: Observation) -> None:
         orders, arrays["summary"][rows], counts = battles.describe(rows)

@@ -1,5 +1,6 @@
 """What the PettingZoo and the Gymnasium environment share: one battle, its orders and its pictures."""
 
+import operator
 import secrets
 from typing import Any
 
@@ -9,10 +10,11 @@ from warenv.core.battles import Battles, whole_number
 from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.limits import MAX_SEED
 from warenv.core.names import resolve
-from warenv.core.records import Bytes
-from warenv.core.status import find_illegal_order
+from warenv.core.records import Bytes, Floats, Masks
+from warenv.core.status import RED_REWARDS, fill_masks, is_listed
 from warenv.core.system import OMNISCIENT, System
 from warenv.envs.observer import Observer
+from warenv.envs.shaping import Shaper, Shaping
 from warenv.render.ansi import to_ansi
 from warenv.render.picture import to_rgb
 
@@ -22,12 +24,15 @@ RENDER_MODES = ["ansi", "rgb_array"]
 class OneBattle:
     render_mode: str | None
 
-    def __init__(self, system: System, observation: str, render_mode: str | None, family: str) -> None:
+    def __init__(
+        self, system: System, observation: str, render_mode: str | None, family: str, shaping: Shaping
+    ) -> None:
         self.system = system
         self.battles = Battles(system, 1, family)
         self.plane_names = tuple(system.planes)
         self.render_mode = render_mode and resolve("render mode", render_mode, RENDER_MODES)
         self._observer = Observer(system, observation)
+        self._shaper = Shaper(self.battles, shaping) if shaping.weight else None
         self._action = np.zeros(1, np.int64)
         self._seed: int | None = None
         self._number = 0
@@ -47,19 +52,38 @@ class OneBattle:
         return self.battles.memory
 
     def _check(self, action: Any) -> int:
-        memory = self._need_battle()
         try:
-            number = whole_number("an action", action, 0, self.system.action_count - 1)
-        except InputError as error:
-            raise IllegalOrderError(str(error)) from None
-        self._action[0] = number
-        if find_illegal_order(memory, self.battles.rows, self._action) >= 0:
+            number = operator.index(action)
+        except TypeError:
+            raise IllegalOrderError(f"an action must be a whole number, not {action!r}") from None
+        if not (0 <= number < self.system.action_count and is_listed(self.battles.memory, number)):
+            self._need_battle()
             raise self.battles.refuse(0, number)
         return number
 
     def _give(self, action: Any) -> None:
-        self._check(action)
+        self._action[0] = self._check(action)
         self.system.apply(self.battles.memory, self.battles.rows, self._action)
+
+    def _legal_mask(self) -> Masks:
+        masks = np.empty((1, self.system.action_count), np.int8)
+        fill_masks(self.battles.memory, self.battles.rows, masks)
+        mask: Masks = masks[0]
+        return mask
+
+    def _start_rewards(self) -> Floats:
+        """Count shaping from here. Returns the parts of a reward of nothing."""
+        if self._shaper:
+            self._shaper.begin(self.battles.rows)
+        return np.zeros(len(self.system.agents), np.float32)
+
+    def _red_reward(self) -> tuple[float, Floats | None]:
+        """Once after each step: what red has earned, and each battalion's part in the shaping."""
+        result = RED_REWARDS[self.battles.first.result]
+        if not self._shaper:
+            return result, None
+        parts = self._shaper.earned(self.battles.rows)[0]
+        return result + float(parts.sum()), parts
 
     def order_text(self, action: int) -> str:
         """A legal action in the words of the table."""

@@ -7,14 +7,16 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from warenv.core.battles import Chooser
+from warenv.core.battles import Player
 from warenv.core.errors import InputError
 from warenv.core.names import resolve
-from warenv.core.records import Masks
-from warenv.core.status import PASS, SIDES
+from warenv.core.records import Floats, Ints, Masks
+from warenv.core.status import PASS
 from warenv.core.system import System
 from warenv.envs.observer import Observation
 from warenv.envs.one_battle import RENDER_MODES, OneBattle
+from warenv.envs.series import SEATS, side_for
+from warenv.envs.shaping import Shaping
 
 
 class LegalOrders(spaces.Discrete[np.int64]):
@@ -43,11 +45,18 @@ class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
 
     def __init__(
-        self, system: System, opponent: Chooser, side: str, observation: str, render_mode: str | None, family: str
+        self,
+        system: System,
+        opponent: Player,
+        side: str,
+        observation: str,
+        render_mode: str | None,
+        family: str,
+        shaping: Shaping,
     ) -> None:
-        OneBattle.__init__(self, system, observation, render_mode, family)
+        OneBattle.__init__(self, system, observation, render_mode, family, shaping)
         self._opponent = opponent
-        self._seat = resolve("side", side, (*SIDES, "random"))
+        self._seat = resolve("side", side, SEATS)
         self._side = 0
         self._finished = False
         self.observation_space = self._observer.space()
@@ -59,38 +68,41 @@ class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
     ) -> tuple[Observation, dict[str, Any]]:
         self._begin(seed, options)
         gymnasium.Env.reset(self, seed=None if seed is None else int(seed))
-        self._side = int(self.np_random.integers(2)) if self._seat == "random" else SIDES.index(self._seat)
+        self._side = int(side_for(self._seat, self.battles.first.seed, self.battles.first.number))
         self._finished = False
         self._let_opponent_play()
-        return self._observe()
+        return self._observe(self._start_rewards())
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if self._finished:
             raise InputError("the battle is over; call reset() for another")
+        status = self.battles.first
         # The opponent can win before the caller's first order. A reset cannot say so, and the first PASS reports it.
-        if not (self.battles.result[0] and action == PASS):
+        if not (status.result and action == PASS):
             self._give(action)
             self._let_opponent_play()
-        reward = 0.0
-        if self.battles.result[0]:
-            self._finished = True
-            reward += float(self.battles.red_rewards(self.battles.rows)[0]) * (1 - 2 * self._side)
-        observation, info = self._observe()
-        return observation, reward, self._finished, False, info
+        self._finished = status.result != 0
+        red_reward, parts = self._red_reward()
+        observation, info = self._observe(parts)
+        return observation, (1 - 2 * self._side) * red_reward + 0.0, self._finished, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, as MaskablePPO asks for them."""
         return self._mask.astype(np.bool_)
 
+    def as_step(self, actions: Ints) -> int:
+        return int(actions[0])
+
     def _let_opponent_play(self) -> None:
         battles = self.battles
-        while battles.side[0] != self._side and not battles.result[0]:
-            self._opponent(battles, battles.rows, self._action)
-            self.system.apply(battles.memory, battles.rows, self._action)
+        while battles.first.side != self._side and not battles.first.result:
+            self._opponent(battles, battles.rows)
 
-    def _observe(self) -> tuple[Observation, dict[str, Any]]:
-        agent = self.system.sides.index(self._side) if self.battles.result[0] else int(self.battles.agent[0])
-        observation = self._observer.observe_one(self.battles, agent, True)
-        observation["action_mask"][PASS] = 1
-        self._mask = self._orders.legal = observation["action_mask"].copy()
-        return observation, {"action_mask": self._mask.copy(), "side": self._side, "agent": agent}
+    def _observe(self, parts: Floats | None) -> tuple[Observation, dict[str, Any]]:
+        status = self.battles.first
+        agent = self.system.sides.index(self._side) if status.result else status.agent
+        self._mask = self._orders.legal = mask = self._legal_mask()
+        info = {"action_mask": mask.copy(), "side": self._side, "agent": agent}
+        if parts is not None and self._shaper:
+            info["shaping"] = (1 - 2 * self._side) * parts
+        return self._observer.observe_one(self.battles, agent, mask.copy(), True), info

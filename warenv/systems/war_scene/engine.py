@@ -1,12 +1,12 @@
 """The entry points that start battles and give orders."""
 
-from warenv.core.jit import kernel
+from warenv.core.jit import kernel, rule
 from warenv.core.records import Bytes, Ints, clear
 from warenv.core.status import PASS
 from warenv.systems.war_scene.play.muster import muster_battle
 from warenv.systems.war_scene.play.orders import give_order
 from warenv.systems.war_scene.setup import setup_at
-from warenv.systems.war_scene.state import battle_at
+from warenv.systems.war_scene.state import Battle, battle_at
 from warenv.systems.war_scene.tactics.ratings import rate_units
 
 
@@ -21,11 +21,16 @@ def raise_armies(memory: Bytes, rows: Ints, setup: Bytes) -> None:
         rate_units(battle)
 
 
+@rule
+def take_step(battle: Battle, action: int) -> None:
+    battle.steps += 1
+    battle.end_event = battle.first_event
+    # A battle that has just been raised has a step of -1, and is only led to its first question.
+    battle.last_action = action if battle.steps > 0 else PASS
+    give_order(battle, battle.last_action)
+
+
 @kernel
 def give_orders(memory: Bytes, rows: Ints, actions: Ints) -> None:
     for row in rows:
-        battle = battle_at(memory, row)
-        battle.steps += 1
-        battle.end_event = battle.first_event
-        # A battle that has just been raised has a step of -1, and is only led to its first question.
-        give_order(battle, actions[row] if battle.steps > 0 else PASS)
+        take_step(battle_at(memory, row), actions[row])

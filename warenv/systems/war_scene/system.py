@@ -9,27 +9,29 @@ import numpy as np
 from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
 from warenv.core.names import resolve
-from warenv.core.records import Bytes, Floats, Ints, field_names
+from warenv.core.records import Bytes, Floats, Ints, dtype_of, field_names
 from warenv.core.scene import Scene
 from warenv.core.schema import validate
 from warenv.core.status import SIDES
-from warenv.core.system import Document, System
+from warenv.core.system import TO_ACT, Document, System
 from warenv.systems.war_scene.actions import MIN_SLOTS, Order
 from warenv.systems.war_scene.drawing import draw
 from warenv.systems.war_scene.engine import give_orders, raise_armies
 from warenv.systems.war_scene.files.encode_scenario import encode_scenario, piece_counts, seating
 from warenv.systems.war_scene.files.rules_file import RulesFile, apply_changes
 from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile
+from warenv.systems.war_scene.grid import Sketch, draw_grids
 from warenv.systems.war_scene.objections import objection
-from warenv.systems.war_scene.observation import PLANES, UnitRow, draw_grids, draw_unit_tables
+from warenv.systems.war_scene.planes import PLANE_COUNT, PLANES, UnitRow, draw_unit_tables
 from warenv.systems.war_scene.setup import Setup, setup_at
-from warenv.systems.war_scene.state import battle_at
+from warenv.systems.war_scene.state import Battalion, Battle, battle_at
 from warenv.systems.war_scene.tactics.appraisal import describe_orders
 from warenv.systems.war_scene.tactics.rows import FEATURE_VERSION, Appraisal, Summary
-from warenv.systems.war_scene.tactics.scripts import choose_scripted_orders, load_styles
+from warenv.systems.war_scene.tactics.scripts import follow_script, load_styles
 from warenv.systems.war_scene.words import Words
 
 _STYLES = load_styles()
+_NO_SKETCHES, _NO_ACTIONS = np.empty((0, 0), np.uint8), np.empty(0, np.int64)
 
 
 class WarScene(System):
@@ -38,6 +40,7 @@ class WarScene(System):
     scripts = tuple(_STYLES)
     yardstick = "tactician"
     planes = PLANES
+    sketch_bytes = ctypes.sizeof(Sketch)
     order_features = field_names(Appraisal)
     summary_features = field_names(Summary)
     feature_version = FEATURE_VERSION
@@ -113,7 +116,17 @@ class WarScene(System):
         give_orders(memory, rows, actions)
 
     def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
-        draw_grids(memory, rows, agent, grids.reshape(-1, len(PLANES)))
+        draw_grids(memory, rows, agent, grids.reshape(-1, PLANE_COUNT), _NO_SKETCHES)
+
+    def mend(self, memory: Bytes, rows: Ints, grids: Bytes, sketches: Bytes) -> None:
+        draw_grids(memory, rows, TO_ACT, grids.reshape(-1, PLANE_COUNT), sketches)
+
+    def shares(self, memory: Bytes, rows: Ints) -> Floats:
+        start = Battle.battalions.offset  # type: ignore[attr-defined]
+        battalions = memory[rows, start : start + len(self.agents) * ctypes.sizeof(Battalion)].view(dtype_of(Battalion))
+        allies = np.equal.outer(self.sides, self.sides)
+        shares: Floats = (battalions["hp"] / (battalions["starting_hp"] @ allies)).astype(np.float32)
+        return shares
 
     def tabulate_units(self, memory: Bytes, rows: Ints, agent: int, tables: Bytes) -> None:
         length, width = self.unit_table_shape
@@ -122,10 +135,13 @@ class WarScene(System):
     def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
         describe_orders(memory, rows, orders, summaries)
 
-    def play_script(self, script: str, memory: Bytes, rows: Ints, actions: Ints) -> None:
+    def ask_script(self, script: str, memory: Bytes, rows: Ints, actions: Ints) -> None:
         orders = np.empty((self.action_count, len(self.order_features)), np.float32)
         summaries = np.empty((1, len(self.summary_features)), np.float32)
-        choose_scripted_orders(memory, rows, _STYLES[script], orders, summaries, actions)
+        follow_script(memory, rows, _STYLES[script], orders, summaries, actions)
+
+    def play_script(self, script: str, memory: Bytes, rows: Ints) -> None:
+        self.ask_script(script, memory, rows, _NO_ACTIONS)
 
     def _words(self, battle: Bytes) -> Words:
         return Words(self.rules, self.agents, battle_at(battle, 0))

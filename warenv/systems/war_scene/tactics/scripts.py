@@ -9,6 +9,7 @@ import numpy as np
 from warenv.core.jit import kernel, rule
 from warenv.core.records import Bytes, Floats, Ints, Record, field_names, record, viewer
 from warenv.systems.war_scene.actions import Order, kind_of
+from warenv.systems.war_scene.engine import take_step
 from warenv.systems.war_scene.state import Battle, Phase, battle_at
 from warenv.systems.war_scene.tactics.appraisal import appraise
 from warenv.systems.war_scene.tactics.rows import Appraisal, Summary, appraisal_at, summary_at
@@ -181,15 +182,22 @@ def _choose_for_unit(battle: Battle, style: Style, summary: Summary, orders: Flo
 
 
 @kernel
-def choose_scripted_orders(
-    memory: Bytes, rows: Ints, weights: Floats, orders: Floats, summaries: Floats, actions: Ints
-) -> None:
-    """`orders` and `summaries` are room to work in, for one battle."""
+def follow_script(memory: Bytes, rows: Ints, weights: Floats, orders: Floats, summaries: Floats, actions: Ints) -> None:
+    """Write each battle's next order in `actions`, or if that is empty give orders until the other side is to act.
+
+    `orders` and `summaries` are room to work in, for one battle.
+    """
     style, summary = style_at(weights, 0), summary_at(summaries, 0)
     for row in rows:
         battle = battle_at(memory, row)
-        appraise(battle, orders, 0, summaries, 0)
-        if battle.phase == Phase.UNIT:
-            actions[row] = battle.orders[_choose_for_unit(battle, style, summary, orders)]
-        else:
-            actions[row] = battle.orders[_choose_answer(battle, style, summary, orders)]
+        side = battle.side
+        while battle.side == side and battle.order_count > 0:
+            appraise(battle, orders, 0, summaries, 0)
+            if battle.phase == Phase.UNIT:
+                action = battle.orders[_choose_for_unit(battle, style, summary, orders)]
+            else:
+                action = battle.orders[_choose_answer(battle, style, summary, orders)]
+            if len(actions):
+                actions[row] = action
+                break
+            take_step(battle, action)

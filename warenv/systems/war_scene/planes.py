@@ -1,15 +1,14 @@
-"""The grid and the unit table: all that a side may know, a byte a plane."""
+"""The planes of the grid and of the unit table, and what a unit puts in them: a byte a plane."""
 
 from warenv.core.dice import mean_roll
 from warenv.core.jit import kernel, rule
 from warenv.core.records import U8, Bytes, Ints, Record, clear, field_types, record, viewer
 from warenv.core.system import OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, first_battalion, slot_of
-from warenv.systems.war_scene.play.board import as_seen, square_at
-from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus, is_standing
-from warenv.systems.war_scene.play.traps import is_known
+from warenv.systems.war_scene.play.board import as_seen
+from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus
 from warenv.systems.war_scene.rulebook import MAX_TRAP_TYPES, MELEE, NOBODY, RANGED, Effect
-from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Terrain, TrapState, Unit, battle_at
+from warenv.systems.war_scene.state import Battle, Phase, Place, Role, TrapState, Unit, battle_at
 
 BONUS_ZERO = 20
 """What the planes of attack bonuses show for +0."""
@@ -88,6 +87,8 @@ PLANES = dict.fromkeys(field_types(Cell), 255) | dict.fromkeys(_FLAGS.split(), 1
 PLANES |= {"choice": BLOCK_SIDE**2, "trap": MAX_TRAP_TYPES, "trap_state": len(TrapState) - 1, "phase": len(Phase)}
 PLANES |= dict.fromkeys(("special", "feature", "commander_special"), int(max(Effect)))
 
+FIRST_MARK, FIRST_UNIT_PLANE, PLANE_COUNT = list(PLANES).index("choice"), list(PLANES).index("own"), len(PLANES)
+
 cell_at = viewer(Cell)
 unit_row_at = viewer(UnitRow)
 
@@ -98,18 +99,18 @@ def _byte(value: int) -> int:
 
 
 @rule
-def _turns_left(battle: Battle, until: int) -> int:
+def turns_left(battle: Battle, until: int) -> int:
     return _byte(until - battle.clock)
 
 
 @rule
-def _cell(battle: Battle, cells: Bytes, first: int, x: int, y: int, side: int) -> Cell:
-    seen_x, seen_y = as_seen(battle, x, y, side)
-    return cell_at(cells, first + seen_y * battle.width + seen_x)
+def is_informed(battle: Battle, agent: int, side: int) -> bool:
+    """Whether a side may know what is being asked: the mere question could betray a trap."""
+    return battle.order_count > 0 and (agent == OMNISCIENT or battle.side == side)
 
 
 @rule
-def _draw_commander(battle: Battle, commander: Unit, cell: Cell, informed: bool) -> None:
+def draw_commander(battle: Battle, commander: Unit, cell: Cell, informed: bool) -> None:
     weapons = commander.stats.weapons
     weapon = weapons[MELEE if weapons[MELEE].long_reach > 0 else RANGED]
     cell.commander = 1 + commander.place
@@ -147,7 +148,7 @@ def _draw_arms(battle: Battle, unit: Unit, cell: Cell) -> None:
 
 
 @rule
-def _draw_unit(battle: Battle, unit: Unit, cell: Cell, agent: int, side: int) -> None:
+def draw_unit(battle: Battle, unit: Unit, cell: Cell, agent: int, side: int) -> None:
     cell.slot = (slot_of(battle, unit, side) + 1) & 255
     cell.hp, cell.health = _byte(unit.hp), 255 * unit.hp // unit.stats.hp
     cell.ac = _byte(armour_class(battle, unit))
@@ -155,7 +156,7 @@ def _draw_unit(battle: Battle, unit: Unit, cell: Cell, agent: int, side: int) ->
         cell.blockade = 1
         return
     battalion = battle.battalions[unit.battalion]
-    informed = agent == OMNISCIENT or battle.side == side
+    informed = is_informed(battle, agent, side)
     cell.own, cell.enemy = unit.side == side, unit.side != side
     cell.battalion = 1 + unit.battalion - first_battalion(battle, unit.side)
     cell.acting = informed and battle.actor == unit.index
@@ -167,15 +168,15 @@ def _draw_unit(battle: Battle, unit: Unit, cell: Cell, agent: int, side: int) ->
     cell.ready, cell.moves_left = unit.ready, _byte(unit.moves_left + unit.free_step)
     cell.actions_left = unit.action_left + 2 * unit.bonus_left + 4 * (unit.rallied_in_round != battle.round)
 
-    cell.stunned, cell.afraid = _turns_left(battle, unit.stunned_until), _turns_left(battle, unit.afraid_until)
-    cell.hidden, cell.focused = _turns_left(battle, unit.hidden_until), _turns_left(battle, unit.focused_until)
-    cell.raging, cell.blessed = _turns_left(battle, unit.raging_until), _turns_left(battle, unit.blessed_until)
-    cell.bonded, cell.caught, cell.routing = _turns_left(battle, unit.bonded_until), unit.caught, unit.routing
+    cell.stunned, cell.afraid = turns_left(battle, unit.stunned_until), turns_left(battle, unit.afraid_until)
+    cell.hidden, cell.focused = turns_left(battle, unit.hidden_until), turns_left(battle, unit.focused_until)
+    cell.raging, cell.blessed = turns_left(battle, unit.raging_until), turns_left(battle, unit.blessed_until)
+    cell.bonded, cell.caught, cell.routing = turns_left(battle, unit.bonded_until), unit.caught, unit.routing
     cell.defending = unit.side == battle.defender
     if unit.role == Role.COMMANDER:
-        _draw_commander(battle, unit, cell, informed)
+        draw_commander(battle, unit, cell, informed)
     elif unit.commander != NOBODY:
-        _draw_commander(battle, battle.units[unit.commander], cell, informed)
+        draw_commander(battle, battle.units[unit.commander], cell, informed)
 
     # What concerns the whole battle goes on the side's own units: filling planes would cost more than all the rest.
     if unit.side == side:
@@ -187,77 +188,8 @@ def _draw_unit(battle: Battle, unit: Unit, cell: Cell, agent: int, side: int) ->
 
 
 @rule
-def _draw_traps(battle: Battle, cells: Bytes, first: int, agent: int, side: int) -> None:
-    for number in range(1, battle.trap_count + 1):
-        trap = battle.traps[number]
-        if is_known(battle, trap, battle.defender if agent == OMNISCIENT else side):
-            cell = _cell(battle, cells, first, trap.x, trap.y, side)
-            cell.trap, cell.trap_state = 1 + trap.kind, 1 + trap.state
-            cell.trap_left = _turns_left(battle, trap.until) if trap.state == TrapState.ACTIVE else trap.charges
-
-
-@rule
-def _draw_question(battle: Battle, cells: Bytes, first: int, side: int) -> None:
-    """Mark what the agent to act is being asked about."""
-    if battle.phase == Phase.TRAP:
-        trap = battle.traps[battle.subject]
-        _cell(battle, cells, first, trap.x, trap.y, side).choice = 1
-    elif battle.phase == Phase.PLEDGE:
-        target = battle.units[battle.target]
-        _cell(battle, cells, first, target.x, target.y, side).choice = 1
-    elif battle.phase == Phase.PASSENGER:
-        _cell(battle, cells, first, battle.landing.x, battle.landing.y, side).choice = 1
-    elif battle.phase >= Phase.SITE:
-        left, top, span = battle.corner.x, battle.corner.y, BLOCK_SIDE * battle.cell_side
-        for y in range(top, min(top + span, battle.height)):
-            for x in range(left, min(left + span, battle.width)):
-                block_cell = (y - top) // battle.cell_side * BLOCK_SIDE + (x - left) // battle.cell_side
-                cell_at(cells, first + y * battle.width + x).choice = 1 + block_cell
-    if battle.phase >= Phase.TELEPORT and battle.target != NOBODY:
-        passenger = battle.units[battle.target]
-        _cell(battle, cells, first, passenger.x, passenger.y, side).subject = 1
-
-
-@rule
-def _draw_grid(battle: Battle, cells: Bytes, first: int, agent: int) -> None:
-    side = _side_of(battle, agent)
-    for y in range(battle.height):
-        for x in range(battle.width):
-            terrain = square_at(battle, x, y).terrain
-            if terrain != Terrain.OPEN:
-                cell = _cell(battle, cells, first, x, y, side)
-                cell.difficult, cell.impassable = terrain == Terrain.DIFFICULT, terrain != Terrain.DIFFICULT
-    for place in range(battle.objective_count):
-        _cell(battle, cells, first, battle.objectives[place].x, battle.objectives[place].y, side).objective = 1
-    _draw_traps(battle, cells, first, agent, side)
-    for index in range(battle.unit_count):
-        unit = battle.units[index]
-        if unit.place == Place.FIELD:
-            _draw_unit(battle, unit, _cell(battle, cells, first, unit.x, unit.y, side), agent, side)
-    informed = agent == OMNISCIENT or battle.side == side
-    for index in range(battle.unit_count if battle.duellists else 0):
-        commander = battle.units[index]
-        if commander.place == Place.DUELLING:
-            _cell(battle, cells, first, commander.x, commander.y, side).duel = 1
-            shown = battle.units[commander.host if is_standing(battle.units[commander.host]) else index]
-            _draw_commander(battle, commander, _cell(battle, cells, first, shown.x, shown.y, side), informed)
-    if battle.side == side and battle.order_count > 0:
-        _draw_question(battle, cells, first, side)
-
-
-@rule
-def _side_of(battle: Battle, agent: int) -> int:
+def side_of(battle: Battle, agent: int) -> int:
     return battle.side if agent == TO_ACT else 0 if agent == OMNISCIENT else battle.battalions[agent].side
-
-
-@kernel
-def draw_grids(memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
-    """`grids` has a row of bytes for each square of each battle."""
-    for row in rows:
-        battle = battle_at(memory, row)
-        squares = battle.width * battle.height
-        clear(grids, row * squares, squares)
-        _draw_grid(battle, grids, row * squares, agent)
 
 
 @kernel
@@ -265,11 +197,11 @@ def draw_unit_tables(memory: Bytes, rows: Ints, agent: int, tables: Bytes, lengt
     """`tables` has `length` rows for each battle: the side's own slots, then as many for the enemy's."""
     for row in rows:
         battle = battle_at(memory, row)
-        side = _side_of(battle, agent)
+        side = side_of(battle, agent)
         clear(tables, row * length, length)
         for index in range(battle.unit_count):
             unit = battle.units[index]
             if unit.place <= Place.DUELLING:
                 line = row * length + slot_of(battle, unit, side) + length // 2 * (unit.side != side)
-                _draw_unit(battle, unit, cell_at(tables, line), agent, side)
+                draw_unit(battle, unit, cell_at(tables, line), agent, side)
                 unit_row_at(tables, line).x, unit_row_at(tables, line).y = as_seen(battle, unit.x, unit.y, side)

@@ -1,0 +1,59 @@
+"""Threads that each work on their own share of a batch."""
+
+import threading
+import weakref
+from collections.abc import Callable
+from queue import SimpleQueue
+
+import numpy as np
+
+from warenv.core.records import Ints
+
+Work = Callable[[Ints], None]
+
+
+def _serve(share: Ints, jobs: SimpleQueue[Work | None], reports: SimpleQueue[Exception | None]) -> None:
+    while work := jobs.get():
+        try:
+            work(share)
+        except Exception as error:
+            reports.put(error)
+        else:
+            reports.put(None)
+        del work  # or a waiting thread would keep its batch alive
+
+
+def _dismiss(queues: list[SimpleQueue[Work | None]]) -> None:
+    for jobs in queues:
+        jobs.put(None)
+
+
+class Crew:
+    """Unlike an executor's, each thread keeps to one share, whose battles so stay in one core's cache."""
+
+    def __init__(self, rows: Ints, threads: int) -> None:
+        self._own, *shares = np.array_split(rows, threads)
+        self._queues: list[SimpleQueue[Work | None]] = [SimpleQueue() for _ in shares]
+        self._reports: SimpleQueue[Exception | None] = SimpleQueue()
+        self._threads = [
+            threading.Thread(target=_serve, args=(share, jobs, self._reports), daemon=True)
+            for share, jobs in zip(shares, self._queues, strict=True)
+        ]
+        for thread in self._threads:
+            thread.start()
+        self.dismiss = weakref.finalize(self, _dismiss, self._queues)
+
+    @property
+    def at_hand(self) -> bool:
+        """Not after `dismiss`, nor in a forked process, to which threads do not carry over."""
+        return self.dismiss.alive and self._threads[0].is_alive()
+
+    def run(self, work: Work) -> None:
+        for jobs in self._queues:
+            jobs.put(work)
+        try:
+            work(self._own)
+        finally:
+            errors = [self._reports.get() for _ in self._queues]
+        for error in filter(None, errors):
+            raise error

@@ -1,0 +1,53 @@
+"""Optional rewards along the way. They are changes of a potential, so no round of wounds and healing earns anything."""
+
+import math
+import numbers
+from dataclasses import dataclass
+
+import numpy as np
+
+from warenv.core.battles import Battles
+from warenv.core.errors import InputError
+from warenv.core.records import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Shaping:
+    """A side's potential is `weight` times its share of strength left, less the enemy's, and 0 once the battle is over.
+
+    A step earns the potential after it, times `discount`, less the potential before it.
+    """
+
+    weight: float = 0.0
+    discount: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.weight, numbers.Real) and 0 <= self.weight < math.inf):
+            raise InputError(f"shaping must be a number of at least 0, not {self.weight!r}")
+        if not (isinstance(self.discount, numbers.Real) and 0 <= self.discount <= 1):
+            raise InputError(f"discount must be a number from 0 to 1, not {self.discount!r}")
+
+
+class Shaper:
+    """Keeps each battle's last potential, in a part for each battalion. All is red's: blue's is the negative."""
+
+    def __init__(self, battles: Battles, shaping: Shaping) -> None:
+        self._battles, self._discount = battles, shaping.discount
+        self._weights = shaping.weight * (1 - 2 * np.array(battles.system.sides, np.float32))
+        self._last = np.zeros((len(battles.rows), len(self._weights)), np.float32)
+
+    def _potentials(self, rows: Ints) -> Floats:
+        battles = self._battles
+        potentials: Floats = battles.system.shares(battles.memory, rows) * self._weights
+        potentials[battles.result[rows] != 0] = 0
+        return potentials
+
+    def begin(self, rows: Ints) -> None:
+        self._last[rows] = self._potentials(rows)
+
+    def earned(self, rows: Ints) -> Floats:
+        """Each battalion's part in the reward since the last call."""
+        now = self._potentials(rows)
+        parts: Floats = self._discount * now - self._last[rows]
+        self._last[rows] = now
+        return parts

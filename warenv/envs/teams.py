@@ -1,0 +1,47 @@
+"""What the two PettingZoo environments share: an agent for each battalion."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from warenv.core.errors import InputError
+from warenv.core.records import Floats, Masks
+from warenv.core.system import System
+from warenv.envs.one_battle import OneBattle
+from warenv.envs.shaping import Shaping
+
+
+class Teams(OneBattle):
+    """A fallen battalion is skipped, and all agents terminate together with their side's result."""
+
+    agents: list[str]
+
+    def __init__(
+        self, system: System, observation: str, render_mode: str | None, family: str, shaping: Shaping
+    ) -> None:
+        super().__init__(system, observation, render_mode, family, shaping)
+        self.possible_agents = list(system.agents)
+        self.observation_spaces = dict.fromkeys(system.agents, self._observer.space())
+        self.action_spaces = dict.fromkeys(system.agents, spaces.Discrete(system.action_count))
+        self.state_space = self._observer.grid_space()
+        self._signs = {agent: 1 - 2 * side for agent, side in zip(system.agents, system.sides, strict=True)}
+
+    def observation_space(self, agent: str) -> spaces.Dict:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
+        return self.action_spaces[agent]
+
+    def _need_agents(self) -> None:
+        self._need_battle()
+        if not self.agents:
+            raise InputError("the battle is over; call reset() for another")
+
+    def _share_out(self, red_reward: float) -> dict[str, float]:
+        return {agent: sign * red_reward + 0.0 for agent, sign in self._signs.items()}
+
+    def _info(self, agent: str, mask: Masks, parts: Floats | None) -> dict[str, Any]:
+        if parts is None or not self._shaper:
+            return {"action_mask": mask}
+        return {"action_mask": mask, "shaping": self._signs[agent] * parts}

@@ -1,0 +1,250 @@
+"""Drawing the grid: all that a side may know.
+
+Most of a grid is zeros, and most orders change two of its squares. So a grid that is kept from step to step is not
+drawn again but mended, with the help of a sketch of what it shows.
+"""
+
+from typing import Annotated
+
+from warenv.core.jit import kernel, rule
+from warenv.core.records import I16, Array, Bytes, Ints, Record, clear, record, scratch, viewer
+from warenv.core.system import OMNISCIENT, TO_ACT
+from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
+from warenv.systems.war_scene.planes import (
+    FIRST_MARK,
+    FIRST_UNIT_PLANE,
+    PLANE_COUNT,
+    Cell,
+    cell_at,
+    draw_commander,
+    draw_unit,
+    is_informed,
+    side_of,
+    turns_left,
+)
+from warenv.systems.war_scene.play.board import as_seen, square_at
+from warenv.systems.war_scene.play.conditions import body_of, is_standing, members_end
+from warenv.systems.war_scene.play.traps import is_known
+from warenv.systems.war_scene.rulebook import NOBODY
+from warenv.systems.war_scene.state import (
+    MAX_PIECES,
+    MAX_PREP_TIME,
+    Battle,
+    Phase,
+    Place,
+    Terrain,
+    TrapState,
+    battle_at,
+)
+
+
+@record
+class Sketch(Record):
+    """What a grid shows. Squares are counted along the rows of the side's view."""
+
+    mendable: bool
+    lopsided: bool  # the two sides see different ground
+    side: int
+    steps: int
+    clock: int
+    actor: int  # NOBODY unless it was a unit's own turn
+    ready: int  # a bit for each member of the acting battalion
+    earthworks: int
+    mark_count: int
+    pieces: Annotated[Array[I16], MAX_PIECES]  # the square of each, or NOBODY
+    marks: Annotated[Array[I16], MAX_PREP_TIME + MAX_PIECES]  # the other squares that show more than ground
+
+
+sketch_at = viewer(Sketch)
+_new_sketch = scratch(Sketch)
+
+
+@rule
+def _square(battle: Battle, x: int, y: int, side: int) -> int:
+    seen_x, seen_y = as_seen(battle, x, y, side)
+    return seen_y * battle.width + seen_x
+
+
+@rule
+def _mark(battle: Battle, cells: Bytes, first: int, x: int, y: int, sketch: Sketch) -> Cell:
+    square = sketch.marks[sketch.mark_count] = _square(battle, x, y, sketch.side)
+    sketch.mark_count += 1
+    return cell_at(cells, first + square)
+
+
+@rule
+def _erase(cells: Bytes, index: int, marks_too: bool) -> None:
+    if marks_too:
+        for plane in range(FIRST_MARK, FIRST_UNIT_PLANE):
+            cells[index, plane] = 0
+    for plane in range(FIRST_UNIT_PLANE, PLANE_COUNT):
+        cells[index, plane] = 0
+
+
+@rule
+def _draw_ground(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
+    for y in range(battle.height):
+        for x in range(battle.width):
+            terrain = square_at(battle, x, y).terrain
+            if terrain != Terrain.OPEN:
+                cell = cell_at(cells, first + _square(battle, x, y, sketch.side))
+                cell.difficult, cell.impassable = terrain == Terrain.DIFFICULT, terrain != Terrain.DIFFICULT
+                twin_x, twin_y = as_seen(battle, x, y, 1)
+                sketch.lopsided |= square_at(battle, twin_x, twin_y).terrain != terrain
+    for place in range(battle.objective_count):
+        objective = battle.objectives[place]
+        cell_at(cells, first + _square(battle, objective.x, objective.y, sketch.side)).objective = 1
+    for place in range(battle.objective_count):
+        objective = battle.objectives[place]
+        sketch.lopsided |= (
+            cell_at(cells, first + _square(battle, objective.x, objective.y, 1 - sketch.side)).objective == 0
+        )
+
+
+@rule
+def _draw_traps(battle: Battle, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
+    for number in range(1, battle.trap_count + 1):
+        trap = battle.traps[number]
+        if is_known(battle, trap, battle.defender if agent == OMNISCIENT else sketch.side):
+            cell = _mark(battle, cells, first, trap.x, trap.y, sketch)
+            cell.trap, cell.trap_state = 1 + trap.kind, 1 + trap.state
+            cell.trap_left = turns_left(battle, trap.until) if trap.state == TrapState.ACTIVE else trap.charges
+
+
+@rule
+def _draw_question(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
+    """Mark what the agent to act is being asked about."""
+    if battle.phase == Phase.TRAP:
+        trap = battle.traps[battle.subject]
+        _mark(battle, cells, first, trap.x, trap.y, sketch).choice = 1
+    elif battle.phase == Phase.PLEDGE:
+        target = battle.units[battle.target]
+        _mark(battle, cells, first, target.x, target.y, sketch).choice = 1
+    elif battle.phase == Phase.PASSENGER:
+        _mark(battle, cells, first, battle.landing.x, battle.landing.y, sketch).choice = 1
+    elif battle.phase >= Phase.SITE:
+        sketch.mendable = False
+        left, top, side = battle.corner.x, battle.corner.y, battle.cell_side
+        for y in range(top, min(top + BLOCK_SIDE * side, battle.height)):
+            for column in range(BLOCK_SIDE):
+                choice = 1 + (y - top) // side * BLOCK_SIDE + column
+                for x in range(left + column * side, min(left + (column + 1) * side, battle.width)):
+                    cell_at(cells, first + y * battle.width + x).choice = choice
+    if battle.phase >= Phase.TELEPORT and battle.target != NOBODY:
+        passenger = battle.units[battle.target]
+        _mark(battle, cells, first, passenger.x, passenger.y, sketch).subject = 1
+
+
+@rule
+def _draw_piece(battle: Battle, index: int, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
+    unit = battle.units[index]
+    sketch.pieces[index] = _square(battle, unit.x, unit.y, sketch.side) if unit.place == Place.FIELD else NOBODY
+    if unit.place == Place.FIELD:
+        draw_unit(battle, unit, cell_at(cells, first + sketch.pieces[index]), agent, sketch.side)
+
+
+@rule
+def _draw_all_but_ground(battle: Battle, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
+    sketch.mark_count = 0
+    _draw_traps(battle, cells, first, agent, sketch)
+    for index in range(battle.unit_count):
+        _draw_piece(battle, index, cells, first, agent, sketch)
+    informed = is_informed(battle, agent, sketch.side)
+    for index in range(battle.unit_count if battle.duellists else 0):
+        commander = battle.units[index]
+        if commander.place == Place.DUELLING:
+            _mark(battle, cells, first, commander.x, commander.y, sketch).duel = 1
+            shown = battle.units[commander.host if is_standing(battle.units[commander.host]) else index]
+            draw_commander(battle, commander, _mark(battle, cells, first, shown.x, shown.y, sketch), informed)
+    if battle.side == sketch.side and battle.order_count > 0:
+        _draw_question(battle, cells, first, sketch)
+
+
+@rule
+def _draw_grid(battle: Battle, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
+    clear(cells, first, battle.width * battle.height)
+    sketch.mendable, sketch.lopsided, sketch.side = True, False, side_of(battle, agent)
+    _draw_ground(battle, cells, first, sketch)
+    _draw_all_but_ground(battle, cells, first, agent, sketch)
+
+
+@rule
+def _earthworks(battle: Battle) -> int:
+    """A count that grows whenever the ground may have changed: a trap is sprung, or a blockade rises or falls."""
+    count = 0
+    for number in range(1, battle.trap_count + 1):
+        count += battle.traps[number].state
+    for index in range(battle.side_start[2], battle.unit_count):
+        count += 1 + battle.units[index].place
+    return count
+
+
+@rule
+def _ready_members(battle: Battle) -> int:
+    battalion, ready = battle.battalions[battle.agent], 0
+    for index in range(battalion.first, members_end(battalion)):
+        ready |= battle.units[index].ready << (index - battalion.first)
+    return ready
+
+
+@rule
+def _was_calm(battle: Battle, sketch: Sketch) -> bool:
+    """Whether all that has happened since the sketch is that a unit moved unhindered, dashed, waited or finished."""
+    if battle.steps != sketch.steps + 1 or battle.clock != sketch.clock or sketch.actor == NOBODY:
+        return False
+    if battle.phase != Phase.UNIT or battle.duellists > 0 or battle.order_count == 0:
+        return False
+    if Order.MOVE <= battle.last_action < Order.SELECT:
+        return battle.trap_count == 0
+    return (
+        battle.last_action in (Order.PASS.value, Order.DASH.value)
+        or Order.SELECT <= battle.last_action < Order.TRANSFER
+    )
+
+
+@rule
+def _redraw_body(battle: Battle, index: int, cells: Bytes, first: int, sketch: Sketch) -> None:
+    body = body_of(battle, battle.units[index]).index
+    if sketch.pieces[body] != NOBODY:
+        _erase(cells, first + sketch.pieces[body], False)
+        _draw_piece(battle, body, cells, first, TO_ACT, sketch)
+
+
+@rule
+def _mend_grid(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
+    ready = _ready_members(battle)
+    if sketch.mendable and _was_calm(battle, sketch):
+        index = battle.battalions[battle.agent].first
+        changed = (ready ^ sketch.ready) | 1 << (sketch.actor - index) | 1 << (battle.actor - index)
+        while changed:
+            if changed & 1:
+                _redraw_body(battle, index, cells, first, sketch)
+            changed, index = changed >> 1, index + 1
+    else:
+        earthworks = _earthworks(battle)
+        same_ground = earthworks == sketch.earthworks and not (sketch.lopsided and sketch.side != battle.side)
+        if sketch.mendable and same_ground:
+            for place in range(sketch.mark_count):
+                _erase(cells, first + sketch.marks[place], True)
+            for index in range(battle.unit_count):
+                if sketch.pieces[index] != NOBODY:
+                    _erase(cells, first + sketch.pieces[index], False)
+            sketch.side = battle.side
+            _draw_all_but_ground(battle, cells, first, TO_ACT, sketch)
+        else:
+            _draw_grid(battle, cells, first, TO_ACT, sketch)
+        sketch.earthworks = earthworks
+    sketch.steps, sketch.clock, sketch.ready = battle.steps, battle.clock, ready
+    sketch.actor = battle.actor if battle.phase == Phase.UNIT else NOBODY
+
+
+@kernel
+def draw_grids(memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes) -> None:
+    """`cells` has a row for each square of each battle. With `sketches`, grids for the agent to act are mended."""
+    for row in rows:
+        battle = battle_at(memory, row)
+        first = row * battle.width * battle.height
+        if len(sketches):
+            _mend_grid(battle, cells, first, sketch_at(sketches, row))
+        else:
+            _draw_grid(battle, cells, first, agent, _new_sketch())
