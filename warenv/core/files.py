@@ -1,6 +1,7 @@
 """Reading users' TOML files, and writing files so that a crash never leaves half of one."""
 
 import os
+import re
 import secrets
 import tomllib
 from collections.abc import Iterator
@@ -10,12 +11,15 @@ from typing import Any
 
 from warenv.core.errors import InputError
 from warenv.core.limits import MAX_FILE_BYTES
-from warenv.core.names import fold, unknown
+from warenv.core.names import fold, shown, unknown
 
 Source = str | os.PathLike[str]
 """A built-in name or a file's path."""
 
 Table = dict[str, Any]
+
+Place = tuple[str | int, ...]
+"""The keys and list positions that lead to a value."""
 
 
 @contextmanager
@@ -32,7 +36,7 @@ def blame(place: object, joint: str = ": ") -> Iterator[None]:
 def locate(what: str, source: Source, built_in: dict[str, Path], folder: Path = Path()) -> Path:
     """The file that a built-in name, or a path relative to `folder`, stands for."""
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"{what} must be a name or a path, not {source!r}")
+        raise InputError(f"{what} must be a name or a path, not {shown(source)}")
     by_name = {fold(name): path for name, path in built_in.items()}
     if isinstance(source, str) and fold(source) in by_name:
         return by_name[fold(source)]
@@ -59,21 +63,23 @@ def read_toml(path: Path) -> Table:
     content = read_bytes(path)
     with blame(path):
         try:
-            table: Table = _fold_keys(tomllib.loads(content.decode("utf-8-sig")))
+            table: Table = _fold_keys(_parse(content.decode("utf-8-sig")), ())
         except UnicodeDecodeError as error:
-            line = content.count(b"\n", 0, error.start) + 1
+            line = error.object.count(b"\n", 0, error.start) + 1
             raise InputError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
         except RecursionError:
             raise InputError("tables or lists are nested too deeply") from None
-        except InputError:
-            raise
-        except ValueError as error:
-            raise InputError(f"not valid TOML: {error}") from None
     return table
 
 
+def complaint(place: Place, cause: str) -> InputError:
+    """An error at a place in a file, which it spells like `battalions[0].side`."""
+    path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place).removeprefix(".")
+    return InputError(f"{path}: {cause}" if path else cause)
+
+
 def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    draft = path.parent / f".{secrets.token_hex(8)}.part"
     with blame(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -86,13 +92,25 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
-def _fold_keys(value: Any) -> Any:
+def _parse(text: str) -> Table:
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        found = re.search(r"at line (\d+), column \d+\)$", str(error))
+        line = ": " + shown(text.split("\n")[int(found[1]) - 1].strip(" \t\r")) if found else ""
+        raise InputError(f"not valid TOML: {error}{line}") from None
+
+
+def _fold_keys(value: Any, place: Place) -> Any:
     if isinstance(value, list):
-        return [_fold_keys(item) for item in value]
+        return [_fold_keys(item, (*place, index)) for index, item in enumerate(value)]
+    # tomllib reads integers of any length, and Python refuses even to print the longest.
+    if isinstance(value, int) and value.bit_length() > 64:
+        raise complaint(place, "the number is past TOML's limit of 64 bits")
     if not isinstance(value, dict):
         return value
     spellings: dict[str, str] = {}
     for key in value:
         if spellings.setdefault(fold(key), key) != key:
-            raise InputError(f"{spellings[fold(key)]!r} and {key!r} are the same key; keep one")
-    return {folded: _fold_keys(value[key]) for folded, key in spellings.items()}
+            raise complaint(place, f"{shown(spellings[fold(key)])} and {shown(key)} are the same key; keep one")
+    return {folded: _fold_keys(value[key], (*place, folded)) for folded, key in spellings.items()}

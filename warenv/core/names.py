@@ -7,19 +7,36 @@ from collections.abc import Iterable
 
 from warenv.core.errors import InputError
 
+_LONGEST_SHOWN = 80
+_MOST_LISTED = 20
+
 
 def fold(name: str) -> str:
-    """The form in which names are compared."""
-    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
+    """The form in which names are compared. Apostrophes are dropped, so that "King's Men" is `kings_men`."""
+    plain = re.sub(r"['\u2019]", "", unicodedata.normalize("NFC", name).casefold())
+    return re.sub(r"[\s_\u2010-\u2015-]+", "_", plain.strip())
+
+
+def shown(value: object) -> str:
+    """A value from a file, cut short enough to quote in a message."""
+    text = str(value).lower() if isinstance(value, bool) else repr(value) if isinstance(value, str) else str(value)
+    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}..."
+
+
+def nearest(name: str, valid: Iterable[str], likeness: float = 0.5) -> str | None:
+    """The valid name most like `name`, if any is as alike as `likeness`, which runs from 0 to 1."""
+    choices = {fold(choice): choice for choice in valid}
+    matches = difflib.get_close_matches(fold(name[:_LONGEST_SHOWN]), choices, n=1, cutoff=likeness)
+    return choices[matches[0]] if matches else None
 
 
 def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     """A message for a name that is not valid, with the nearest one that is."""
     choices = list(valid)
-    nearest = difflib.get_close_matches(fold(name), choices, n=1, cutoff=0.5)
-    hint = f"did you mean {nearest[0]!r}? " if nearest else ""
-    more = ", ..." if len(choices) > 20 else ""
-    return f"unknown {what} {name!r}; {hint}(valid: {', '.join(choices[:20])}{more})"
+    meant = nearest(name, choices)
+    hint = f"; did you mean {meant!r}?" if meant else ""
+    more = ", ..." if len(choices) > _MOST_LISTED else ""
+    return f"unknown {what} {shown(name)}{hint} (valid: {', '.join(choices[:_MOST_LISTED])}{more})"
 
 
 def resolve(what: str, name: str, valid: Iterable[str]) -> str:

@@ -1,7 +1,8 @@
 """Checking a file's tables against a schema, with messages that name the place and the cause."""
 
 import re
-from typing import Annotated, Any, NamedTuple, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -12,13 +13,32 @@ from pydantic import (
     PlainSerializer,
     PlainValidator,
     ValidationError,
+    WrapValidator,
     model_validator,
 )
 
 from warenv.core.errors import InputError
-from warenv.core.files import Table
+from warenv.core.files import Place, Table, complaint
 from warenv.core.limits import MAX_DICE, MAX_DIE_SIDES, MAX_STAT
-from warenv.core.names import fold, resolve, unknown
+from warenv.core.names import fold, resolve, shown, unknown
+
+# By the start of pydantic's name for the error.
+_EXPECTED = {
+    "int_": "should be a whole number",
+    "float_": "should be a number",
+    "bool_": "should be true or false",
+    "string_type": "should be text in quotes",
+    "list_type": "should be a list in square brackets",
+    "dict_type": "should be a table",
+    "model_type": "should be a table",
+    "too_short": "should list at least {min_length}",
+    "greater_than_equal": "should be at least {ge}",
+    "less_than_equal": "should be within the limit of {le}",
+}
+
+
+class _UnknownKeyError(InputError):
+    key: str
 
 
 class Section(BaseModel):
@@ -26,12 +46,21 @@ class Section(BaseModel):
 
     model_config = ConfigDict(frozen=True, defer_build=True, allow_inf_nan=False)
 
+    read_first: ClassVar[tuple[str, ...]] = ()
+    """Keys that are taken out of the table before it is checked, and may be what a misspelt key meant."""
+
+    @classmethod
+    def valid_keys(cls) -> list[str]:
+        return [*cls.read_first, *cls.model_fields]
+
     @model_validator(mode="before")
     @classmethod
     def _known_keys(cls, table: Any) -> Any:
         for key in table if isinstance(table, dict) else ():
             if key not in cls.model_fields:
-                raise InputError(unknown("key", key, cls.model_fields))
+                error = _UnknownKeyError(unknown("key", key, cls.valid_keys()))
+                error.key = key
+                raise error
         return table
 
 
@@ -43,18 +72,17 @@ class Notation(NamedTuple):
     plus: int
 
     def __str__(self) -> str:
-        if not self.dice:
+        if not self.dice and self.plus >= 0:
             return str(self.plus)
         return f"{self.dice}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
 
 
 def parse_dice(text: object) -> Notation:
     """Read "2d6+3", "d8", "2D8 - 1" or a plain number."""
-    found = re.fullmatch(
-        r"(?:(\d{1,9})?\s*d\s*(\d{1,9})(?:\s*([+-])\s*(\d{1,9}))?|(\d{1,9}))", str(text).strip().lower()
-    )
+    plain = re.sub(r"[\u2010-\u2015\u2212]", "-", str(text).strip().lower())  # books print a minus as a dash
+    found = re.fullmatch(r"(?:(\d{1,9})?\s*d\s*(\d{1,9})(?:\s*([+-])\s*(\d{1,9}))?|(\d{1,9}))", plain)
     if not found:
-        raise InputError(f'{text!r} is not a roll; write it like "2d6+3", or as a whole number')
+        raise InputError(f'{shown(text)} is not a roll; write it like "2d6+3", or as a whole number')
     count, sides, sign, plus, flat = found.groups()
     roll = Notation(0, 1, int(flat)) if flat else Notation(int(count or 1), int(sides), int(sign + plus) if plus else 0)
     if roll.dice > MAX_DICE:
@@ -68,13 +96,13 @@ def parse_dice(text: object) -> Notation:
 
 def _not_a_flag(value: Any) -> Any:
     if isinstance(value, bool):
-        raise InputError(f"expected a number, not {str(value).lower()}")
+        raise InputError(f"expected a number, not {shown(value)}")
     return value
 
 
 def _printable(text: str) -> str:
     if re.search(r"[\x00-\x1f\x7f-\x9f]", text):
-        raise InputError(f"{text!r} holds a control character")
+        raise InputError(f"{shown(text)} holds a control character")
     return text
 
 
@@ -83,19 +111,24 @@ def one_of(what: str, *choices: str) -> AfterValidator:
     return AfterValidator(lambda name: resolve(what, name, choices))
 
 
-def at_most(limit: int, what: str) -> BeforeValidator:
+def at_most(limit: int, what: str) -> WrapValidator:
     """Marks a number, list or table as subject to a stated limit, which is checked before anything in it is."""
 
     def check(value: Any) -> Any:
-        amount = len(value) if isinstance(value, list | dict | str) else value
+        amount = len(value) if isinstance(value, list | dict) else value
         if isinstance(amount, int) and amount > limit:
             raise InputError(f"{amount} is past the limit of {limit} {what}")
         return value
 
-    return BeforeValidator(check)
+    def check_around(value: Any, convert: Callable[[Any], Any]) -> Any:
+        # Afterwards too, since "500" and 500.0 are whole numbers only once converted.
+        return check(convert(check(value)))
+
+    return WrapValidator(check_around)
 
 
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+Number = Annotated[float, BeforeValidator(_not_a_flag)]
 Count = Annotated[Whole, Field(ge=0, le=MAX_STAT)]
 Positive = Annotated[Whole, Field(ge=1, le=MAX_STAT)]
 Bonus = Annotated[Whole, Field(ge=-100, le=100)]
@@ -103,23 +136,28 @@ Text = Annotated[str, Field(max_length=200), AfterValidator(_printable)]
 Name = Annotated[Text, AfterValidator(fold)]
 DiceText = Annotated[Notation, PlainValidator(parse_dice), PlainSerializer(str)]
 
-Schema = TypeVar("Schema", bound=BaseModel)
+Schema = TypeVar("Schema", bound=Section)
 
 
-def validate(schema: type[Schema], table: Table) -> Schema:
+def validate(schema: type[Schema], table: Table, place: Place = ()) -> Schema:
+    """Check a file's top-level table, or the one at `place`, and report its first fault."""
     try:
         return schema.model_validate(table)
     except ValidationError as errors:
         error = errors.errors()[0]
-    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(".")
+    cause, raised = _cause(error), error.get("ctx", {}).get("error")
+    if not place and isinstance(raised, _UnknownKeyError) and raised.key in schema.valid_keys():
+        cause = f"unknown key {raised.key!r} here; it belongs at the top of the file, above the first [table]"
+    raise complaint((*place, *error["loc"]), cause)
+
+
+def _cause(error: Mapping[str, Any]) -> str:
     if error["type"] == "value_error":
-        cause = str(error["ctx"]["error"])
-    elif error["type"] == "missing":
-        cause = "missing"
-    else:
-        expected = "should be a table" if error["type"] in ("model_type", "dict_type") else error["msg"]
-        cause = f"{expected.removeprefix('Input ')}, not {error['input']!r:.80}"
-    raise InputError(f"{place}: {cause}" if place else cause)
+        return str(error["ctx"]["error"])
+    if error["type"] == "missing":
+        return "missing, and it has no default"
+    ours = (text.format(**error.get("ctx", {})) for start, text in _EXPECTED.items() if error["type"].startswith(start))
+    return f"{next(ours, error['msg'].removeprefix('Input '))}, not {shown(error['input'])}"
 
 
 def overlay(base: Table, changes: Table) -> Table:

@@ -1,11 +1,12 @@
 """Finding scenario and rules files, and the rule system that each is for."""
 
 import importlib
+from itertools import islice
 from pathlib import Path
 
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame, locate, read_toml
-from warenv.core.names import resolve
+from warenv.core.names import nearest, resolve
 from warenv.core.system import Document, System
 
 DEFAULT_SYSTEM = "war-scene"
@@ -13,6 +14,7 @@ MAX_BASES = 32
 
 # Imported on first use, so that one system costs another nothing.
 _SYSTEMS = {"war-scene": ("war_scene", "WarScene")}
+_SCENARIO_KEYS = ("rules", "round_limit", "map", "battalions")
 
 
 def built_in_scenarios() -> dict[str, Path]:
@@ -27,29 +29,19 @@ def system_class(name: str) -> type[System]:
 
 def load_system(scenario: Source, rules: Source | None = None, keep_log: bool = False) -> System:
     """Set up a scenario's system, with `rules` in place of those that the scenario names."""
-    document = _read("scenario", scenario, built_in_scenarios(), Path())
-    with blame(document.name):
-        if "base" in document.table:
-            raise InputError("this is a rules file, and a scenario is needed")
-        system = system_class(document.table.pop("system", DEFAULT_SYSTEM))
-    own_rules = document.table.pop("rules", system.default_rules)
-    if rules is None:
-        with blame(f"{document.name}: rules"):
-            layers = _rule_layers(system, own_rules, document.path.parent)
-    else:
-        layers = _rule_layers(system, rules, Path())
-    return system.load(document, layers, keep_log)
+    return _load(_read("scenario", scenario, built_in_scenarios(), Path()), rules, keep_log)
 
 
 def check_file(source: Source) -> str:
     """Check a scenario or a rules file, and say which it is."""
     document = _read("scenario or rules", source, built_in_scenarios() | _built_in("*", "rules"), Path())
-    if "base" not in document.table and document.table.keys() & {"map", "battalions", "rules"}:
-        load_system(source)
+    system = _system_of(document)
+    if document.table.keys() <= {"system"}:
+        raise InputError(f"{document.name}: the file is empty; give a scenario's `map` and `battalions`, or a `base`")
+    if _scenario_lead(system, document) > 0:
+        _load(document, None, False)
         return "scenario"
-    with blame(document.name):
-        system = system_class(document.table.get("system", DEFAULT_SYSTEM))
-    system.check_rules(_rule_layers(system, source, Path()))
+    system.check_rules(_rule_layers(system, document))
     return "rules"
 
 
@@ -62,19 +54,54 @@ def _read(what: str, source: Source, built_in: dict[str, Path], folder: Path) ->
     return Document(path.stem if path in built_in.values() else str(path), path, read_toml(path))
 
 
-def _rule_layers(system: type[System], source: Source, folder: Path) -> list[Document]:
+def _presets(system: type[System]) -> dict[str, Path]:
+    return _built_in(_SYSTEMS[system.name][0], "rules")
+
+
+def _read_rules(system: type[System], source: Source, folder: Path) -> Document:
+    return _read("rules", source, _presets(system), folder)
+
+
+def _system_of(document: Document) -> type[System]:
+    with blame(document.name):
+        return system_class(document.table.get("system", DEFAULT_SYSTEM))
+
+
+def _scenario_lead(system: type[System], document: Document) -> int:
+    """How many more of a file's top-level keys, misspelt or not, are a scenario's than a rules file's."""
+    rules_keys = ["base", *read_toml(_presets(system)[system.default_rules])]
+    votes = dict.fromkeys(rules_keys, -1) | dict.fromkeys(_SCENARIO_KEYS, 1) | {"system": 0}
+    return sum(votes.get(nearest(key, votes, 0.75) or "", 0) for key in islice(document.table, 100))
+
+
+def _load(document: Document, rules: Source | None, keep_log: bool) -> System:
+    system = _system_of(document)
+    if _scenario_lead(system, document) < 0:
+        raise InputError(f"{document.name}: this is a rules file, and a scenario is needed")
+    document.table.pop("system", None)
+    own_rules = document.table.pop("rules", system.default_rules)
+    if rules is None:
+        with blame(f"{document.name}: rules"):
+            layers = _rule_layers(system, _read_rules(system, own_rules, document.path.parent))
+    else:
+        layers = _rule_layers(system, _read_rules(system, rules, Path()))
+    return system.load(document, layers, keep_log)
+
+
+def _rule_layers(system: type[System], document: Document) -> list[Document]:
     """A rules file and all that it is based on, the system's complete preset first."""
-    presets = _built_in(_SYSTEMS[system.name][0], "rules")
-    layers = [_read("rules", source, presets, folder)]
+    layers = [document]
     while True:
         top = layers[0]
         with blame(top.name):
             if resolve("system", top.table.pop("system", system.name), _SYSTEMS) != system.name:
                 raise InputError(f"these rules are not for {system.name}")
-            if top.path == presets[system.default_rules]:
+            if top.path == _presets(system)[system.default_rules]:
                 return layers
+            if _scenario_lead(system, top) > 0:
+                raise InputError("this is a scenario, and a rules file is needed")
             with blame("base"):
-                base = _read("rules", top.table.pop("base", system.default_rules), presets, top.path.parent)
+                base = _read_rules(system, top.table.pop("base", system.default_rules), top.path.parent)
                 if any(base.path.samefile(layer.path) for layer in layers):
                     raise InputError(f"{base.name} is its own base")
                 if len(layers) > MAX_BASES:

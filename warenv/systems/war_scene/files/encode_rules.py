@@ -38,10 +38,10 @@ def squares(feet: int) -> int:
 def encode_stats(table: StatsTable) -> Stats:
     stats = Stats(hp=table.hp, ac=table.ac, speed=squares(table.speed), flying=table.flying)
     if table.melee:
-        stats.weapons[MELEE] = _weapon(table.melee, (FEET_PER_SQUARE, FEET_PER_SQUARE))
+        stats.weapons[MELEE] = _weapon(table.melee)
         stats.weapons[MELEE].charge, stats.weapons[MELEE].push = table.melee.charge, table.melee.push
     if table.ranged:
-        stats.weapons[RANGED] = _weapon(table.ranged, table.ranged.range)
+        stats.weapons[RANGED] = _weapon(table.ranged)
     stats.special = _ability(table.special)
     return stats
 
@@ -71,8 +71,8 @@ def _roll(dice: Notation) -> Roll:
     return Roll(*dice)
 
 
-def _weapon(table: MeleeTable | RangedTable, feet: tuple[int, int]) -> Weapon:
-    reach, long_reach = map(squares, feet)
+def _weapon(table: MeleeTable | RangedTable) -> Weapon:
+    reach, long_reach = map(squares, table.range)
     return Weapon(table.bonus, _roll(table.damage), reach, long_reach, table.type in PHYSICAL)
 
 

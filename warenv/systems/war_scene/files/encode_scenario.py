@@ -111,12 +111,12 @@ def _encode_battalion(table: BattalionTable, rules: RulesFile, book: Rulebook, m
     for place in range(table.count):
         muster.at[place] = Point(*table.at[place]) if table.at else Point(DRAWN, DRAWN)
     if table.commander is not None:
-        with blame("commander", "."):
-            commander = validate(
-                SeatedCommander, apply_changes(rules.commander.model_dump(exclude_unset=True), table.commander)
+        stats = apply_changes(rules.commander.model_dump(exclude_unset=True), table.commander)
+        commander = validate(SeatedCommander, stats, ("commander",))
+        if commander.host is not None and commander.host >= table.count:
+            raise InputError(
+                f"commander.host: {commander.host} is not one of the {table.count} units, which count from 0"
             )
-            if commander.host is not None and commander.host >= table.count:
-                raise InputError(f"host: {commander.host} is not one of the {table.count} units, which count from 0")
         muster.has_commander, muster.commander = True, encode_stats(commander)
         muster.host = DRAWN if commander.host is None else commander.host
         muster.buff = commander.buff * (2 if commander.war_background else 1)

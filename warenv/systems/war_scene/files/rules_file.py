@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.limits import MAX_ROUNDS, MAX_UNITS
-from warenv.core.names import fold, unknown
+from warenv.core.names import fold, nearest, shown, unknown
 from warenv.core.schema import (
     Bonus,
     Count,
@@ -22,11 +22,15 @@ from warenv.core.schema import (
     one_of,
     overlay,
 )
-from warenv.systems.war_scene.rulebook import MAX_FACTIONS, MAX_TRAP_TYPES, MAX_UNIT_TYPES
+from warenv.systems.war_scene.rulebook import FEET_PER_SQUARE, MAX_FACTIONS, MAX_TRAP_TYPES, MAX_UNIT_TYPES
 
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
 MAGICAL = ("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder")
 RANDOM_FACTION = "random"
+MAX_ID_LENGTH = 200
+
+_MISSPELT = 0.85  # as alike as "orcs" and "orc"
+_DURATIONS = {"rounds", "minutes"}
 
 # The keys that each effect reads: those that it needs, then those that it can do without.
 _SPECIAL_KEYS = {
@@ -57,16 +61,21 @@ _TRAP_KEYS = {
 
 
 def _as_pair(value: Any) -> Any:
-    if not isinstance(value, list | tuple):
-        return (value, value)
-    if len(value) not in (1, 2):
+    parts = value.split("/") if isinstance(value, str) else value if isinstance(value, list | tuple) else [value]
+    if len(parts) not in (1, 2):
         raise InputError("a range is [normal, long] in feet, or one number")
-    return (value[0], value[-1])
+    return (parts[0], parts[-1])
 
 
 def _in_order(feet: tuple[int, int]) -> tuple[int, int]:
     if feet[0] > feet[1]:
         raise InputError(f"the normal range, {feet[0]}, is past the long range, {feet[1]}")
+    return feet
+
+
+def _adjacent(feet: tuple[int, int]) -> tuple[int, int]:
+    if feet[1] >= 2 * FEET_PER_SQUARE:
+        raise InputError(f"melee reaches only the next square, {FEET_PER_SQUARE} feet; use `ranged` for {feet[1]}")
     return feet
 
 
@@ -110,6 +119,7 @@ class WeaponTable(Section):
 class MeleeTable(WeaponTable):
     charge: bool = False
     push: bool = False
+    range: Annotated[Range, AfterValidator(_adjacent), Field(exclude=True)] = (FEET_PER_SQUARE, FEET_PER_SQUARE)
 
 
 class RangedTable(WeaponTable):
@@ -139,6 +149,8 @@ class EffectTable(Section):
             raise InputError(
                 f"the effect {effect!r} does not use {key!r} (it uses: {', '.join(needed + optional) or 'no keys'})"
             )
+        if self.model_fields_set >= _DURATIONS:
+            raise InputError("give `rounds` or `minutes`, not both")
         return self
 
 
@@ -147,7 +159,7 @@ class AbilityTable(EffectTable):
     hp_step: Positive = 10
     healing: DiceText = _NO_DICE
     rounds: DiceText = Notation(0, 1, 1)
-    minutes: Annotated[Count, at_most(MAX_ROUNDS // 5, "minutes")] = 0
+    minutes: Annotated[Positive, at_most(MAX_ROUNDS // 5, "minutes")] = 0
     uses: Count = 0
     speed_factor: Annotated[Whole, Field(ge=1, le=10)] = 1
     resistance: bool = False
@@ -218,16 +230,40 @@ class FactionTable(Section):
     initiative: Bonus
     darkvision: bool = False
     feature: Annotated[FeatureTable | None, BeforeValidator(_removable)] = None
-    draws_on: list[Name] = Field(default_factory=list)
+    draws_on: Annotated[list[Name], at_most(MAX_FACTIONS, "factions")] = Field(default_factory=list)
+
+
+def _ids_of(what: str, schema: type[Section]) -> BeforeValidator:
+    """Marks a table to which a file may add entries, where a misspelt id would otherwise add one unnoticed."""
+    needed = [key for key, field in schema.model_fields.items() if field.is_required()]
+
+    def check(entries: Any) -> Any:
+        ids = list(entries) if isinstance(entries, dict) else []
+        for place, key in enumerate(ids):
+            if not key or not key.isprintable() or len(key) > MAX_ID_LENGTH:
+                raise InputError(f"{shown(key)} is not an id, which is 1 to {MAX_ID_LENGTH} printable characters")
+            entry, earlier = entries[key], ids[:place]
+            if not isinstance(entry, dict) or not entry.keys() <= schema.model_fields.keys():
+                continue
+            if missing := [name for name in needed if name not in entry]:
+                raise InputError(f"{unknown(what, key, earlier)}; to add it as a new {what}, give {', '.join(missing)}")
+            numbered = any(map(str.isdigit, key))
+            if "name" not in entry and not numbered and nearest(key, earlier, _MISSPELT):
+                raise InputError(f"{unknown(what, key, earlier)}; to add it as a new {what}, give it a name")
+        return entries
+
+    return BeforeValidator(check)
 
 
 class RulesFile(Section):
+    read_first = ("system", "base")
+
     options: OptionsTable
     commander: CommanderTable
     blockade: BlockadeTable
-    units: Annotated[dict[Name, UnitTable], at_most(MAX_UNIT_TYPES, "unit types")]
-    factions: Annotated[dict[Name, FactionTable], at_most(MAX_FACTIONS, "factions")]
-    traps: Annotated[dict[Name, TrapTable], at_most(MAX_TRAP_TYPES, "trap types")]
+    units: Annotated[dict[Name, UnitTable], _ids_of("unit", UnitTable), at_most(MAX_UNIT_TYPES, "unit types")]
+    factions: Annotated[dict[Name, FactionTable], _ids_of("faction", FactionTable), at_most(MAX_FACTIONS, "factions")]
+    traps: Annotated[dict[Name, TrapTable], _ids_of("trap", TrapTable), at_most(MAX_TRAP_TYPES, "trap types")]
 
     @model_validator(mode="after")
     def _factions_exist(self) -> Self:
@@ -248,14 +284,17 @@ class RulesFile(Section):
 
 def apply_changes(base: Table, changes: Table) -> Table:
     """`base` with a file's changes. An ability or a trap that is given another effect loses the old one's numbers."""
-    return overlay(_without_replaced_effects(base, changes), changes)
+    return overlay(_without_replaced(base, changes), changes)
 
 
-def _without_replaced_effects(base: Table, changes: Table) -> Table:
-    if "effect" in base and fold(str(changes.get("effect", base["effect"]))) != fold(str(base["effect"])):
-        return {key: base[key] for key in ("faction", "cost") if key in base}
+def _without_replaced(base: Table, changes: Table) -> Table:
+    if isinstance(base.get("effect"), str):
+        if fold(str(changes.get("effect", base["effect"]))) != fold(base["effect"]):
+            return {key: base[key] for key in TrapTable.common & base.keys()}
+        replaced = _DURATIONS if _DURATIONS & changes.keys() else set()
+        return {key: value for key, value in base.items() if key not in replaced}
     return {
-        key: _without_replaced_effects(value, changes[key])
+        key: _without_replaced(value, changes[key])
         if isinstance(value, dict) and isinstance(changes.get(key), dict)
         else value
         for key, value in base.items()

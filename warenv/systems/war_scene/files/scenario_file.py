@@ -6,7 +6,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from warenv.core.errors import InputError
 from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
-from warenv.core.schema import Count, Name, Section, Whole, at_most, one_of
+from warenv.core.names import shown
+from warenv.core.schema import Count, Name, Number, Section, Whole, at_most, one_of
 from warenv.core.status import SIDES
 from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, Rounds
 from warenv.systems.war_scene.state import MAX_OBJECTIVES, MAX_PREP_TIME, Terrain
@@ -17,24 +18,29 @@ DEFAULT_SIZE = 5
 
 def _two_numbers(value: Any) -> Any:
     if not isinstance(value, list | tuple) or len(value) != 2:
-        raise InputError(f"a square is [x, y], not {value!r:.80}")
+        raise InputError(f"a square is [x, y], not {shown(value)}")
     return value
+
+
+def _lines(value: Any) -> Any:
+    return value.strip().splitlines() if isinstance(value, str) else value
 
 
 def _commander(value: Any) -> Any:
     if not isinstance(value, bool | dict | None):
-        raise InputError(f"should be true, false or a table of stats, not {value!r:.80}")
+        raise InputError(f"should be true, false or a table of stats, not {shown(value)}")
     return {} if value is True else None if value is False else value
 
 
 Side = Annotated[str, one_of("side", *SIDES)]
 Coordinates = Annotated[tuple[Count, Count], BeforeValidator(_two_numbers)]
 Length = Annotated[Whole, Field(ge=1), at_most(MAX_MAP_SIDE, "squares a side")]
-Share = Annotated[float, Field(ge=0, le=0.4)]
+Rows = Annotated[list[str], at_most(MAX_MAP_SIDE, "squares a side"), BeforeValidator(_lines)]
+Share = Annotated[Number, Field(ge=0, le=0.4)]
 
 
 class MapTable(Section):
-    rows: Annotated[list[str], at_most(MAX_MAP_SIDE, "squares a side")] = Field(default_factory=list)
+    rows: Rows = Field(default_factory=list)
     width: Length | None = None
     height: Length | None = None
     difficult: Share = 0.0
@@ -88,6 +94,8 @@ class BattalionTable(Section):
 
 
 class ScenarioFile(Section):
+    read_first = ("system", "rules")
+
     round_limit: Rounds = 40
     defender: Side | None = None
     prep_time: Annotated[Count, at_most(MAX_PREP_TIME, "for preparation time")] = 0
