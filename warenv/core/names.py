@@ -13,7 +13,7 @@ _MOST_LISTED = 20
 
 def fold(name: str) -> str:
     """The form in which names are compared. Apostrophes are dropped, so that "King's Men" is `kings_men`."""
-    plain = re.sub(r"['\u2019]", "", unicodedata.normalize("NFC", name).casefold())
+    plain = re.sub(r"['\u2019]", "", unicodedata.normalize("NFKC", name).casefold())
     return re.sub(r"[\s_\u2010-\u2015-]+", "_", plain.strip())
 
 

@@ -1,6 +1,7 @@
 """Checking a file's tables against a schema, with messages that name the place and the cause."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar
 
@@ -103,7 +104,8 @@ def _not_a_flag(value: Any) -> Any:
 def _printable(text: str) -> str:
     if re.search(r"[\x00-\x1f\x7f-\x9f]", text):
         raise InputError(f"{shown(text)} holds a control character")
-    return text
+    # Text that looks the same is the same, so that it gives the same rules hash.
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def one_of(what: str, *choices: str) -> AfterValidator:
