@@ -30,6 +30,8 @@ class Arena(WholeVecEnv):
         self.series = Series(self.battles, shaping, [opponent.play for opponent in opponents], "both")
         self._actions = np.zeros(settings.battles, np.int64)
         self._infos: list[dict[str, Any]] = [{}] * settings.battles
+        self.teacher: General | None = None
+        """While there is one, observations also hold the place of the order that it would give."""
         self.results: list[tuple[str, float]] = []
         """The opponent and the learner's score, for each battle finished since the list was last emptied."""
         features = {
@@ -61,4 +63,9 @@ class Arena(WholeVecEnv):
 
     def _observe(self) -> Packed:
         orders, summary, counts = self.battles.describe(self.battles.rows)
-        return {"orders": orders, "summary": summary, "counts": counts}
+        observation: Packed = {"orders": orders, "summary": summary, "counts": counts}
+        if self.teacher:
+            self.teacher.choose(self.battles, self.battles.rows, self._actions)
+            listed = self.battles.status["orders"][:, : counts.max()]
+            observation["taught"] = (listed == self._actions[:, None]).argmax(1)
+        return observation

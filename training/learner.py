@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 import torch
-from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
 from threadpoolctl import threadpool_limits
 
-from warenv.agents import General
+from warenv.agents import General, load_general
 from warenv.agents.saved import save_general
 from warenv.core.files import blame
 from warenv.core.system import System
 from warenv.training.arena import Arena
 from warenv.training.policy import OrderPolicy
+from warenv.training.ppo import TaughtPPO
 from warenv.training.rollouts import PackedRollouts
 from warenv.training.settings import Settings
 
@@ -50,6 +50,8 @@ class _Run(BaseCallback):
         return self.spent < self.seconds
 
     def _on_rollout_end(self) -> None:
+        if self.spent > min(self.imitation, self.seconds / 4):
+            self.arena.teacher = None
         for opponent, score in self.arena.results:
             self.recent.setdefault(opponent, []).append(score)
         self.battles += len(self.arena.results)
@@ -90,7 +92,9 @@ def train(
         "settings": dataclasses.asdict(settings),
     }
     run = _Run(Arena(system, opponents, settings, seed), 60 * minutes, out, about, progress)
-    model = PPO(
+    run.arena.teacher = load_general(system.yardstick) if settings.imitation else None
+    run.imitation = settings.imitation
+    model = TaughtPPO(
         OrderPolicy,  # type: ignore[arg-type]
         run.arena,
         learning_rate=lambda _: settings.learning_rate * max(1 - run.spent / run.seconds, 0.0),

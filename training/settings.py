@@ -18,5 +18,6 @@ class Settings:
     gae_lambda: float = 0.9
     clip: float = 0.2
     entropy: float = 0.01
+    imitation: float = 20
     shaping: float = 1.0
     """The potential of a position is this, times the side's strength less the enemy's."""

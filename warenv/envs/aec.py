@@ -45,7 +45,7 @@ class BattleEnv(Teams, AECEnv):  # type: ignore[misc]
         self._give(action)
         if status.agent == self._seat and not (status.result or self._shaper):
             # Most orders are followed by another from the same agent, and then nothing else changes.
-            self.infos[agent] = {"action_mask": self._legal_mask()}
+            self.infos[agent] = self._info(agent, self._legal_mask(), None)
             return
         red_reward, parts = self._red_reward()
         self.rewards, self._cumulative_rewards[agent] = self._share_out(red_reward), 0.0

@@ -4,7 +4,6 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from gymnasium import spaces
 from numpy.typing import NDArray
 
 from warenv.core.battles import Player
@@ -13,30 +12,11 @@ from warenv.core.names import resolve
 from warenv.core.records import Floats, Ints, Masks
 from warenv.core.status import PASS
 from warenv.core.system import System
+from warenv.envs.legal_orders import LegalOrders
 from warenv.envs.observer import Observation
 from warenv.envs.one_battle import RENDER_MODES, OneBattle
 from warenv.envs.series import SEATS, side_for
 from warenv.envs.shaping import Shaping
-
-
-class LegalOrders(spaces.Discrete[np.int64]):
-    """A `Discrete` whose plain `sample()` is a legal action, since the environment refuses any other.
-
-    What follows `seed` may not depend on what came before it, so until the next reset or step only PASS is known
-    to be legal.
-    """
-
-    legal: Masks | None = None
-
-    def seed(self, seed: int | None = None) -> Any:
-        if seed is not None:
-            self.legal = None
-        return super().seed(seed)
-
-    def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
-        if mask is not None or probability is not None:
-            return super().sample(mask, probability)
-        return np.int64(PASS) if self.legal is None else super().sample(self.legal)
 
 
 class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):

@@ -8,6 +8,7 @@ from gymnasium import spaces
 from warenv.core.errors import InputError
 from warenv.core.records import Floats, Masks
 from warenv.core.system import System
+from warenv.envs.legal_orders import LegalOrders
 from warenv.envs.one_battle import OneBattle
 from warenv.envs.shaping import Shaping
 
@@ -23,7 +24,7 @@ class Teams(OneBattle):
         super().__init__(system, observation, render_mode, family, shaping)
         self.possible_agents = list(system.agents)
         self.observation_spaces = dict.fromkeys(system.agents, self._observer.space())
-        self.action_spaces = dict.fromkeys(system.agents, spaces.Discrete(system.action_count))
+        self.action_spaces = {agent: LegalOrders(system.action_count) for agent in system.agents}
         self.state_space = self._observer.grid_space()
         self._signs = {agent: 1 - 2 * side for agent, side in zip(system.agents, system.sides, strict=True)}
 
@@ -42,6 +43,7 @@ class Teams(OneBattle):
         return {agent: sign * red_reward + 0.0 for agent, sign in self._signs.items()}
 
     def _info(self, agent: str, mask: Masks, parts: Floats | None) -> dict[str, Any]:
+        self.action_spaces[agent].legal = mask
         if parts is None or not self._shaper:
             return {"action_mask": mask}
         return {"action_mask": mask, "shaping": self._signs[agent] * parts}

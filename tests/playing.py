@@ -1,0 +1,27 @@
+"""Seeded play, for the tests that hold for every scenario."""
+
+import numpy as np
+
+from warenv.systems.catalogue import built_in_scenarios
+
+SCENARIOS = list(built_in_scenarios())
+
+
+def pick(mask, generator):
+    return int(generator.choice(np.flatnonzero(mask)))
+
+
+def positions(env, seed, general=None, limit=100_000):
+    """Yield before each order of one battle. With a general, it gives two orders in three and the rest are random."""
+    generator = np.random.default_rng(seed)
+    env.reset(seed=seed)
+    for _ in range(limit):
+        if env.terminations[env.agent_selection]:
+            return
+        yield
+        mask = env.infos[env.agent_selection]["action_mask"]
+        env.step(general.act(env) if general and generator.random() < 2 / 3 else pick(mask, generator))
+
+
+def same(first, second):
+    return first.keys() == second.keys() and all(np.array_equal(first[key], second[key]) for key in first)
