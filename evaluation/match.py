@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from warenv.agents import General
 from warenv.core.battles import Battles, whole_number
 from warenv.core.limits import MAX_BATTLES, MAX_THREADS
-from warenv.core.status import Result
+from warenv.core.status import RED_REWARDS, Result
 from warenv.core.system import System
 from warenv.evaluation.intervals import estimate
 
@@ -43,7 +43,8 @@ class Outcomes:
     @property
     def red_scores(self) -> NDArray[np.float64]:
         """1 for a win, a half for a draw."""
-        return np.array([np.nan, 1.0, 0.0, 0.5])[self.table["result"]]
+        scores: NDArray[np.float64] = (1 + np.array(RED_REWARDS)[self.table["result"]]) / 2
+        return scores
 
     @property
     def first_mover_scores(self) -> NDArray[np.float64]:

@@ -22,7 +22,7 @@ class PackedRollouts(RolloutBuffer):
         super().reset()
         self._steps: list[Packed] = []
 
-    def add(self, obs: Any, *args: Any) -> None:  # type: ignore[override]
+    def add(self, obs: Any, *args: Any) -> None:
         self._steps.append(obs)
         super().add(self.observations[0], *args)
 

@@ -14,8 +14,8 @@ def run(arguments: Namespace) -> None:
     red, blue = load_general(arguments.red), load_general(arguments.blue)
     match = Match(system.mirrored() if arguments.mirror else system, red, blue, arguments.battles, arguments.seed)
     (outcomes,) = play_with_progress([match], arguments.threads)
-    figures = {"scenario": system.scenario_name, "rules": system.rules_name, "red": red.name, "blue": blue.name}
-    figures |= {"seed": match.seed, **outcomes.report()}
+    names = {"scenario": system.scenario_name, "rules": system.rules_name, "red": red.name, "blue": blue.name}
+    figures = {**names, "seed": match.seed, **outcomes.report()}
     show(
         arguments.json,
         figures,

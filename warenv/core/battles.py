@@ -81,11 +81,12 @@ class Battles:
             rows = rows[to_act != CALLER]
 
     def ongoing(self, rows: Ints) -> Ints:
-        return rows[self.result[rows] == _ONGOING]
+        return rows.compress(self.result[rows] == _ONGOING)
 
     def red_rewards(self, rows: Ints) -> Floats:
         """1 where red has won, -1 where blue has, and otherwise 0."""
-        return _RED_REWARDS[self.result[rows]]
+        rewards: Floats = _RED_REWARDS[self.result[rows]]
+        return rewards
 
     def describe(self, rows: Ints) -> tuple[Floats, Floats, Ints]:
         """The features of each battle's playable orders, one battle after another; its summary; its count of orders."""

@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event, types
+from numba.core.types.misc import unliteral
 from numba.core.typing.templates import infer_global
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -48,7 +49,7 @@ _RULES: list[Any] = []
 def _widen(argument: Any) -> Any:
     if isinstance(argument, types.Integer | types.IntEnumMember):
         return types.int64
-    return types.float64 if isinstance(argument, types.Float) else types.unliteral(argument)
+    return types.float64 if isinstance(argument, types.Float) else unliteral(argument)
 
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:

@@ -79,7 +79,7 @@ def field_names(cls: type[Record]) -> tuple[str, ...]:
 
 
 @functools.cache
-def dtype_of(ctype: Any) -> np.dtype[Any]:
+def dtype_of(ctype: Any) -> Any:
     """The NumPy layout of a record class or of one of its fields."""
     if issubclass(ctype, ctypes.Array):
         return np.dtype((dtype_of(ctype._type_), (ctype._length_,)))

@@ -38,7 +38,7 @@ class Observer:
             boxes["summary"] = spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(system.summary_features),))
         return boxes
 
-    def space(self) -> spaces.Dict:
+    def space(self) -> Any:
         return spaces.Dict(dict(self._boxes()))
 
     def allocate(self, count: int) -> Observation:
