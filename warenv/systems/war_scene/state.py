@@ -116,6 +116,7 @@ class Unit(Record):
     action_left: bool
     bonus_left: bool
     has_moved: bool
+    rolling: bool  # it moved in its previous turn
     free_step: bool
     may_strike: bool
     caught: bool

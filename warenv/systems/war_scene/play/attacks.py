@@ -204,7 +204,6 @@ def attack(battle: Battle, unit: Unit, target: Unit) -> bool:
     if gap_between(unit, target) > weapon.long_reach:
         x, y = neighbour(unit.x, unit.y, charge_direction(battle, unit, target), unit.side)
         unit.has_moved, unit.moved_at = True, battle.clock
-        spend_action(battle, unit)
         enter(battle, unit, x, y)
         if not is_able(battle, unit):
             return False

@@ -74,9 +74,7 @@ def is_engaged(battle: Battle, side: int, x: int, y: int) -> bool:
 
 @rule
 def speed_of(battle: Battle, unit: Unit) -> int:
-    speed = unit.stats.speed
-    if unit.moved_at == battle.clock - battle.battalion_count:
-        speed += unit.stats.momentum
+    speed = unit.stats.speed + unit.stats.momentum * unit.rolling
     return speed * unit.stats.special.speed_factor if unit.raging_until > battle.clock else speed
 
 

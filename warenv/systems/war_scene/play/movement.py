@@ -79,11 +79,12 @@ def move(battle: Battle, unit: Unit, x: int, y: int) -> None:
     unit.moves_left -= cost_of(reach, goal)
     unit.has_moved, unit.free_step, unit.moved_at = True, False, battle.clock
 
-    # The path, first step in the lowest six bits. Flyers touch only the last square, and without traps only it matters.
+    # The path, first step in the lowest six bits. Flyers touch only the last square, and only it matters on a field
+    # that nobody has prepared. Asking whether there are traps instead would give that secret away in the log.
     path, steps, bit = 0, 0, goal
     while bit != CENTRE:
         path, steps = (path << 6) | bit, steps + 1
-        bit = CENTRE if unit.stats.flying or battle.trap_count == 0 else step_before(reach, bit, avoided)
+        bit = CENTRE if unit.stats.flying or battle.defender == NOBODY else step_before(reach, bit, avoided)
     for step in range(steps):
         if is_able(battle, unit):
             dx, dy = offset_of((path >> (6 * step)) & 63)

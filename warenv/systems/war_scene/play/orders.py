@@ -186,6 +186,7 @@ def give_order(battle: Battle, action: int) -> None:
         elif phase == Phase.DUEL:
             if action != Order.PASS:
                 _order_blow(battle, action)
+                end_finished_duels(battle, 0)
             next_blow(battle)
         elif phase == Phase.TRAP:
             _order_trap(battle, action)

@@ -45,6 +45,7 @@ def open_turn(battle: Battle, battalion: Battalion) -> None:
     battle.turn_is_fresh = True
     for index in range(battalion.first, members_end(battalion)):
         unit = battle.units[index]
+        unit.rolling = unit.moved_at == battle.clock - battle.battalion_count
         unit.moves_left = speed_of(battle, unit)
         unit.ready = unit.action_left = unit.bonus_left = True
         unit.has_moved = unit.may_strike = False
