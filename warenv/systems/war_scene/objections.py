@@ -106,6 +106,8 @@ def _unit_objection(battle: Battle, unit: Unit, kind: Order, action: int) -> str
     if not 0 <= index < end:
         return "there is no unit there"
     target = battle.units[index]
+    if target.place in (Place.FLED, Place.DESTROYED):
+        return "the target has fled or been destroyed"
     if kind == Order.ATTACK:
         return REASONS[Refusal(attack_refusal(battle, unit, target, battle.phase == Phase.UNIT))]
     check = {Order.SPECIAL: special_refusal, Order.TRANSFER: transfer_refusal, Order.CHALLENGE: challenge_refusal}[kind]
