@@ -117,6 +117,12 @@ def test_c6_a_transfer_before_any_attack_carries_the_whole_buff():
     assert [unit.aim(table.blue.archer).bonus for unit in table.red.units] == [5, 6]
 
 
+def test_c6_an_attack_by_a_unit_without_the_commander_does_not_use_up_his_buff():
+    table = lay_out(red(commander=True, fighter=(0, 0), fighter2=(0, 1)), blue(archer=(1, 0)))
+    table.red.fighter2.attack(table.blue.archer, dice=[1])
+    assert table.red.fighter.aim(table.blue.archer).bonus == 6
+
+
 def test_c8_a_commander_in_a_unit_cannot_be_attacked():
     table = lay_out(red(fighter=(0, 0)), blue(commander=True, archer=(1, 0)))
     assert table.red.fighter.targets() == {table.blue.archer}

@@ -77,6 +77,13 @@ def test_c13_a_challenge_that_destroys_the_host_still_opens_the_duel():
     assert (table.blue.commander.place, table.piece_at(6, 5)) == (Place.DUELLING, None)
 
 
+def test_c13_a_challenge_whose_overflow_kills_the_rival_opens_nothing():
+    table = face_to_face()
+    table.blue.fighter.hp, table.blue.commander.hp = 6, 2
+    table.red.fighter.challenge(table.blue.fighter, dice=[19, 2, 2])
+    assert (table.red.commander.place, table.blue.commander.place) == (Place.HOSTED, Place.DESTROYED)
+
+
 def with_seconds():
     table = face_to_face(red(commander=True, fighter=(6, 4)), red(commander=True, fighter=(4, 5)))
     table.red.fighter.challenge(table.blue.fighter)

@@ -133,6 +133,17 @@ def test_b14_with_run_to_edge_a_broken_unit_runs_by_itself_and_leaves_at_the_edg
     assert fighter.place == Place.FLED
 
 
+def test_b14_a_running_unit_that_can_get_no_nearer_the_edge_is_gone():
+    rows = ["..........", "#########.", *["#........."] * 4, "#########.", ".........."]
+    table = lay_out(
+        red(archer=(5, 3)), blue(fighter=(1, 3), archer=(9, 7)), rows=rows, rules="options.run_to_edge = true"
+    )
+    table.blue.fighter.hp = 10
+    table.red.archer.attack(table.blue.fighter, dice=[19, 1, 1])
+    table.skip_to(table.blue)
+    assert (table.blue.fighter.place, table.blue.fighter.square) == (Place.FLED, (1, 3))
+
+
 def test_b14_a_running_unit_can_be_cut_down():
     table = broken_fighters(at=(4, 5))
     table.skip_to(table.red, round=2)

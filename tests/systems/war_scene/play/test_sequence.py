@@ -73,6 +73,13 @@ def test_a12_giving_way_cannot_go_back_and_forth():
     assert (table.actor, Order.SELECT in table.legal) == (table.red.archer, False)
 
 
+def test_a_battle_in_which_nobody_can_do_anything_still_begins_with_a_question():
+    table = lay_out(red(fighter=(0, 0)), blue(fighter=FAR), rules="units.fighter.speed = 0")
+    assert table.legal == {Order.PASS}
+    table.give(Order.PASS)
+    assert all(table.env.terminations.values())
+
+
 def test_a_fallen_battalion_is_skipped():
     table = lay_out(red(archer=(0, 0)), blue(fighter=(3, 0)), blue(fighter=FAR))
     table.blue.fighter.hp = 6

@@ -272,6 +272,10 @@ def test_e11_e12_a_caught_unit_can_only_save_once_a_turn_and_when_freed_can_move
     assert (cavalry.targets(), (3, 5) in cavalry.moves()) == (set(), True)
 
 
+def test_e11_a_unit_that_is_not_caught_has_nothing_to_break_free_from():
+    assert not overgrowth().red.cavalry.may(Order.BREAK_FREE)
+
+
 def test_e12_a_unit_saves_again_only_when_it_enters_again_however_late():
     table = overgrowth()
     table.red.cavalry.move(6, 5, dice=[20])
@@ -382,6 +386,22 @@ def test_e13_nobody_slips_diagonally_between_two_burning_squares(lit):
     assert ((7, 5) in table.red.artillery.moves()) != lit
 
 
+def test_e13_two_battalions_lines_are_laid_and_lit_apart():
+    humans = blue("human", fighter=HOME), blue("human", fighter=(11, 6))
+    table = lay_out(red(cavalry=(5, 5)), *humans, defender="blue", prep_time=3)
+    table.build("fire_line", (6, 5))
+    table.give(Order.PASS)
+    table.build("fire_line", (6, 7))
+    assert table.sites("fire_line") == {(6, 6), (7, 7), (6, 8)}
+    table.give(Order.PASS, dice=[20, 10, 1])
+    table.give(Order.PASS)
+    table.set_off()
+    table.red.cavalry.move(6, 5)
+    table.red.cavalry.move(6, 7)
+    table.red.cavalry.done(dice=[1, 1, 1])
+    assert table.red.cavalry.hp == 37
+
+
 def test_a16_pegasi_fly_over_fire():
     table = fire(red("elf", pegasus_riders=(5, 5)))
     table.red.pegasus_riders.move(7, 5)
@@ -433,3 +453,17 @@ def test_e15_attacking_orcs_cannot_release_the_defenders_rocks():
     table = lay_out(red("orc", fighter=(7, 5)), blue("orc", fighter=HOME), works=[("rock_fall", (8, 5))])
     assert table.phase == Phase.UNIT
     assert not table.red.fighter.may(Order.SET_OFF)
+
+
+def test_e15_fallen_orcs_release_nothing():
+    table = rocks(orcs_at=(8, 6))
+    table.blue.fighter.hp = 6
+    table.skip_to(table.red)
+    table.red.fighter.attack(table.blue.fighter, dice=[19, 8, 8])
+    assert Phase.TRAP not in dict(questions(table, until_round=3))
+
+
+def test_e15_no_other_trap_is_set_off_by_an_action():
+    table = lay_out(blue("dwarf", fighter=(9, 5)), red(fighter=(0, 5)), works=[("mountain_cap", (8, 5))])
+    table.skip_to(table.blue)
+    assert not table.blue.fighter.may(Order.SET_OFF)
