@@ -8,6 +8,7 @@ from warenv.agents.general import General
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.records import Floats, Ints
+from warenv.core.scoring import BLOCK, Wiring, score_positions
 from warenv.core.system import System
 
 Weights = dict[str, Floats]
@@ -15,15 +16,15 @@ Weights = dict[str, Floats]
 
 def weight_shapes(order_features: int, summary_features: int, width: int) -> dict[str, tuple[int, ...]]:
     """The layers, as (outputs, inputs). `context` tells the scoring of orders what the position is like."""
-    layers = {
-        "summary": (width, summary_features),
-        "context": (width, width),
-        "order": (width, order_features),
-        "mix": (width // 2, width),
-        "score": (1, width // 2),
-    }
-    return {f"{name}.weight": shape for name, shape in layers.items()} | {
-        f"{name}.bias": shape[:1] for name, shape in layers.items()
+    return {
+        "summary.weight": (width, summary_features),
+        "summary.bias": (width,),
+        "context.weight": (width, width),
+        "context.bias": (width,),
+        "order.weight": (width, order_features),
+        "mix.weight": (BLOCK, width),
+        "mix.bias": (BLOCK,),
+        "score.weight": (1, BLOCK),
     }
 
 
@@ -32,6 +33,9 @@ class Network(General):
 
     def __init__(self, name: str, weights: Weights, about: dict[str, Any]) -> None:
         self.name, self.weights, self.about = name, weights, about
+        order = ("summary.bias", "summary.weight", "context.bias", "context.weight", "order.weight")
+        layers = [weights[key].T.ravel() for key in (*order, "mix.bias", "mix.weight", "score.weight")]
+        self.wiring = Wiring(np.concatenate(layers, dtype=np.float32)[None], len(weights["summary.bias"]))
 
     def check_suits(self, system: System) -> None:
         if self.about["system"] != system.name:
@@ -45,23 +49,13 @@ class Network(General):
             )
 
     def scores(self, orders: Floats, summaries: Floats, counts: Ints) -> Floats:
-        context = self._layer("context", _rectify(self._layer("summary", summaries)))
-        hidden = self._layer("order", orders)
-        hidden += np.repeat(context, counts, axis=0)
-        return self._layer("score", _rectify(self._layer("mix", _rectify(hidden))))[:, 0]
+        """Of the orders that `Battles.describe` gave."""
+        scores = np.empty(len(orders), np.float32)
+        score_positions(self.wiring.layers[0], orders, summaries, counts, self.wiring.new_work(), scores)
+        return scores
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        orders, summaries, counts = battles.describe(rows)
-        scores = np.nan_to_num(self.scores(orders, summaries, counts), copy=False)
-        starts = counts.cumsum() - counts
-        best = np.flatnonzero(scores == np.repeat(np.maximum.reduceat(scores, starts), counts))
-        actions[rows] = battles.status["orders"][rows, best[np.searchsorted(best, starts)] - starts]
+        battles.system.follow(self.wiring, battles.memory, rows, actions)
 
-    def _layer(self, name: str, inputs: Floats) -> Floats:
-        outputs = inputs @ self.weights[f"{name}.weight"].T
-        outputs += self.weights[f"{name}.bias"]
-        return outputs
-
-
-def _rectify(values: Floats) -> Floats:
-    return np.maximum(values, 0, out=values)
+    def play(self, battles: Battles, rows: Ints) -> None:
+        battles.system.follow(self.wiring, battles.memory, rows)

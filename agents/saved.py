@@ -11,6 +11,7 @@ import safetensors.numpy
 from warenv.agents.network import Network, Weights, weight_shapes
 from warenv.core.errors import InputError
 from warenv.core.files import blame, read_bytes, write_atomically
+from warenv.core.scoring import BLOCK, MAX_WIDTH
 from warenv.core.system import System
 
 FORMAT_VERSION = 1
@@ -54,7 +55,11 @@ def _is_whole(weights: Weights) -> bool:
         (width, order_features), (_, summary_features) = weights["order.weight"].shape, weights["summary.weight"].shape
     except (KeyError, ValueError):
         return False
-    return all(
-        name in weights and weights[name].shape == shape and np.isfinite(weights[name]).all()
-        for name, shape in weight_shapes(order_features, summary_features, width).items()
+    return (
+        0 < width <= MAX_WIDTH
+        and width % BLOCK == 0
+        and all(
+            name in weights and weights[name].shape == shape and np.isfinite(weights[name]).all()
+            for name, shape in weight_shapes(order_features, summary_features, width).items()
+        )
     )

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from warenv.agents import General
 from warenv.core.battles import Battles, whole_number
@@ -83,12 +82,11 @@ def play_matches(matches: Sequence[Match], threads: int = 1, progress: Progress 
         for start in range(0, match.battles, _CHUNK)
     ]
     pool = ThreadPoolExecutor(whole_number("threads", threads, 1, MAX_THREADS))
-    with threadpool_limits(1):
-        try:
-            for played in pool.map(lambda chunk: _play_chunk(*chunk), chunks):
-                progress(played)
-        finally:
-            pool.shutdown(cancel_futures=True)
+    try:
+        for played in pool.map(lambda chunk: _play_chunk(*chunk), chunks):
+            progress(played)
+    finally:
+        pool.shutdown(cancel_futures=True)
     return [Outcomes(table) for table in tables]
 
 

@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
-from threadpoolctl import threadpool_limits
 
 from warenv.agents import General, load_general
 from warenv.agents.saved import save_general
@@ -113,9 +112,8 @@ def train(
     with blame(out):
         model.set_logger(configure(str(out / "tensorboard"), ["tensorboard"]))
     try:
-        with threadpool_limits(1):
-            torch.set_num_threads(threads)
-            model.learn(sys.maxsize, run)
+        torch.set_num_threads(threads)
+        model.learn(sys.maxsize, run)
     finally:
         model.logger.close()
         if run.started:

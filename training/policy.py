@@ -21,8 +21,9 @@ class OrderPolicy(BasePolicy):
         super().__init__(observation_space, action_space)
         (order_features,), (summary_features,) = observation_space["orders"].shape, observation_space["summary"].shape
         shapes = weight_shapes(order_features, summary_features, width)
+        layers = {key.removesuffix(".weight"): shape for key, shape in shapes.items() if len(shape) == 2}
         self.actor = nn.ModuleDict(
-            {name.removesuffix(".weight"): nn.Linear(*shape[::-1]) for name, shape in shapes.items() if len(shape) == 2}
+            {name: nn.Linear(shape[1], shape[0], f"{name}.bias" in shapes) for name, shape in layers.items()}
         )
         self.critic = nn.Sequential(
             nn.Linear(summary_features, _CRITIC_WIDTH),

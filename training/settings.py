@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Settings:
-    width: int = 48
+    width: int = 64
     """Of the network's first layers."""
     battles: int = 512
     """Played at once. One step of all of them is also one minibatch."""

@@ -17,6 +17,8 @@ import platformdirs
 from numba.core import event, types
 from numba.core.types.misc import unliteral
 from numba.core.typing.templates import infer_global
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,9 +33,18 @@ def kernel(function: Function) -> Function:
 
 def rule(function: Function) -> Function:
     """Let compiled code call `function`. Python callers still get the plain function."""
+    return _register(function, False)
+
+
+def inner_rule(function: Function) -> Function:
+    """A `rule` that is copied into its callers, for the innermost loops."""
+    return _register(function, True)
+
+
+def _register(function: Function, inline: bool) -> Function:
     if numba.config.DISABLE_JIT:
         return function
-    dispatcher = _dispatcher(function, no_cpython_wrapper=True)
+    dispatcher = _dispatcher(function, no_cpython_wrapper=True, forceinline=inline)
     template = dispatcher.get_call_template
     # Numba would compile the function again for each integer width, enum and literal passed to it.
     dispatcher.get_call_template = lambda args, keywords: template(tuple(map(_widen, args)), keywords)
@@ -49,7 +60,7 @@ _RULES: list[Any] = []
 def _widen(argument: Any) -> Any:
     if isinstance(argument, types.Integer | types.IntEnumMember):
         return types.int64
-    return types.float64 if isinstance(argument, types.Float) else unliteral(argument)
+    return unliteral(argument)
 
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
@@ -76,6 +87,14 @@ def _fingerprint(source: Path) -> str:
         if imported.exists():
             digest.update(_fingerprint(imported).encode())
     return digest.hexdigest()[:16]
+
+
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest bit that is set. Compiled, it is one instruction."""
+    return (bits & -bits).bit_length() - 1
+
+
+overload(lowest_bit, strict=False)(lambda bits: lambda bits: trailing_zeros(bits))
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

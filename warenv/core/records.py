@@ -12,6 +12,7 @@ from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
@@ -139,6 +140,23 @@ def _memset(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 type_callable(clear)(lambda _: lambda rows, first, count: types.void(rows, types.intp, types.intp))
 lower_builtin(clear, types.Array, types.intp, types.intp)(_memset)
+
+
+def prefetch(item: Record, offset: int) -> None:
+    """Ask the processor to fetch the memory this many bytes into a record. In Python it does nothing."""
+
+
+def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    address, word = builder.gep(builder.bitcast(args[0], cgutils.voidptr_t), [args[1]]), cgutils.int32_t
+    kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+    builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, *map(word, (0, 3, 1))]
+    )
+    return context.get_dummy_value()
+
+
+type_callable(prefetch)(lambda _: lambda item, offset: types.void(item, types.intp))
+lower_builtin(prefetch, types.Record, types.intp)(_prefetch)
 
 
 def _row_and_stride(context: Any, builder: Any, signature: Any, args: Any) -> tuple[Any, Any]:

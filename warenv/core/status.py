@@ -41,6 +41,7 @@ class Status(Record):
     round: int
     first_side: int
     strength: Annotated[Array[float], 2]  # the share of each side still fighting
+    luck: float  # what the dice have given red beyond their mean, as a share of a side's strength; 0 on average
     order_count: int
     playable_count: int  # orders that give the battle up are listed after this many
     dice: Dice

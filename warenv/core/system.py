@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 from warenv.core.files import Table
 from warenv.core.records import Bytes, Floats, Ints
 from warenv.core.scene import Scene
+from warenv.core.scoring import Wiring
 
 FEATURE_LIMIT = 10.0
 """No feature of an order or a position is further than this from zero."""
@@ -109,12 +110,8 @@ class System(ABC):
         """Fill a row of `orders` for each playable order and one of `summaries` for each battle, packed in order."""
 
     @abstractmethod
-    def ask_script(self, script: str, memory: Bytes, rows: Ints, actions: Ints) -> None:
-        """Write the orders that a script chooses."""
-
-    @abstractmethod
-    def play_script(self, script: str, memory: Bytes, rows: Ints) -> None:
-        """Let a script give orders for the side to act, until the other side is to act or the battle is over."""
+    def follow(self, general: str | Wiring, memory: Bytes, rows: Ints, actions: Ints | None = None) -> None:
+        """Write the orders that a script or network chooses. Without `actions`, give them until the side changes."""
 
     @abstractmethod
     def order_text(self, battle: Bytes, action: int) -> str:

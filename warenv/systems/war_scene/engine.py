@@ -3,6 +3,7 @@
 from warenv.core.jit import kernel, rule
 from warenv.core.records import Bytes, Ints, clear
 from warenv.core.status import PASS
+from warenv.systems.war_scene.foresight import fetch_ahead, fetch_surroundings
 from warenv.systems.war_scene.play.muster import muster_battle
 from warenv.systems.war_scene.play.orders import give_order
 from warenv.systems.war_scene.setup import setup_at
@@ -25,12 +26,15 @@ def raise_armies(memory: Bytes, rows: Ints, setup: Bytes) -> None:
 def take_step(battle: Battle, action: int) -> None:
     battle.steps += 1
     battle.end_event = battle.first_event
-    # A battle that has just been raised has a step of -1, and is only led to its first question.
-    battle.last_action = action if battle.steps > 0 else PASS
-    give_order(battle, battle.last_action)
+    battle.last_action = action
+    give_order(battle, action)
 
 
 @kernel
 def give_orders(memory: Bytes, rows: Ints, actions: Ints) -> None:
-    for row in rows:
-        take_step(battle_at(memory, row), actions[row])
+    for place in range(len(rows)):
+        battle = battle_at(memory, rows[place])
+        fetch_surroundings(battle)
+        fetch_ahead(memory, rows, place)
+        # A battle that has just been raised has a step of -1, and is only led to its first question.
+        take_step(battle, actions[rows[place]] if battle.steps >= 0 else PASS)

@@ -6,10 +6,11 @@ drawn again but mended, with the help of a sketch of what it shows.
 
 from typing import Annotated
 
-from warenv.core.jit import kernel, rule
-from warenv.core.records import I16, Array, Bytes, Ints, Record, clear, record, scratch, viewer
+from warenv.core.jit import inner_rule, kernel, lowest_bit, rule
+from warenv.core.records import I16, U8, Array, Bytes, Ints, Record, clear, prefetch, record, scratch, viewer
 from warenv.core.system import OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
+from warenv.systems.war_scene.foresight import fetch_ahead
 from warenv.systems.war_scene.planes import (
     FIRST_MARK,
     FIRST_UNIT_PLANE,
@@ -17,6 +18,7 @@ from warenv.systems.war_scene.planes import (
     Cell,
     cell_at,
     draw_commander,
+    draw_turn,
     draw_unit,
     is_informed,
     side_of,
@@ -55,7 +57,21 @@ class Sketch(Record):
     marks: Annotated[Array[I16], MAX_PREP_TIME + MAX_PIECES]  # the other squares that show more than ground
 
 
+@record
+class _Occupant(Record):
+    planes: Annotated[Array[U8], PLANE_COUNT - FIRST_UNIT_PLANE]
+
+
+@record
+class _Parts(Record):
+    """A cell, with a unit's planes as one field that can be copied."""
+
+    square: Annotated[Array[U8], FIRST_UNIT_PLANE]
+    occupant: _Occupant
+
+
 sketch_at = viewer(Sketch)
+_parts_at = viewer(_Parts)
 _new_sketch = scratch(Sketch)
 
 
@@ -72,13 +88,13 @@ def _mark(battle: Battle, cells: Bytes, first: int, x: int, y: int, sketch: Sket
     return cell_at(cells, first + square)
 
 
-@rule
+@inner_rule
 def _erase(cells: Bytes, index: int, marks_too: bool) -> None:
-    if marks_too:
-        for plane in range(FIRST_MARK, FIRST_UNIT_PLANE):
-            cells[index, plane] = 0
-    for plane in range(FIRST_UNIT_PLANE, PLANE_COUNT):
-        cells[index, plane] = 0
+    parts = _parts_at(cells, index)
+    for plane in range(FIRST_MARK, FIRST_UNIT_PLANE if marks_too else FIRST_MARK):
+        parts.square[plane] = 0
+    for plane in range(PLANE_COUNT - FIRST_UNIT_PLANE):
+        parts.occupant.planes[plane] = 0
 
 
 @rule
@@ -135,7 +151,7 @@ def _draw_question(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> 
         _mark(battle, cells, first, passenger.x, passenger.y, sketch).subject = 1
 
 
-@rule
+@inner_rule
 def _draw_piece(battle: Battle, index: int, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
     unit = battle.units[index]
     sketch.pieces[index] = _square(battle, unit.x, unit.y, sketch.side) if unit.place == Place.FIELD else NOBODY
@@ -195,31 +211,34 @@ def _was_calm(battle: Battle, sketch: Sketch) -> bool:
     if battle.phase != Phase.UNIT or battle.duellists > 0 or battle.order_count == 0:
         return False
     if Order.MOVE <= battle.last_action < Order.SELECT:
-        return battle.trap_count == 0
+        return battle.defender == NOBODY
     return (
         battle.last_action in (Order.PASS.value, Order.DASH.value)
         or Order.SELECT <= battle.last_action < Order.TRANSFER
     )
 
 
-@rule
-def _redraw_body(battle: Battle, index: int, cells: Bytes, first: int, sketch: Sketch) -> None:
-    body = body_of(battle, battle.units[index]).index
-    if sketch.pieces[body] != NOBODY:
-        _erase(cells, first + sketch.pieces[body], False)
-        _draw_piece(battle, body, cells, first, TO_ACT, sketch)
+@inner_rule
+def _mend_body(battle: Battle, index: int, cells: Bytes, first: int, sketch: Sketch) -> None:
+    body = body_of(battle, battle.units[index])
+    was = sketch.pieces[body.index]
+    if was != NOBODY:
+        now = sketch.pieces[body.index] = _square(battle, body.x, body.y, sketch.side)
+        if now != was:
+            _parts_at(cells, first + now).occupant = _parts_at(cells, first + was).occupant
+            _erase(cells, first + was, False)
+        draw_turn(battle, body, cell_at(cells, first + now), True)
 
 
-@rule
+@inner_rule
 def _mend_grid(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
     ready = _ready_members(battle)
     if sketch.mendable and _was_calm(battle, sketch):
         index = battle.battalions[battle.agent].first
         changed = (ready ^ sketch.ready) | 1 << (sketch.actor - index) | 1 << (battle.actor - index)
         while changed:
-            if changed & 1:
-                _redraw_body(battle, index, cells, first, sketch)
-            changed, index = changed >> 1, index + 1
+            _mend_body(battle, index + lowest_bit(changed), cells, first, sketch)
+            changed &= changed - 1
     else:
         earthworks = _earthworks(battle)
         same_ground = earthworks == sketch.earthworks and not (sketch.lopsided and sketch.side != battle.side)
@@ -238,13 +257,27 @@ def _mend_grid(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None
     sketch.actor = battle.actor if battle.phase == Phase.UNIT else NOBODY
 
 
+@inner_rule
+def _fetch_cells(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
+    """Where the last unit to act stood and stands, and where the next one does."""
+    last, coming = battle.units[max(sketch.actor, 0)], battle.units[max(battle.actor, 0)]
+    was = max(sketch.pieces[last.index], 0)
+    for square in (was, _square(battle, last.x, last.y, battle.side), _square(battle, coming.x, coming.y, battle.side)):
+        prefetch(cell_at(cells, first + square), FIRST_UNIT_PLANE)
+        prefetch(cell_at(cells, first + square), PLANE_COUNT - 1)
+
+
 @kernel
 def draw_grids(memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes) -> None:
     """`cells` has a row for each square of each battle. With `sketches`, grids for the agent to act are mended."""
-    for row in rows:
+    for place in range(len(rows)):
+        row = rows[place]
         battle = battle_at(memory, row)
-        first = row * battle.width * battle.height
-        if len(sketches):
-            _mend_grid(battle, cells, first, sketch_at(sketches, row))
-        else:
-            _draw_grid(battle, cells, first, agent, _new_sketch())
+        squares = battle.width * battle.height
+        if len(sketches) == 0:
+            _draw_grid(battle, cells, row * squares, agent, _new_sketch())
+            continue
+        prefetch(sketch_at(sketches, rows[min(place + 2, len(rows) - 1)]), 0)
+        following = rows[min(place + 1, len(rows) - 1)]
+        _fetch_cells(fetch_ahead(memory, rows, place), cells, following * squares, sketch_at(sketches, following))
+        _mend_grid(battle, cells, row * squares, sketch_at(sketches, row))

@@ -1,7 +1,7 @@
 """The planes of the grid and of the unit table, and what a unit puts in them: a byte a plane."""
 
 from warenv.core.dice import mean_roll
-from warenv.core.jit import kernel, rule
+from warenv.core.jit import inner_rule, kernel, rule
 from warenv.core.records import U8, Bytes, Ints, Record, clear, field_types, record, viewer
 from warenv.core.system import OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, first_battalion, slot_of
@@ -110,6 +110,26 @@ def is_informed(battle: Battle, agent: int, side: int) -> bool:
 
 
 @rule
+def _draw_commanders_turn(battle: Battle, commander: Unit, cell: Cell, informed: bool) -> None:
+    cell.ready |= 2 * commander.ready
+    cell.acting |= 2 * (informed and battle.actor == commander.index)
+
+
+@inner_rule
+def draw_turn(battle: Battle, unit: Unit, cell: Cell, informed: bool) -> None:
+    """All that changes when a unit walks in the open, dashes, waits or finishes."""
+    cell.acting, cell.ready = informed and battle.actor == unit.index, unit.ready
+    cell.moves_left = _byte(unit.moves_left + unit.free_step)
+    cell.actions_left = unit.action_left + 2 * unit.bonus_left + 4 * (unit.rallied_in_round != battle.round)
+    cell.speed = _byte(
+        unit.stats.speed + unit.stats.momentum * (unit.moved_at >= battle.clock - battle.battalion_count)
+    )
+    if unit.role == Role.COMMANDER or unit.commander != NOBODY:
+        commander = unit if unit.role == Role.COMMANDER else battle.units[unit.commander]
+        _draw_commanders_turn(battle, commander, cell, informed)
+
+
+@rule
 def draw_commander(battle: Battle, commander: Unit, cell: Cell, informed: bool) -> None:
     weapons = commander.stats.weapons
     weapon = weapons[MELEE if weapons[MELEE].long_reach > 0 else RANGED]
@@ -118,11 +138,10 @@ def draw_commander(battle: Battle, commander: Unit, cell: Cell, informed: bool) 
     cell.commander_bonus = _byte(weapon.bonus + BONUS_ZERO)
     cell.commander_damage = _byte(int(mean_roll(weapon.damage) + 0.5))
     cell.commander_special = commander.stats.special.effect
-    cell.ready |= 2 * commander.ready
-    cell.acting |= 2 * (informed and battle.actor == commander.index)
+    _draw_commanders_turn(battle, commander, cell, informed)
 
 
-@rule
+@inner_rule
 def _draw_arms(battle: Battle, unit: Unit, cell: Cell) -> None:
     stats, bonus = unit.stats, attack_bonus(battle, unit)
     melee, ranged = stats.weapons[MELEE], stats.weapons[RANGED]
@@ -143,7 +162,6 @@ def _draw_arms(battle: Battle, unit: Unit, cell: Cell) -> None:
         + 32 * stats.darkvision
         + 64 * magical
     )
-    cell.speed = _byte(stats.speed + stats.momentum * (unit.moved_at >= battle.clock - battle.battalion_count))
     cell.special = 0 if 0 < stats.special.uses <= unit.specials_used else stats.special.effect
 
 
@@ -159,14 +177,12 @@ def draw_unit(battle: Battle, unit: Unit, cell: Cell, agent: int, side: int) -> 
     informed = is_informed(battle, agent, side)
     cell.own, cell.enemy = unit.side == side, unit.side != side
     cell.battalion = 1 + unit.battalion - first_battalion(battle, unit.side)
-    cell.acting = informed and battle.actor == unit.index
+    draw_turn(battle, unit, cell, informed)
     _draw_arms(battle, unit, cell)
     cell.feature, cell.feature_uses = battalion.feature.effect, battalion.feature_uses
     if battle.round > 0:
         wait = battalion.turn_place - battle.battalions[battle.turn].turn_place
         cell.turns_to_wait = wait + battle.battalion_count * (wait < 0)
-    cell.ready, cell.moves_left = unit.ready, _byte(unit.moves_left + unit.free_step)
-    cell.actions_left = unit.action_left + 2 * unit.bonus_left + 4 * (unit.rallied_in_round != battle.round)
 
     cell.stunned, cell.afraid = turns_left(battle, unit.stunned_until), turns_left(battle, unit.afraid_until)
     cell.hidden, cell.focused = turns_left(battle, unit.hidden_until), turns_left(battle, unit.focused_until)

@@ -12,7 +12,8 @@ from warenv.core.names import resolve
 from warenv.core.records import Bytes, Floats, Ints, dtype_of, field_names
 from warenv.core.scene import Scene
 from warenv.core.schema import validate
-from warenv.core.status import SIDES
+from warenv.core.scoring import Wiring
+from warenv.core.status import MAX_LEGAL_ORDERS, SIDES
 from warenv.core.system import TO_ACT, Document, System
 from warenv.systems.war_scene.actions import MIN_SLOTS, Order
 from warenv.systems.war_scene.drawing import draw
@@ -26,12 +27,14 @@ from warenv.systems.war_scene.planes import PLANE_COUNT, PLANES, UnitRow, draw_u
 from warenv.systems.war_scene.setup import Setup, setup_at
 from warenv.systems.war_scene.state import Battalion, Battle, battle_at
 from warenv.systems.war_scene.tactics.appraisal import describe_orders
+from warenv.systems.war_scene.tactics.command import follow_general
 from warenv.systems.war_scene.tactics.rows import FEATURE_VERSION, Appraisal, Summary
-from warenv.systems.war_scene.tactics.scripts import follow_script, load_styles
+from warenv.systems.war_scene.tactics.scripts import load_styles
 from warenv.systems.war_scene.words import Words
 
 _STYLES = load_styles()
 _NO_SKETCHES, _NO_ACTIONS = np.empty((0, 0), np.uint8), np.empty(0, np.int64)
+_NO_WORK, _NO_SCORES = np.empty((0, 0), np.float32), np.empty(0, np.float32)
 
 
 class WarScene(System):
@@ -110,7 +113,7 @@ class WarScene(System):
 
     def start(self, memory: Bytes, rows: Ints) -> None:
         raise_armies(memory, rows, self.setup)
-        give_orders(memory, rows, rows)
+        give_orders(memory, rows, _NO_ACTIONS)
 
     def apply(self, memory: Bytes, rows: Ints, actions: Ints) -> None:
         give_orders(memory, rows, actions)
@@ -135,13 +138,16 @@ class WarScene(System):
     def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
         describe_orders(memory, rows, orders, summaries)
 
-    def ask_script(self, script: str, memory: Bytes, rows: Ints, actions: Ints) -> None:
-        orders = np.empty((self.action_count, len(self.order_features)), np.float32)
+    def follow(self, general: str | Wiring, memory: Bytes, rows: Ints, actions: Ints | None = None) -> None:
+        orders = np.empty((MAX_LEGAL_ORDERS, len(self.order_features)), np.float32)
         summaries = np.empty((1, len(self.summary_features)), np.float32)
-        follow_script(memory, rows, _STYLES[script], orders, summaries, actions)
-
-    def play_script(self, script: str, memory: Bytes, rows: Ints) -> None:
-        self.ask_script(script, memory, rows, _NO_ACTIONS)
+        if isinstance(general, str):
+            weights, work, scores = _STYLES[general], _NO_WORK, _NO_SCORES
+        else:
+            weights, work, scores = general.layers, general.new_work(), np.empty(MAX_LEGAL_ORDERS, np.float32)
+        follow_general(
+            memory, rows, weights, work, orders, summaries, scores, _NO_ACTIONS if actions is None else actions
+        )
 
     def _words(self, battle: Bytes) -> Words:
         return Words(self.rules, self.agents, battle_at(battle, 0))

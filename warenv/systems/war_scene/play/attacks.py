@@ -1,10 +1,10 @@
 """Weapon attacks: who may be attacked, the roll, the damage, the cavalry's charge and the juicer's push."""
 
 from warenv.core.dice import d20_chance, mean_roll, roll_d20, roll_dice
-from warenv.core.jit import rule
+from warenv.core.jit import inner_rule, rule
 from warenv.systems.war_scene.events import Happening, note
 from warenv.systems.war_scene.play.board import apart, distance, neighbour
-from warenv.systems.war_scene.play.casualties import wound
+from warenv.systems.war_scene.play.casualties import breaking_point, side_hp, wound
 from warenv.systems.war_scene.play.conditions import (
     armour_class,
     attack_bonus,
@@ -59,7 +59,7 @@ def charge_direction(battle: Battle, unit: Unit, target: Unit) -> int:
     return best
 
 
-@rule
+@inner_rule
 def attack_refusal(battle: Battle, unit: Unit, target: Unit, own_turn: bool) -> int:
     gap = gap_between(unit, target)
     if gap > longest_reach(unit) and not (gap == 2 and own_turn and charge_direction(battle, unit, target) != NOBODY):
@@ -103,7 +103,7 @@ def is_sure_critical(battle: Battle, unit: Unit, target: Unit) -> bool:
     return battle.options.stun_crits and target.stunned_until > battle.clock and gap_between(unit, target) <= 1
 
 
-@rule
+@inner_rule
 def damage_on_hit(battle: Battle, unit: Unit, weapon: Weapon, target: Unit) -> tuple[float, float]:
     """The mean damage of an ordinary hit, and what a critical one adds, rounding apart."""
     total = mean_roll(weapon.damage) + attack_bonus(battle, unit)
@@ -163,15 +163,30 @@ def roll_with_weapon(battle: Battle, unit: Unit, which: int, target: Unit) -> in
 
 
 @rule
+def _count_luck(battle: Battle, target: Unit, damage: float) -> None:
+    """Note damage that the dice gave, or withheld, beyond their mean."""
+    if target.role != Role.BLOCKADE:
+        battle.luck += (2 * target.side - 1) * damage / side_hp(battle, target.side)[1]
+
+
+@rule
 def swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
     """One weapon attack and its damage, with no movement."""
-    face = roll_with_weapon(battle, unit, which, target)
+    weapon, left = unit.stats.weapons[which], target.hp - breaking_point(battle, target)
+    edge = edge_of(battle, unit, target, which == RANGED, weapon.reach)
+    chance = hit_chance(weapon.bonus + attack_bonus(battle, unit), armour_class(battle, target), edge)
+    usual, _ = damage_on_hit(battle, unit, weapon, target)
+    face = roll_to_hit(battle, unit, target, weapon.bonus, edge)
+    # A blow that breaks a unit also takes the hit points with which it flees.
+    _count_luck(battle, target, ((face > 0) - chance) * (usual if usual < left else target.hp))
     if face == 0:
         return False
-    weapon = unit.stats.weapons[which]
     critical = (face == 20 or is_sure_critical(battle, unit, target)) and target.role != Role.BLOCKADE
     times = 2 if critical else 1
     damage = roll_dice(battle.dice, times * weapon.damage.count, weapon.damage.sides)
+    mean = mean_roll(weapon.damage) - weapon.damage.plus
+    surplus = damage - times * mean + ((face == 20) - d20_chance(20, edge) / chance) * mean
+    _count_luck(battle, target, surplus * (1.0 if 1.5 * usual < left else 0.5 if 0.5 * usual < left else 0.0))
     damage += weapon.damage.plus + attack_bonus(battle, unit)
     if unit.raging_until > battle.clock:
         extra = unit.stats.special.amount

@@ -1,7 +1,7 @@
 """Moving, dashing, being moved, and running for the edge of the map."""
 
-from warenv.core.jit import rule
-from warenv.systems.war_scene.actions import MOVE_SIDE, Order, facing
+from warenv.core.jit import lowest_bit, rule
+from warenv.systems.war_scene.actions import MOVE_SIDE, Order, facing, offer
 from warenv.systems.war_scene.events import Happening, note
 from warenv.systems.war_scene.play.board import is_free, is_ground, lift, neighbour, put
 from warenv.systems.war_scene.play.casualties import detach, remove
@@ -45,13 +45,10 @@ def offer_moves(battle: Battle, unit: Unit) -> None:
     reach = new_reach()
     survey(battle, unit, reach)
     stops = spread(reach, unit, 0)
-    count = battle.order_count
-    for dy in range(-reach.radius, reach.radius + 1):
-        for dx in range(-reach.radius, reach.radius + 1):
-            # Written whether legal or not, and kept only if legal: a branch here is mispredicted too often.
-            battle.orders[count] = Order.MOVE + (dy + STRIDE) * MOVE_SIDE + dx + STRIDE
-            count += (stops >> bit_of(dx, dy)) & 1
-    battle.order_count = count
+    while stops:
+        dx, dy = offset_of(lowest_bit(stops))
+        offer(battle, Order.MOVE + (dy + STRIDE) * MOVE_SIDE + dx + STRIDE)
+        stops &= stops - 1
 
 
 @rule

@@ -9,7 +9,7 @@ from typing import Annotated
 from warenv.core.jit import rule
 from warenv.core.records import I64, Array, Record, record, scratch
 from warenv.systems.war_scene.actions import facing
-from warenv.systems.war_scene.play.board import square_at
+from warenv.systems.war_scene.play.board import distance, square_at
 from warenv.systems.war_scene.play.conditions import is_under
 from warenv.systems.war_scene.play.traps import is_known_hazard
 from warenv.systems.war_scene.rulebook import NOBODY, TrapEffect
@@ -54,19 +54,22 @@ def survey(battle: Battle, unit: Unit, reach: Reach) -> None:
     reach.budget = min(unit.moves_left, MAX_COST)
     reach.radius = radius = min(reach.budget + unit.free_step, STRIDE)
     turn = facing(unit.side)
+    first_enemy, end_enemy = battle.side_start[1 - unit.side], battle.side_start[2 - unit.side]
     ground = difficult = occupied = enemies = burning = hazards = 0
     for dy in range(-radius, radius + 1):
         for dx in range(-radius, radius + 1):
-            x, y, bit = unit.x + dx * turn, unit.y + dy * turn, bit_of(dx, dy)
-            square = square_at(battle, x, y)
+            # No branches here: they would be mispredicted too often.
+            square, bit = square_at(battle, unit.x + dx * turn, unit.y + dy * turn), bit_of(dx, dy)
             ground |= (square.terrain >= Terrain.OPEN) << bit
             difficult |= (square.terrain == Terrain.DIFFICULT) << bit
-            if square.occupant != NOBODY:
-                occupied |= 1 << bit
-                enemies |= (battle.units[square.occupant].side != unit.side) << bit
-            if square.trap != 0:
-                burning |= is_under(battle, x, y, TrapEffect.FIRE) << bit
-                hazards |= is_known_hazard(battle, x, y, unit.side) << bit
+            occupied |= (square.occupant != NOBODY) << bit
+            enemies |= ((square.occupant >= first_enemy) & (square.occupant < end_enemy)) << bit
+    for number in range(1, battle.trap_count + 1):
+        x, y = battle.traps[number].x, battle.traps[number].y
+        if distance(unit, x, y) <= radius:
+            bit = bit_of((x - unit.x) * turn, (y - unit.y) * turn)
+            burning |= is_under(battle, x, y, TrapEffect.FIRE) << bit
+            hazards |= is_known_hazard(battle, x, y, unit.side) << bit
     reach.empty = ground & ~occupied
     if unit.stats.flying:
         reach.ground, reach.easy, reach.hard, reach.burning, reach.hazards = _WINDOW, _WINDOW, 0, 0, 0

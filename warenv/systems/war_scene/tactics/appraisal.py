@@ -1,6 +1,8 @@
 """A row of features for each playable order, and a summary of the position, from what the side to act may know."""
 
-from warenv.core.jit import kernel, rule
+import numpy as np
+
+from warenv.core.jit import inner_rule, kernel, rule
 from warenv.core.records import Bytes, Floats, Ints, clear
 from warenv.core.system import FEATURE_LIMIT
 from warenv.systems.war_scene.actions import (
@@ -36,10 +38,13 @@ from warenv.systems.war_scene.tactics.fieldworks import (
 )
 from warenv.systems.war_scene.tactics.outlook import (
     Outlook,
+    add_square,
     appraise_damage,
+    appraise_foe,
     attack_merit,
-    judge_square,
+    judge_squares,
     new_outlook,
+    read_footing,
     subtract,
     survey_enemy,
 )
@@ -52,6 +57,8 @@ from warenv.systems.war_scene.tactics.rows import (
     summary_at,
 )
 from warenv.systems.war_scene.tactics.summary import summarise_sides, summarise_unit
+
+_LIMIT = np.float32(FEATURE_LIMIT)
 
 
 @rule
@@ -70,15 +77,18 @@ def _appraise_attack(battle: Battle, unit: Unit, target: Unit, own_turn: bool, r
     row.benefit = min(damage / target.hp, 1.0) * (sheltered - 0.1)
 
 
-@rule
+@inner_rule
 def _appraise_step(
-    battle: Battle, unit: Unit, outlook: Outlook, x: int, y: int, here: Footing, orders: Floats, line: int
+    battle: Battle, unit: Unit, outlook: Outlook, place: int, here: Footing, orders: Floats, line: int
 ) -> None:
-    """The change of footing in going to [x, y], and the attack that would then be left."""
-    judge_square(battle, unit, outlook, x, y, footing_at(orders, line))
+    """The change of footing in going to one of the judged squares, and the attack that would then be left."""
+    squares, row = outlook.squares, appraisal_at(orders, line)
+    read_footing(battle, unit, outlook, place, footing_at(orders, line))
     subtract(footing_at(orders, line), here)
-    if outlook.best_foe != NOBODY and (unit.action_left or battle.phase != Phase.UNIT):
-        appraise_damage(battle, battle.units[outlook.best_foe], outlook.best_damage, appraisal_at(orders, line))
+    if squares.merit[place] > 0 and (unit.action_left or battle.phase != Phase.UNIT):
+        foe = outlook.foes[int(squares.target[place])]
+        appraise_damage(battle, battle.units[foe.index], squares.damage[place], row)
+        appraise_foe(battle, foe, row)
 
 
 @rule
@@ -91,7 +101,10 @@ def _appraise_far_square(
     if battle.phase == Phase.SITE:
         appraise_site(battle, x, y, row)
     else:
-        _appraise_step(battle, battle.units[battle.actor], outlook, x, y, here, orders, line)
+        outlook.squares.count = 0
+        add_square(battle, battle.units[battle.actor], outlook.squares, x, y)
+        judge_squares(battle, outlook)
+        _appraise_step(battle, battle.units[battle.actor], outlook, 0, here, orders, line)
         safety = row.cover - row.hazard - 0.5 * row.melee_threat - 0.15 * row.threat
         row.benefit = attack_merit(row) + safety - 0.1 * row.gap - 0.5 * row.stray
     row.is_move = 1.0
@@ -148,15 +161,29 @@ def _appraise_deed(battle: Battle, unit: Unit, action: int, summary: Summary, ro
 
 
 @rule
+def _look_around(battle: Battle, unit: Unit, outlook: Outlook, here: Footing, summary: Summary) -> None:
+    """Judge the unit's own square, and then those of its moves in their order."""
+    squares = outlook.squares
+    survey_enemy(battle, unit, body_of(battle, unit), outlook)
+    squares.count = 0
+    add_square(battle, unit, squares, unit.x, unit.y)
+    for place in range(1, battle.playable_count):
+        if kind_of(battle.orders[place]) == Order.MOVE:
+            x, y = move_square(unit, battle.orders[place])
+            add_square(battle, unit, squares, x, y)
+    judge_squares(battle, outlook)
+    read_footing(battle, unit, outlook, 0, here)
+    summary.best_attack = unit.action_left * squares.damage[0] / battle.typical_damage
+
+
+@rule
 def _appraise_unit_orders(battle: Battle, here: Footing, summary: Summary, orders: Floats, first_line: int) -> None:
     unit = battle.units[battle.actor]
     outlook, reach = new_outlook(), new_reach()
     summarise_unit(battle, unit, summary)
+    outlook.foe_count = moves = 0
     if battle.phase != Phase.DUEL:
-        survey_enemy(battle, unit, body_of(battle, unit), outlook)
-        judge_square(battle, unit, outlook, unit.x, unit.y, here)
-        if outlook.best_foe != NOBODY and unit.action_left:
-            summary.best_attack = outlook.best_damage / battle.typical_damage
+        _look_around(battle, unit, outlook, here, summary)
     if battle.phase == Phase.UNIT and may_move(battle, unit):
         survey(battle, unit, reach)
         spread(reach, unit, reach.hazards)
@@ -165,8 +192,9 @@ def _appraise_unit_orders(battle: Battle, here: Footing, summary: Summary, order
         action, line = battle.orders[place], first_line + place
         kind, row = kind_of(action), appraisal_at(orders, line)
         if kind == Order.MOVE:
+            moves += 1
+            _appraise_step(battle, unit, outlook, moves, here, orders, line)
             x, y = move_square(unit, action)
-            _appraise_step(battle, unit, outlook, x, y, here, orders, line)
             bit = bit_of((x - unit.x) * facing(unit.side), (y - unit.y) * facing(unit.side))
             cost = cost_of(reach, bit)
             row.is_move, row.cost, row.moves_after = 1.0, cost * outlook.per_turn, 0.5 * (unit.moves_left - cost)
@@ -178,6 +206,9 @@ def _appraise_unit_orders(battle: Battle, here: Footing, summary: Summary, order
             _appraise_far_square(battle, outlook, x, y, here, orders, line)
         else:
             _appraise_deed(battle, unit, action, summary, row)
+            for number in range(outlook.foe_count if kind == Order.ATTACK else 0):
+                if outlook.foes[number].index == attack_target(battle, unit.side, action):
+                    appraise_foe(battle, outlook.foes[number], row)
 
 
 @rule
@@ -209,10 +240,10 @@ def appraise(battle: Battle, orders: Floats, first_line: int, summaries: Floats,
 
 
 @rule
-def _limit(features: Floats) -> None:
+def limit_features(features: Floats) -> None:
     for line in range(features.shape[0]):
         for column in range(features.shape[1]):
-            features[line, column] = min(max(features[line, column], -FEATURE_LIMIT), FEATURE_LIMIT)
+            features[line, column] = min(max(features[line, column], -_LIMIT), _LIMIT)
 
 
 @kernel
@@ -222,5 +253,5 @@ def describe_orders(memory: Bytes, rows: Ints, orders: Floats, summaries: Floats
         battle = battle_at(memory, rows[place])
         appraise(battle, orders, line, summaries, place)
         line += battle.playable_count
-    _limit(orders)
-    _limit(summaries)
+    limit_features(orders)
+    limit_features(summaries)

@@ -3,8 +3,10 @@
 import math
 from typing import Annotated
 
+import numpy as np
+
 from warenv.core.dice import d20_chance
-from warenv.core.jit import rule
+from warenv.core.jit import inner_rule, rule
 from warenv.core.records import Array, Record, record, scratch
 from warenv.systems.war_scene.play.attacks import damage_on_hit, has_advantage, hit_chance, is_cowed
 from warenv.systems.war_scene.play.board import apart, distance, has_cover
@@ -26,6 +28,9 @@ from warenv.systems.war_scene.tactics.rows import Appraisal, Footing
 
 _MAX_FOES = 24
 _MAX_FRIENDS = 24
+_LANES = 8
+_MAX_SQUARES = 7 * _LANES
+_ZERO, _HALF, _ONE = np.array([0, 0.5, 1], np.float32)
 
 
 @record
@@ -33,23 +38,48 @@ class Arms(Record):
     """One unit's attacks on another: mean damage up to each distance."""
 
     melee: float
-    melee_reach: int
+    melee_reach: float
     shot: float
-    shot_reach: int
+    shot_reach: float
     poor_shot: float  # with disadvantage
-    poor_reach: int
+    poor_reach: float
 
 
 @record
 class Foe(Record):
     index: int
-    x: int
-    y: int
-    able: bool
+    x: float
+    y: float
+    able: float
+    support: float  # the damage that friends who are still to act could add
     worth: float  # of a point of damage to it
     elsewhere: float  # the damage that it could already aim at someone else
     ours: Arms
     theirs: Arms  # with its movement added to the distances
+
+
+Column = Annotated[Array[float], _MAX_SQUARES]
+
+
+@record
+class Squares(Record):
+    """The squares in question, a column for each measure, so that one instruction works on several of them."""
+
+    count: int
+    x: Column
+    y: Column
+    blinded: Column
+    threat: Column
+    melee_threat: Column
+    exposure: Column
+    nearest: Column
+    straightest: Column  # the square of the straight-line distance
+    beside: Column
+    hampered: Column
+    friends: Column
+    merit: Column  # of the best attack from there
+    damage: Column
+    target: Column  # its place among the foes
 
 
 @record
@@ -63,8 +93,7 @@ class Outlook(Record):
     goal: int  # the objective to make for, or NOBODY
     per_turn: float  # turns of walking for a square
     reach: int
-    best_foe: int  # after `judge_square`: the best target from there, or NOBODY, and the damage to it
-    best_damage: float
+    squares: Squares
     route: Route
 
 
@@ -95,14 +124,9 @@ def _measure_arms(battle: Battle, unit: Unit, target: Unit, moves: int, arms: Ar
 
 
 @rule
-def _shot_at(arms: Arms, away: int, hampered: bool) -> float:
-    poor = arms.poor_shot if away <= arms.poor_reach else 0.0
-    return arms.shot if away <= arms.shot_reach and not hampered else poor
-
-
-@rule
-def _melee_at(arms: Arms, away: int) -> float:
-    return arms.melee if away <= arms.melee_reach else 0.0
+def _damage_at(arms: Arms, away: int) -> float:
+    shot = arms.shot if away <= arms.shot_reach else arms.poor_shot * (away <= arms.poor_reach)
+    return max(shot, arms.melee * (away <= arms.melee_reach))
 
 
 @rule
@@ -136,10 +160,13 @@ def _study_foe(battle: Battle, unit: Unit, body: Unit, enemy: Unit, outlook: Out
     _measure_arms(battle, enemy, body, pace(battle, enemy), foe.theirs)
     if not foe.able or is_hidden(battle, body):
         foe.theirs.melee = foe.theirs.shot = foe.theirs.poor_shot = 0.0
-    nearest = 1000
+    nearest, support = 1000, 0.0
     for place in range(outlook.friend_count):
-        nearest = min(nearest, apart(enemy, battle.units[outlook.friends[place]]))
-    foe.elsewhere = max(_melee_at(foe.theirs, nearest), _shot_at(foe.theirs, nearest, False))
+        friend = battle.units[outlook.friends[place]]
+        away = apart(enemy, friend)
+        nearest = min(nearest, away)
+        support += friend.power * (friend.action_left & (away <= friend.moves_left + full_reach(friend)))
+    foe.elsewhere, foe.support = _damage_at(foe.theirs, nearest), support
 
 
 @rule
@@ -186,47 +213,93 @@ def survey_enemy(battle: Battle, unit: Unit, body: Unit, outlook: Outlook) -> No
 
 
 @rule
-def judge_square(battle: Battle, unit: Unit, outlook: Outlook, x: int, y: int, footing: Footing) -> None:
-    """Fill `footing`, and note in `outlook` the best attack from there."""
-    threat = melee_threat = exposure = 0.0
-    beside = pressed = 0
-    nearest, straightest = 1000, 1 << 30
-    for place in range(outlook.foe_count):
-        foe = outlook.foes[place]
-        dx, dy = abs(foe.x - x), abs(foe.y - y)
+def add_square(battle: Battle, unit: Unit, squares: Squares, x: int, y: int) -> None:
+    place = squares.count
+    squares.x[place], squares.y[place], squares.blinded[place] = x, y, is_blinded(battle, unit, x, y)
+    squares.count += 1
+
+
+@inner_rule
+def _within(away: float, reach: float, damage: float) -> float:
+    return damage if away <= reach else _ZERO  # type: ignore[no-any-return]
+
+
+@rule
+def _add_threats(squares: Squares, count: int, foe: Foe) -> None:
+    x, y, able, elsewhere, arms = foe.x, foe.y, foe.able, foe.elsewhere, foe.theirs
+    melee, shot, poor_shot = arms.melee, arms.shot, arms.poor_shot
+    melee_reach, shot_reach, poor_reach = arms.melee_reach, arms.shot_reach, arms.poor_reach
+    for place in range(count):
+        dx, dy = abs(x - squares.x[place]), abs(y - squares.y[place])
         away = max(dx, dy)
-        nearest, straightest = min(nearest, away), min(straightest, dx * dx + dy * dy)
-        blow = _melee_at(foe.theirs, away)
-        worst = max(blow, _shot_at(foe.theirs, away, False))
-        threat, melee_threat, exposure = threat + worst, melee_threat + blow, exposure + max(worst - foe.elsewhere, 0.0)
-        beside, pressed = beside + (away <= 1), pressed + (away <= 1 and foe.able)
+        blow = _within(away, melee_reach, melee)
+        worst = max(blow, _within(away, shot_reach, shot), _within(away, poor_reach, poor_shot))
+        squares.threat[place] += worst
+        squares.melee_threat[place] += blow
+        squares.exposure[place] += max(worst - elsewhere, _ZERO)
+        squares.nearest[place] = min(squares.nearest[place], away)
+        squares.straightest[place] = min(squares.straightest[place], dx * dx + dy * dy)
+        squares.beside[place] += _within(away, _ONE, _ONE)
+        squares.hampered[place] += _within(away, _ONE, able)
 
-    blinded = is_blinded(battle, unit, x, y)
-    best = 0.0
-    outlook.best_foe = NOBODY
-    for place in range(outlook.foe_count):
-        foe = outlook.foes[place]
-        away = max(abs(foe.x - x), abs(foe.y - y))
-        damage = max(
-            _melee_at(foe.ours, away) * (0.5 if blinded else 1.0), _shot_at(foe.ours, away, pressed > 0 or blinded)
-        )
-        if damage * foe.worth > best:
-            best, outlook.best_foe, outlook.best_damage = damage * foe.worth, foe.index, damage
 
-    scale = 1.0 / battle.typical_damage
-    footing.threat, footing.melee_threat, footing.exposure = threat * scale, melee_threat * scale, exposure * scale
+@rule
+def _weigh_attacks(squares: Squares, count: int, foe: Foe, number: int) -> None:
+    x, y, worth, arms, label = foe.x, foe.y, foe.worth, foe.ours, np.float32(number)
+    melee, shot, poor_shot = arms.melee, arms.shot, arms.poor_shot
+    melee_reach, shot_reach, poor_reach = arms.melee_reach, arms.shot_reach, arms.poor_reach
+    for place in range(count):
+        away = max(abs(x - squares.x[place]), abs(y - squares.y[place]))
+        blow = _within(away, melee_reach, melee) * (_ONE - _HALF * squares.blinded[place])
+        clear_shot = _within(squares.hampered[place], _ZERO, _within(away, shot_reach, shot))
+        damage = max(blow, clear_shot, _within(away, poor_reach, poor_shot))
+        merit, best_damage, target = squares.merit[place], squares.damage[place], squares.target[place]
+        better = damage * worth > merit
+        squares.merit[place] = max(damage * worth, merit)
+        squares.damage[place] = best_damage + (damage - best_damage) * (_ONE if better else _ZERO)
+        squares.target[place] = target + (label - target) * (_ONE if better else _ZERO)
+
+
+@rule
+def judge_squares(battle: Battle, outlook: Outlook) -> None:
+    """Fill in the columns for the squares that have been added."""
+    squares = outlook.squares
+    count = (squares.count + _LANES - 1) // _LANES * _LANES
+    for place in range(squares.count, count):
+        squares.x[place] = squares.y[place] = squares.blinded[place] = 0.0
+    for place in range(count):
+        squares.threat[place] = squares.melee_threat[place] = squares.exposure[place] = squares.beside[place] = 0.0
+        squares.friends[place] = squares.merit[place] = squares.damage[place] = squares.target[place] = 0.0
+        squares.nearest[place], squares.straightest[place] = 1000.0, 1e6
+        squares.hampered[place] = squares.blinded[place]
+    for number in range(outlook.foe_count):
+        _add_threats(squares, count, outlook.foes[number])
+    for number in range(outlook.foe_count):
+        _weigh_attacks(squares, count, outlook.foes[number], number)
+    for number in range(outlook.friend_count):
+        friend = battle.units[outlook.friends[number]]
+        x, y = np.float32(friend.x), np.float32(friend.y)
+        for place in range(count):
+            squares.friends[place] += _within(max(abs(x - squares.x[place]), abs(y - squares.y[place])), _ONE, _HALF)
+
+
+@inner_rule
+def read_footing(battle: Battle, unit: Unit, outlook: Outlook, place: int, footing: Footing) -> None:
+    squares, scale = outlook.squares, 1.0 / battle.typical_damage
+    x, y, nearest = int(squares.x[place]), int(squares.y[place]), int(squares.nearest[place])
+    footing.threat, footing.melee_threat = squares.threat[place] * scale, squares.melee_threat[place] * scale
+    footing.exposure = squares.exposure[place] * scale
     # A little of the straight-line distance makes a march head for the enemy, of all the equally near squares.
-    walk = walking_distance(battle, outlook.route, x, y, nearest) + 0.1 * (math.sqrt(straightest) - nearest)
+    walk = walking_distance(battle, outlook.route, x, y, nearest) + 0.1 * (
+        math.sqrt(squares.straightest[place]) - nearest
+    )
     footing.nearest, footing.gap = 0.2 * walk, max(walk - outlook.reach, 0.0) * outlook.per_turn
     footing.stray = 0.0
     if outlook.middle_x >= 0:
         footing.stray = 0.2 * math.sqrt((x - outlook.middle_x) ** 2 + (y - outlook.middle_y) ** 2)
-    friends = 0
-    for place in range(outlook.friend_count):
-        friends += distance(battle.units[outlook.friends[place]], x, y) <= 1
-    footing.friends_beside, footing.enemies_beside = 0.5 * friends, 0.5 * beside
+    footing.friends_beside, footing.enemies_beside = squares.friends[place], 0.5 * squares.beside[place]
     footing.cover = has_cover(battle, x, y)
-    footing.hazard = is_known_hazard(battle, x, y, unit.side) + 0.5 * blinded
+    footing.hazard = is_known_hazard(battle, x, y, unit.side) + 0.5 * squares.blinded[place]
     footing.objective_gap = 0.0
     if outlook.goal != NOBODY:
         goal = battle.objectives[outlook.goal]
@@ -264,6 +337,12 @@ def appraise_damage(battle: Battle, target: Unit, damage: float, row: Appraisal)
     # About half of all attacks hit, so a hit does about twice the mean.
     row.kill = min(max(1.0 - left / (3.0 * damage + 0.01), 0.0), 1.0)
     describe_unit(battle, target, row)
+
+
+@rule
+def appraise_foe(battle: Battle, foe: Foe, row: Appraisal) -> None:
+    """How an enemy stands towards the rest of the side."""
+    row.target_support, row.target_danger = 0.5 * foe.support, foe.elsewhere / battle.typical_damage
 
 
 @rule

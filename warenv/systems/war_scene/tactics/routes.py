@@ -2,7 +2,16 @@
 
 from warenv.core.jit import rule
 from warenv.core.records import Record, record
-from warenv.systems.war_scene.play.board import UNREACHED, Flood, apart, flood_index, is_ground, start_flood, wet
+from warenv.systems.war_scene.play.board import (
+    UNREACHED,
+    Flood,
+    apart,
+    distance,
+    flood_index,
+    is_ground,
+    start_flood,
+    wet,
+)
 from warenv.systems.war_scene.play.conditions import is_standing
 from warenv.systems.war_scene.state import STRIDE, Battle, Terrain, Unit
 
@@ -15,13 +24,25 @@ class Route(Record):
 
 
 @rule
+def _is_open(battle: Battle, x: int, y: int, dx: int, dy: int) -> bool:
+    return is_ground(battle, x + dx, y + dy) and is_ground(battle, x, y + dy) and is_ground(battle, x + dx, y)
+
+
+@rule
 def _is_clear(battle: Battle, unit: Unit, target: Unit) -> bool:
-    x, y = unit.x, unit.y
-    while x != target.x or y != target.y:
-        next_x, next_y = x + min(max(target.x - x, -1), 1), y + min(max(target.y - y, -1), 1)
-        if not (is_ground(battle, next_x, next_y) and is_ground(battle, x, next_y) and is_ground(battle, next_x, y)):
-            return False
-        x, y = next_x, next_y
+    """Whether the way is straight for one move, and after that needs only sidesteps that lose no ground."""
+    x, y, away = unit.x, unit.y, apart(unit, target)
+    for step in range(away):
+        dx, dy = min(max(target.x - x, -1), 1), min(max(target.y - y, -1), 1)
+        if not _is_open(battle, x, y, dx, dy):
+            across, found = abs(target.x - x) >= abs(target.y - y), False
+            for aside in range(-1, 2 if step >= STRIDE else -1):
+                if not found:
+                    dx, dy = (dx, aside) if across else (aside, dy)
+                    found = _is_open(battle, x, y, dx, dy) and distance(target, x + dx, y + dy) < away - step
+            if not found:
+                return False
+        x, y = x + dx, y + dy
     return True
 
 

@@ -49,6 +49,8 @@ class Appraisal(Footing):
     target_hp: float
     target_shoots: float
     target_leads: float
+    target_support: float  # the damage that friends who are still to act could add
+    target_danger: float  # the damage that it could do them on its next turn
 
     benefit: float  # a rough worth of whatever it does besides damage
     backfire: float  # damage to its own side

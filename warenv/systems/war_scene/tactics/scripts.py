@@ -6,12 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from warenv.core.jit import kernel, rule
-from warenv.core.records import Bytes, Floats, Ints, Record, field_names, record, viewer
+from warenv.core.jit import inner_rule, rule
+from warenv.core.records import Floats, Record, field_names, record, viewer
 from warenv.systems.war_scene.actions import Order, kind_of
-from warenv.systems.war_scene.engine import take_step
-from warenv.systems.war_scene.state import Battle, Phase, battle_at
-from warenv.systems.war_scene.tactics.appraisal import appraise
+from warenv.systems.war_scene.state import Battle, Phase
 from warenv.systems.war_scene.tactics.rows import Appraisal, Summary, appraisal_at, summary_at
 
 
@@ -86,7 +84,7 @@ def _wariness(style: Style, summary: Summary) -> float:
     return min(max(min(2.0 - 2.0 * summary.idle / style.patience, 4.0 * summary.time_left - 0.5), 0.0), 1.0)
 
 
-@rule
+@inner_rule
 def _footing_value(style: Style, summary: Summary, wariness: float, row: Appraisal) -> float:
     manner = style.shooter if summary.shoots > 0 else style.close
     urge = max(manner.advance + manner.advance_if_outshot * summary.enemy.shot_share, 0.0)
@@ -181,23 +179,10 @@ def _choose_for_unit(battle: Battle, style: Style, summary: Summary, orders: Flo
     return feature if feature and not dashes else deed
 
 
-@kernel
-def follow_script(memory: Bytes, rows: Ints, weights: Floats, orders: Floats, summaries: Floats, actions: Ints) -> None:
-    """Write each battle's next order in `actions`, or if that is empty give orders until the other side is to act.
-
-    `orders` and `summaries` are room to work in, for one battle.
-    """
+@rule
+def choose_by_style(battle: Battle, weights: Floats, orders: Floats, summaries: Floats) -> int:
+    """The place of the chosen order among those appraised."""
     style, summary = style_at(weights, 0), summary_at(summaries, 0)
-    for row in rows:
-        battle = battle_at(memory, row)
-        side = battle.side
-        while battle.side == side and battle.order_count > 0:
-            appraise(battle, orders, 0, summaries, 0)
-            if battle.phase == Phase.UNIT:
-                action = battle.orders[_choose_for_unit(battle, style, summary, orders)]
-            else:
-                action = battle.orders[_choose_answer(battle, style, summary, orders)]
-            if len(actions):
-                actions[row] = action
-                break
-            take_step(battle, action)
+    if battle.phase == Phase.UNIT:
+        return _choose_for_unit(battle, style, summary, orders)
+    return _choose_answer(battle, style, summary, orders)

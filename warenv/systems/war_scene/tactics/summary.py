@@ -1,6 +1,6 @@
 """The position as a whole, pooled over its units."""
 
-from warenv.core.jit import rule
+from warenv.core.jit import inner_rule, rule
 from warenv.systems.war_scene.play.board import apart
 from warenv.systems.war_scene.play.conditions import is_helpless, is_standing, members_end
 from warenv.systems.war_scene.play.features import feature_of, has_feature_left
@@ -11,7 +11,7 @@ from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pa
 from warenv.systems.war_scene.tactics.rows import Forces, Summary
 
 
-@rule
+@inner_rule
 def _can_reach(battle: Battle, unit: Unit, first: int, end: int) -> bool:
     reach = pace(battle, unit) + full_reach(unit)
     found = False
@@ -26,7 +26,7 @@ def has_enemy_in_reach(battle: Battle, unit: Unit) -> bool:
     return _can_reach(battle, unit, battle.side_start[1 - unit.side], battle.side_start[2 - unit.side])
 
 
-@rule
+@inner_rule
 def _is_in_contact(battle: Battle, unit: Unit) -> bool:
     """Only the acting battalion's fight counts, which keeps the cost of a large battle linear."""
     if unit.side == battle.side:

@@ -1,0 +1,99 @@
+"""The commands, run as a user runs them."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from warenv.cli.main import main
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(command, status=0):
+        assert main(command.split()) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def test_match_counts_each_battle_with_the_seats_as_given(run):
+    figures = json.loads(run("match skirmish --red random --blue Greedy --battles 40 --seed 3 --json").out)
+    assert figures["red_wins"] + figures["blue_wins"] + figures["draws"] == 40
+    assert figures["blue_wins"] > 35
+    assert (
+        f"blue (greedy) wins {figures['blue_wins']}"
+        in run("match --red random --blue greedy --battles 40 --seed 3").out
+    )
+
+
+def test_rules_reach_the_battles(run, tmp_path):
+    units = ("fighter", "archer", "cavalry", "artillery")
+    (tmp_path / "stone.toml").write_text("".join(f"[units.{unit}]\nhp = 9000\n" for unit in units))
+    assert json.loads(run("match --battles 5 --rules stone.toml --json").out)["draws"] == 5
+    assert "valid rules file" in run("check stone.toml").out
+    assert json.loads(run("check war --rules stone.toml --json").out)["kind"] == "scenario"
+
+
+def test_balance_prints_what_it_writes(run, tmp_path):
+    figures = json.loads(run("balance --general greedy --precision 25 --out a/b --json").out)
+    assert figures == json.loads((tmp_path / "a/b/balance.json").read_text())
+    assert len(figures["matchups"]) == 15
+    assert figures["matchups"][0].keys() >= {"a", "b", "score", "low", "high"}
+    table = run("balance --general greedy --precision 25").out
+    assert all(word in table for word in ("dwarf", "first mover", "draws", "rounds"))
+
+
+def test_the_demo_leaves_a_general_that_loads_everywhere_and_a_report(run, tmp_path):
+    assert "against greedy" in run("demo --out demo --minutes 0.02 --precision 40").out
+    assert "demo/general" in (tmp_path / "demo/balance.html").read_text(encoding="utf-8")
+    assert list((tmp_path / "demo/general/tensorboard").glob("events.*"))
+    assert json.loads(run("match war --red demo/general --battles 4 --json").out)["battles"] == 4
+    trained = json.loads(run("train defence --opponent demo/general --minutes 0.01 --out second --json").out)
+    assert trained["samples"] > 0
+
+    before = (tmp_path / "second/general.safetensors").read_bytes()
+    assert "already holds" in run("train --minutes 0.01 --out second", status=2).err
+    assert (tmp_path / "second/general.safetensors").read_bytes() == before
+    run("train --minutes 0.01 --out second --overwrite")
+    assert (tmp_path / "second/general.safetensors").read_bytes() != before
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("", "COMMAND"),
+        ("mach", "did you mean 'match'"),
+        ("match skirmis", "did you mean 'skirmish'"),
+        ("match --red tacticain", "did you mean 'tactician'"),
+        ("match --battles 0", "--battles: expected a whole number from 1"),
+        ("match --seed -1", "--seed"),
+        ("match --threads 0", "--threads"),
+        ("match --rules none.toml", "none.toml: no such rules file"),
+        ("match --colour red", "unrecognized arguments"),
+        ("check bad.toml", "bad.toml: units.archer.hp"),
+        ("balance --out bad.toml/report", "bad.toml/report: Not a directory"),
+        ("train --minutes nan --out run", "--minutes"),
+        ("train", "--out"),
+        ("train --out bad.toml", "bad.toml: File exists"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2(run, tmp_path, command, message):
+    (tmp_path / "bad.toml").write_text("[units.archer]\nhp = -4\n")
+    out, err = run(command, status=2)
+    assert (out, err.count("\n")) == ("", 1)
+    assert message in err
+
+
+def test_help_needs_no_engine_and_a_match_no_torch():
+    program = (
+        "import sys; from warenv.cli.main import main\ntry: main({!r}.split())\nfinally: print({!r} in sys.modules)"
+    )
+    for command, module in (("--help", "numba"), ("match --battles 1", "torch")):
+        done = subprocess.run(
+            [sys.executable, "-c", program.format(command, module)], capture_output=True, text=True, check=True
+        )
+        assert done.stdout.endswith("False\n")
