@@ -36,6 +36,7 @@ from warenv.systems.war_scene.tactics.fieldworks import (
     appraise_site,
     appraise_work,
 )
+from warenv.systems.war_scene.tactics.fronts import summarise_fronts
 from warenv.systems.war_scene.tactics.outlook import (
     Outlook,
     add_square,
@@ -164,7 +165,6 @@ def _appraise_deed(battle: Battle, unit: Unit, action: int, summary: Summary, ro
 def _look_around(battle: Battle, unit: Unit, outlook: Outlook, here: Footing, summary: Summary) -> None:
     """Judge the unit's own square, and then those of its moves in their order."""
     squares = outlook.squares
-    survey_enemy(battle, unit, body_of(battle, unit), outlook)
     squares.count = 0
     add_square(battle, unit, squares, unit.x, unit.y)
     for place in range(1, battle.playable_count):
@@ -177,11 +177,16 @@ def _look_around(battle: Battle, unit: Unit, outlook: Outlook, here: Footing, su
 
 
 @rule
-def _appraise_unit_orders(battle: Battle, here: Footing, summary: Summary, orders: Floats, first_line: int) -> None:
+def _appraise_unit_orders(
+    battle: Battle, here: Footing, summary: Summary, orders: Floats, first_line: int, fronts: bool
+) -> None:
     unit = battle.units[battle.actor]
     outlook, reach = new_outlook(), new_reach()
     summarise_unit(battle, unit, summary)
-    outlook.foe_count = moves = 0
+    moves = 0
+    survey_enemy(battle, unit, body_of(battle, unit), outlook)
+    if fronts:
+        summarise_fronts(battle, body_of(battle, unit), outlook, summary)
     if battle.phase != Phase.DUEL:
         _look_around(battle, unit, outlook, here, summary)
     if battle.phase == Phase.UNIT and may_move(battle, unit):
@@ -225,7 +230,9 @@ def _appraise_defence(battle: Battle, here: Footing, orders: Floats, first_line:
 
 
 @rule
-def appraise(battle: Battle, orders: Floats, first_line: int, summaries: Floats, summary_line: int) -> None:
+def appraise(
+    battle: Battle, orders: Floats, first_line: int, summaries: Floats, summary_line: int, fronts: bool
+) -> None:
     clear(orders, first_line, battle.playable_count)
     clear(summaries, summary_line, 1)
     if battle.playable_count == 0:
@@ -236,7 +243,7 @@ def appraise(battle: Battle, orders: Floats, first_line: int, summaries: Floats,
     if battle.actor == NOBODY:
         _appraise_defence(battle, here, orders, first_line)
     else:
-        _appraise_unit_orders(battle, here, summary, orders, first_line)
+        _appraise_unit_orders(battle, here, summary, orders, first_line, fronts)
 
 
 @rule
@@ -251,7 +258,7 @@ def describe_orders(memory: Bytes, rows: Ints, orders: Floats, summaries: Floats
     line = 0
     for place in range(len(rows)):
         battle = battle_at(memory, rows[place])
-        appraise(battle, orders, line, summaries, place)
+        appraise(battle, orders, line, summaries, place, True)
         line += battle.playable_count
     limit_features(orders)
     limit_features(summaries)

@@ -11,7 +11,7 @@ from warenv.systems.war_scene.tactics.scripts import choose_by_style
 
 @rule
 def _choose(battle: Battle, weights: Floats, work: Floats, orders: Floats, summaries: Floats, scores: Floats) -> int:
-    appraise(battle, orders, 0, summaries, 0)
+    appraise(battle, orders, 0, summaries, 0, len(work) > 0)
     if len(work) == 0:
         return choose_by_style(battle, weights, orders, summaries)
     limit_features(orders[: battle.playable_count])

@@ -26,8 +26,9 @@ from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pa
 from warenv.systems.war_scene.tactics.routes import Route, plan_route, walking_distance
 from warenv.systems.war_scene.tactics.rows import Appraisal, Footing
 
-_MAX_FOES = 24
-_MAX_FRIENDS = 24
+MAX_NEAR = 24
+"""Only this many enemies and friends count, the nearest, so that a step costs no more than the army is large."""
+
 _LANES = 8
 _MAX_SQUARES = 7 * _LANES
 _ZERO, _HALF, _ONE = np.array([0, 0.5, 1], np.float32)
@@ -85,9 +86,9 @@ class Squares(Record):
 @record
 class Outlook(Record):
     foe_count: int
-    foes: Annotated[Array[Foe], _MAX_FOES]
+    foes: Annotated[Array[Foe], MAX_NEAR]
     friend_count: int
-    friends: Annotated[Array[int], _MAX_FRIENDS]
+    friends: Annotated[Array[int], MAX_NEAR]
     middle_x: float
     middle_y: float
     goal: int  # the objective to make for, or NOBODY
@@ -146,7 +147,7 @@ def _keep_nearest(battle: Battle, unit: Unit, other: Unit, kept: Array[int], cou
 
 @record
 class _Shortlist(Record):
-    indices: Annotated[Array[int], _MAX_FOES]
+    indices: Annotated[Array[int], MAX_NEAR]
 
 
 _new_shortlist = scratch(_Shortlist)
@@ -155,7 +156,7 @@ _new_shortlist = scratch(_Shortlist)
 @rule
 def _study_foe(battle: Battle, unit: Unit, body: Unit, enemy: Unit, outlook: Outlook, foe: Foe) -> None:
     foe.index, foe.x, foe.y, foe.able = enemy.index, enemy.x, enemy.y, is_able(battle, enemy)
-    foe.worth = 0.0 if is_hidden(battle, enemy) else 1.0 + _disarming(battle, enemy)
+    foe.worth = 0.0 if is_hidden(battle, enemy) else 1.0 + disarming(battle, enemy)
     _measure_arms(battle, unit, enemy, 0, foe.ours)
     _measure_arms(battle, enemy, body, pace(battle, enemy), foe.theirs)
     if not foe.able or is_hidden(battle, body):
@@ -170,7 +171,7 @@ def _study_foe(battle: Battle, unit: Unit, body: Unit, enemy: Unit, outlook: Out
 
 
 @rule
-def _disarming(battle: Battle, target: Unit) -> float:
+def disarming(battle: Battle, target: Unit) -> float:
     """How much enemy power a point of damage removes; 1 for a fresh, typical unit."""
     if target.routing:
         return 0.0
@@ -184,9 +185,7 @@ def survey_enemy(battle: Battle, unit: Unit, body: Unit, outlook: Outlook) -> No
     for index in range(battle.side_start[unit.side], battle.side_start[unit.side + 1]):
         friend = battle.units[index]
         if is_standing(friend) and index != body.index:
-            outlook.friend_count = _keep_nearest(
-                battle, unit, friend, outlook.friends, outlook.friend_count, _MAX_FRIENDS
-            )
+            outlook.friend_count = _keep_nearest(battle, unit, friend, outlook.friends, outlook.friend_count, MAX_NEAR)
             if friend.battalion == unit.battalion:
                 troops, sum_x, sum_y = troops + 1, sum_x + friend.x, sum_y + friend.y
     outlook.middle_x, outlook.middle_y = (sum_x / troops, sum_y / troops) if troops else (-1.0, -1.0)
@@ -195,7 +194,7 @@ def survey_enemy(battle: Battle, unit: Unit, body: Unit, outlook: Outlook) -> No
     for index in range(battle.side_start[1 - unit.side], battle.side_start[2 - unit.side]):
         enemy = battle.units[index]
         if enemy.place == Place.FIELD:
-            count = _keep_nearest(battle, unit, enemy, shortlist.indices, count, _MAX_FOES)
+            count = _keep_nearest(battle, unit, enemy, shortlist.indices, count, MAX_NEAR)
             if is_standing(enemy) and (nearest == NOBODY or apart(unit, enemy) < apart(unit, battle.units[nearest])):
                 nearest = index
     outlook.foe_count = count
@@ -333,7 +332,7 @@ def appraise_damage(battle: Battle, target: Unit, damage: float, row: Appraisal)
     """Fill in what an attack with this mean damage does to its target."""
     left = hp_to_break(battle, target)
     row.damage = damage / battle.typical_damage
-    row.disarm = row.damage * _disarming(battle, target)
+    row.disarm = row.damage * disarming(battle, target)
     # About half of all attacks hit, so a hit does about twice the mean.
     row.kill = min(max(1.0 - left / (3.0 * damage + 0.01), 0.0), 1.0)
     describe_unit(battle, target, row)

@@ -72,8 +72,23 @@ class Forces(Record):
     mean_speed: float
     mean_range: float
     commander_health: float
-    in_reach: float  # the part of its power within a turn's reach of the enemy, in the acting battalion's fight
     helpless: float
+
+
+@record
+class Front(Record):
+    """What one side's troops near the acting unit can do to the other's. Each counts by its power."""
+
+    now: float  # the worth of the attacks still to be made this turn
+    blows: float  # of those that close-combat units could make next turn
+    shots: float
+    later: float  # of those within two moves
+    fighters_gap: float
+    shooters_gap: float
+    shooters_room: float  # their distance from the nearest enemy
+    best_kill: float  # the most power that it could break next turn by all attacking one unit
+    targets: float  # the same, summed over the enemy's units
+    stamina: float  # the attacks that it can absorb
 
 
 @record
@@ -114,9 +129,13 @@ class Summary(Footing):
     time_left: float
     idle: float  # rounds since anyone was hurt, in tens
     wins_on_time: float
+    may_wait: float  # time is on its side, and no enemy is in reach
     prep_left: float
     own: Forces
     enemy: Forces
+    own_front: Front
+    enemy_front: Front
+    edge: float  # power times stamina, beside the enemy's
 
 
 appraisal_at = viewer(Appraisal)

@@ -88,7 +88,7 @@ def _wariness(style: Style, summary: Summary) -> float:
 def _footing_value(style: Style, summary: Summary, wariness: float, row: Appraisal) -> float:
     manner = style.shooter if summary.shoots > 0 else style.close
     urge = max(manner.advance + manner.advance_if_outshot * summary.enemy.shot_share, 0.0)
-    if summary.wins_on_time > 0 and summary.enemy.in_reach == 0:
+    if summary.may_wait > 0:
         urge *= 1.0 - style.hold
     danger = (manner.caution + manner.caution_if_hurt * max(1.0 - summary.hp, 0.0)) * row.threat
     danger += manner.melee_caution * row.melee_threat + manner.first_blow * row.exposure

@@ -26,33 +26,34 @@ def has_enemy_in_reach(battle: Battle, unit: Unit) -> bool:
     return _can_reach(battle, unit, battle.side_start[1 - unit.side], battle.side_start[2 - unit.side])
 
 
-@inner_rule
-def _is_in_contact(battle: Battle, unit: Unit) -> bool:
-    """Only the acting battalion's fight counts, which keeps the cost of a large battle linear."""
-    if unit.side == battle.side:
-        return unit.battalion == battle.agent and has_enemy_in_reach(battle, unit)
-    return _can_reach(battle, unit, battle.battalions[battle.agent].first, battle.battalions[battle.agent].end)
+@rule
+def _is_under_threat(battle: Battle) -> bool:
+    """Whether an enemy could reach the acting battalion in one turn."""
+    battalion, found = battle.battalions[battle.agent], False
+    for index in range(battle.side_start[1 - battle.side], battle.side_start[2 - battle.side]):
+        enemy = battle.units[index]
+        found = found or (is_standing(enemy) and _can_reach(battle, enemy, battalion.first, battalion.end))
+    return found
 
 
 @rule
 def _pool(battle: Battle, side: int, forces: Forces) -> None:
     """Totals for one side, which `_share` then turns into shares."""
     count = hp = speed = reach = commanders = 0
-    power = shot = in_reach = helpless = commander_health = 0.0
+    power = shot = helpless = commander_health = 0.0
     for index in range(battle.side_start[side], battle.side_start[side + 1]):
         unit = battle.units[index]
         if is_standing(unit):
             count, hp, power = count + 1, hp + hp_to_break(battle, unit), power + unit.power
             speed, reach, shot = speed + unit.stats.speed, reach + full_reach(unit), shot + unit.power * shoots(unit)
             helpless += unit.power * is_helpless(battle, unit)
-            in_reach += unit.power * _is_in_contact(battle, unit)
         elif unit.role == Role.COMMANDER:
             commanders += 1
             commander_health += unit.hp / unit.stats.hp * (unit.place <= Place.DUELLING)
     forces.strength, forces.commander_health = battle.strength[side], commander_health / max(commanders, 1)
     forces.unit_share, forces.hp_share, forces.power_share, forces.shot_share = count, hp, power, shot
     power = max(power, 0.001)
-    forces.shooting, forces.in_reach, forces.helpless = shot / power, in_reach / power, helpless / power
+    forces.shooting, forces.helpless = shot / power, helpless / power
     forces.mean_speed, forces.mean_range = 0.5 * speed / max(count, 1), 0.2 * reach / max(count, 1)
 
 
@@ -82,6 +83,7 @@ def summarise_sides(battle: Battle, summary: Summary) -> None:
     summary.idle = min(battle.round - battle.last_blood_round, 20) / 10
     winner = winner_on_time(battle)
     summary.wins_on_time = (winner == battle.side) - (winner == 1 - battle.side)
+    summary.may_wait = winner == battle.side and not _is_under_threat(battle)
     summary.prep_left = min(battle.prep_left, 40) / 10 if battle.side == battle.defender else 0.0
 
 
