@@ -12,10 +12,20 @@ from warenv.core.errors import IllegalOrderError, InputError
 if not (Path(__file__).parent / "agents").is_dir():
     __path__.append(str(Path(__file__).parent.parent))
 
-__all__ = ["IllegalOrderError", "InputError", "batch", "env", "gym_env", "parallel_env", "sb3_env", "vector_env"]
+__all__ = [
+    "IllegalOrderError",
+    "InputError",
+    "batch",
+    "env",
+    "gym_env",
+    "load_battle",
+    "parallel_env",
+    "sb3_env",
+    "vector_env",
+]
 
 if TYPE_CHECKING:
-    from warenv.api import batch, env, gym_env, parallel_env, sb3_env, vector_env
+    from warenv.api import batch, env, gym_env, load_battle, parallel_env, sb3_env, vector_env
 else:
 
     def __getattr__(name: str) -> Any:

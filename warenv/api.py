@@ -11,6 +11,7 @@ from warenv.agents import General, load_general
 from warenv.core.battles import Battles, Player, whole_number
 from warenv.core.files import Source
 from warenv.core.limits import MAX_BATCH
+from warenv.core.saved_battles import read_battle
 from warenv.core.system import System
 from warenv.envs.aec import BattleEnv
 from warenv.envs.batch import Batch
@@ -19,7 +20,7 @@ from warenv.envs.series import Series
 from warenv.envs.shaping import Shaping
 from warenv.envs.single import SideEnv
 from warenv.envs.vector import SideVectorEnv
-from warenv.systems.catalogue import load_system
+from warenv.systems.catalogue import load_system, saved_system
 
 if TYPE_CHECKING:
     from warenv.training.vec_env import SideVecEnv
@@ -38,6 +39,21 @@ def env(
     """A PettingZoo AEC environment, with an agent for each battalion."""
     system = load_system(scenario, rules, keep_log=True)
     return BattleEnv(system, observation, render_mode, family, Shaping(shaping, discount))
+
+
+def load_battle(
+    path: Source,
+    observation: str = "grid",
+    render_mode: str | None = None,
+    *,
+    shaping: float = 0.0,
+    discount: float = 1.0,
+) -> BattleEnv:
+    """An AEC environment that stands where `save_battle` left a battle. It needs no `reset`."""
+    saved = read_battle(path)
+    resumed = BattleEnv(saved_system(saved), observation, render_mode, saved.family, Shaping(shaping, discount))
+    resumed.reset(options={"saved": saved})
+    return resumed
 
 
 def parallel_env(

@@ -31,7 +31,7 @@ def test_keys_are_folded_and_values_kept_however_the_file_is_saved(path, encodin
         ("a = 1\r\nside = “red”\r\n".encode(), "(at line 2, column 8): 'side = “red”'"),
         (b"a = [1,", "not valid TOML: Invalid value (at end of document)"),
         (b"a = " + b"9" * 5000, "not valid TOML"),
-        (b"[a]\nb = [0x" + b"f" * 5000 + b"]", "a.b[0]: the number is past TOML's limit of 64 bits"),
+        (b"[a]\nb = [0x" + b"f" * 5000 + b"]", "a.b[0]: the number is past the limit of 64 bits"),
         (b"a = " + b"[" * 5000 + b"]" * 5000, "nested too deeply"),
         (b"[[units]]\nHP = 1\nhp = 2", "units[0]: 'HP' and 'hp' are the same key; keep one"),
     ],

@@ -36,7 +36,7 @@ def _number(kind: type[int] | type[float], low: float, high: float) -> Callable[
 
 
 def _add_check(parser: argparse.ArgumentParser) -> None:
-    """Check a scenario or rules file."""
+    """Check a scenario, a rules file or a saved battle."""
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--rules", help="check a scenario under these rules in place of its own")
     _add_json(parser)

@@ -1,10 +1,11 @@
-"""Reading users' TOML files, and writing files so that a crash never leaves half of one."""
+"""Reading users' TOML and JSON files, and writing files so that a crash never leaves half of one."""
 
+import json
 import os
 import re
 import secrets
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -60,16 +61,25 @@ def read_bytes(path: Path) -> bytes:
 
 def read_toml(path: Path) -> Table:
     """A TOML file's tables, with every key folded."""
+    table: Table = _read(path, _parse)
+    return table
+
+
+def read_json(path: Path) -> Any:
+    """A JSON file's value, with every key folded."""
+    return _read(path, _parse_json)
+
+
+def _read(path: Path, parse: Callable[[str], Any]) -> Any:
     content = read_bytes(path)
     with blame(path):
         try:
-            table: Table = _fold_keys(_parse(content.decode("utf-8-sig")), ())
+            return _fold_keys(parse(content.decode("utf-8-sig")), ())
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise InputError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
         except RecursionError:
             raise InputError("tables or lists are nested too deeply") from None
-    return table
 
 
 def complaint(place: Place, cause: str) -> InputError:
@@ -101,12 +111,19 @@ def _parse(text: str) -> Table:
         raise InputError(f"not valid TOML: {error}{line}") from None
 
 
+def _parse_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise InputError(f"not valid JSON: {error}") from None
+
+
 def _fold_keys(value: Any, place: Place) -> Any:
     if isinstance(value, list):
         return [_fold_keys(item, (*place, index)) for index, item in enumerate(value)]
     # tomllib reads integers of any length, and Python refuses even to print the longest.
     if isinstance(value, int) and value.bit_length() > 64:
-        raise complaint(place, "the number is past TOML's limit of 64 bits")
+        raise complaint(place, "the number is past the limit of 64 bits")
     if not isinstance(value, dict):
         return value
     spellings: dict[str, str] = {}

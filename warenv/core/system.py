@@ -131,3 +131,15 @@ class System(ABC):
     @abstractmethod
     def scene(self, battle: Bytes) -> Scene:
         """What to draw, for a spectator who knows no secrets."""
+
+    @abstractmethod
+    def documents(self) -> tuple[Table, Table]:
+        """The whole scenario and the whole rules, as JSON data that `load` accepts."""
+
+    @abstractmethod
+    def save_position(self, battle: Bytes) -> Table:
+        """A battle as JSON data, less its seed, number, family and dice."""
+
+    @abstractmethod
+    def load_position(self, battle: Bytes, position: object) -> None:
+        """Undo `save_position`, into zeros. Any data gives either a battle that is safe to play or an `InputError`."""

@@ -8,15 +8,18 @@ import numpy as np
 
 from warenv.core.battles import Battles, whole_number
 from warenv.core.errors import IllegalOrderError, InputError
+from warenv.core.files import Source, blame
 from warenv.core.limits import MAX_SEED
 from warenv.core.names import resolve
 from warenv.core.records import Bytes, Floats, Masks
+from warenv.core.saved_battles import SavedBattle, check_same_setup, read_battle, write_battle
 from warenv.core.status import RED_REWARDS, fill_masks, is_listed
 from warenv.core.system import OMNISCIENT, System
 from warenv.envs.observer import Observer
 from warenv.envs.shaping import Shaper, Shaping
 from warenv.render.ansi import to_ansi
 from warenv.render.picture import to_rgb
+from warenv.systems.catalogue import saved_system
 
 RENDER_MODES = ["ansi", "rgb_array"]
 
@@ -38,13 +41,33 @@ class OneBattle:
         self._number = 0
 
     def _begin(self, seed: int | None, options: dict[str, Any] | None) -> None:
-        """Start a seed's first battle, or without a seed the next one. `options["battle"]` picks one by number."""
+        """Start a seed's first battle, or without a seed the next one.
+
+        `options["battle"]` picks one by number. `options["saved"]` resumes a saved battle, which has its own seed.
+        """
+        if options and "saved" in options:
+            if "battle" in options:
+                raise InputError("give the option 'saved' or 'battle', not both")
+            self._resume(options["saved"])
+            return
         number = 0 if seed is not None or self._seed is None else self._number + 1
         number = whole_number("battle", (options or {}).get("battle", number), 0, 2**32 - 1)
         if seed is None:
             seed = secrets.randbelow(MAX_SEED) if self._seed is None else self._seed
         self.battles.start(self.battles.rows, seed, number)
         self._seed, self._number = seed, number
+
+    def _resume(self, source: Source | SavedBattle) -> None:
+        saved = source if isinstance(source, SavedBattle) else read_battle(source)
+        system = saved_system(saved)
+        with blame(saved.path):
+            check_same_setup(system, self.system)
+        self.battles.memory[:] = saved.restore(self.system)
+        self._seed, self._number = self.battles.first.seed, self.battles.first.number
+
+    def save_battle(self, path: Source) -> None:
+        """Write the battle as it stands, with its scenario, rules and secrets, for `warenv.load_battle`."""
+        write_battle(path, self.system, self._need_battle())
 
     def _need_battle(self) -> Bytes:
         if self._seed is None:

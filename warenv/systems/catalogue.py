@@ -6,7 +6,9 @@ from pathlib import Path
 
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame, locate, read_toml
+from warenv.core.forms import entry
 from warenv.core.names import nearest, resolve
+from warenv.core.saved_battles import SavedBattle, is_saved_battle, read_battle
 from warenv.core.system import Document, System
 
 DEFAULT_SYSTEM = "war-scene"
@@ -32,9 +34,25 @@ def load_system(scenario: Source, rules: Source | None = None, keep_log: bool = 
     return _load(_read("scenario", scenario, built_in_scenarios(), Path()), rules, keep_log)
 
 
+def saved_system(saved: SavedBattle) -> System:
+    """Set up the scenario and rules that a saved battle holds."""
+    with blame(saved.path):
+        kind = system_class(entry(saved.table, "system", ()))
+        # The preset supplies whatever rules have been added since the file was written.
+        layers = _rule_layers(kind, _read_rules(kind, kind.default_rules, Path()))
+        system = kind.load(saved.document("scenario"), [*layers, saved.document("rules")], True)
+        system.scenario_name, system.rules_name = saved.name_of("scenario"), saved.name_of("rules")
+    return system
+
+
 def check_file(source: Source) -> str:
-    """Check a scenario or a rules file, and say which it is."""
-    document = _read("scenario or rules", source, built_in_scenarios() | _built_in("*", "rules"), Path())
+    """Check a scenario, a rules file or a saved battle, and say which it is."""
+    built_in = built_in_scenarios() | _built_in("*", "rules")
+    if is_saved_battle(locate("scenario or rules", source, built_in)):
+        saved = read_battle(source)
+        saved.restore(saved_system(saved))
+        return "saved battle"
+    document = _read("scenario or rules", source, built_in, Path())
     system = _system_of(document)
     if document.table.keys() <= {"system"}:
         raise InputError(f"{document.name}: the file is empty; give a scenario's `map` and `battalions`, or a `base`")
@@ -51,6 +69,8 @@ def _built_in(package: str, kind: str) -> dict[str, Path]:
 
 def _read(what: str, source: Source, built_in: dict[str, Path], folder: Path) -> Document:
     path = locate(what, source, built_in, folder)
+    if is_saved_battle(path):
+        raise InputError(f"{path}: a {what} file is TOML, not JSON; open a saved battle with warenv.load_battle")
     return Document(path.stem if path in built_in.values() else str(path), path, read_toml(path))
 
 

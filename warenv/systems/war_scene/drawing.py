@@ -16,6 +16,7 @@ _GROUND = {
     Terrain.OPEN: "open",
     Terrain.DIFFICULT: "difficult",
 }
+_USUAL_HP_PER_DIE = 10
 _TIMED = ("stunned", "afraid", "hidden", "focused", "raging", "blessed", "bonded")
 
 
@@ -52,10 +53,19 @@ def _conditions(battle: Battle, unit: Unit) -> list[str]:
     return lasting + [name for name in _TIMED if getattr(unit, f"{name}_until") > battle.clock]
 
 
+def _pieces(words: Words, unit: Unit) -> list[str]:
+    """How many engines a unit of artillery has left."""
+    if unit.role != Role.TROOPS or (each := words.troop_table(unit).hp_per_die) <= _USUAL_HP_PER_DIE:
+        return []
+    count = -(-unit.hp // each)
+    return [f"{count} piece{'s' * (count != 1)}"]
+
+
 def _token(words: Words, unit: Unit) -> Token:
     battle = words.battle
     name = words.unit_type(unit).split()
-    details = [f"{unit.hp}/{unit.stats.hp} HP", f"AC {armour_class(battle, unit)}", *_conditions(battle, unit)]
+    details = [f"{unit.hp}/{unit.stats.hp} HP", *_pieces(words, unit), f"AC {armour_class(battle, unit)}"]
+    details += _conditions(battle, unit)
     if unit.commander != NOBODY:
         details.append(f"commander {battle.units[unit.commander].hp} HP")
     return Token(

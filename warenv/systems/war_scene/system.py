@@ -2,6 +2,7 @@
 
 import ctypes
 import hashlib
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -17,12 +18,15 @@ from warenv.core.system import TO_ACT, Document, System
 from warenv.systems.war_scene.actions import MIN_SLOTS, Order
 from warenv.systems.war_scene.drawing import draw
 from warenv.systems.war_scene.engine import give_orders, raise_armies
-from warenv.systems.war_scene.files.encode_scenario import encode_scenario, piece_counts, seating
-from warenv.systems.war_scene.files.rules_file import RulesFile, apply_changes
+from warenv.systems.war_scene.files.encode_scenario import commander_of, encode_scenario, piece_counts, seating
+from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, apply_changes
 from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile
 from warenv.systems.war_scene.grid import Sketch, draw_grids
 from warenv.systems.war_scene.objections import objection
 from warenv.systems.war_scene.planes import PLANE_COUNT, PLANES, UnitRow, draw_unit_tables
+from warenv.systems.war_scene.saving.documents import spelt_out
+from warenv.systems.war_scene.saving.forms import Forms
+from warenv.systems.war_scene.saving.position import read_position, write_position
 from warenv.systems.war_scene.setup import Setup, setup_at
 from warenv.systems.war_scene.state import Battalion, Battle, battle_at
 from warenv.systems.war_scene.tactics.appraisal import describe_orders
@@ -144,7 +148,7 @@ class WarScene(System):
         self.ask_script(script, memory, rows, _NO_ACTIONS)
 
     def _words(self, battle: Bytes) -> Words:
-        return Words(self.rules, self.agents, battle_at(battle, 0))
+        return Words(self.rules, self._commanders, self.agents, battle_at(battle, 0))
 
     def order_text(self, battle: Bytes, action: int) -> str:
         return self._words(battle).order(action)
@@ -157,3 +161,19 @@ class WarScene(System):
 
     def scene(self, battle: Bytes) -> Scene:
         return draw(self._words(battle))
+
+    @cached_property
+    def _commanders(self) -> list[CommanderTable]:
+        return [commander_of(self.scenario.battalions[number], self.rules) for number in seating(self.scenario)]
+
+    def documents(self) -> tuple[Table, Table]:
+        return spelt_out(self.scenario), spelt_out(self.rules)
+
+    def forms(self) -> Forms:
+        return Forms(self.rules, self.agents, setup_at(self.setup, 0), self.action_count)
+
+    def save_position(self, battle: Bytes) -> Table:
+        return write_position(self.forms(), battle_at(battle, 0))
+
+    def load_position(self, battle: Bytes, position: object) -> None:
+        read_position(self.forms(), battle, position)

@@ -10,7 +10,7 @@ from warenv.systems.war_scene.actions import (
     strike_target,
 )
 from warenv.systems.war_scene.events import Happening
-from warenv.systems.war_scene.files.rules_file import RulesFile
+from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, StatsTable, UnitTable
 from warenv.systems.war_scene.play.attacks import forecast, weapon_for
 from warenv.systems.war_scene.play.board import as_seen, neighbour, occupant_beside
 from warenv.systems.war_scene.play.far_squares import find_cell
@@ -34,16 +34,24 @@ _PASSES = {
 
 
 class Words:
-    """The names that a rules file gives, applied to one battle."""
+    """The names that the rules and the scenario give, applied to one battle."""
 
-    def __init__(self, rules: RulesFile, agents: tuple[str, ...], battle: Battle) -> None:
-        self.rules, self.agents, self.battle = rules, agents, battle
+    def __init__(
+        self, rules: RulesFile, commanders: list[CommanderTable], agents: tuple[str, ...], battle: Battle
+    ) -> None:
+        self.rules, self.commanders, self.agents, self.battle = rules, commanders, agents, battle
+
+    def troop_table(self, unit: Unit) -> UnitTable:
+        return list(self.rules.units.values())[unit.kind]
+
+    def _table(self, unit: Unit) -> StatsTable:
+        return self.troop_table(unit) if unit.role == Role.TROOPS else self.commanders[unit.battalion]
 
     def unit_type(self, unit: Unit) -> str:
-        if unit.role != Role.TROOPS:
-            return Role(unit.role).name.title()
-        key, table = list(self.rules.units.items())[unit.kind]
-        return table.name or key.replace("_", " ").title()
+        if unit.role == Role.BLOCKADE:
+            return "Blockade"
+        key = list(self.rules.units)[unit.kind] if unit.role == Role.TROOPS else "commander"
+        return self._table(unit).name or key.replace("_", " ").title()
 
     def faction(self, battalion: int) -> str:
         key, table = list(self.rules.factions.items())[self.battle.battalions[battalion].faction]
@@ -70,7 +78,7 @@ class Words:
             table = list(self.rules.factions.values())[self.battle.battalions[unit.battalion].faction].feature
             name = table.name if table else ""
         else:
-            special = list(self.rules.units.values())[unit.kind].special if unit.role == Role.TROOPS else None
+            special = self._table(unit).special
             name = special.name if special else ""
         return name or Effect(effect).name.title()
 

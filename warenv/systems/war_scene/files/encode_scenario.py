@@ -30,6 +30,12 @@ def seating(scenario: ScenarioFile) -> list[int]:
     return sorted(range(len(scenario.battalions)), key=lambda number: SIDES.index(scenario.battalions[number].side))
 
 
+def commander_of(table: BattalionTable, rules: RulesFile) -> SeatedCommander:
+    """The rules' commander, with what this battalion changes."""
+    stats = apply_changes(rules.commander.model_dump(exclude_unset=True), table.commander or {})
+    return validate(SeatedCommander, stats, ("commander",))
+
+
 def piece_counts(scenario: ScenarioFile, rules: RulesFile) -> tuple[int, int, int]:
     """How many units and commanders red and blue have, and how many blockades could be built."""
     pieces: Counter[str] = Counter()
@@ -111,8 +117,7 @@ def _encode_battalion(table: BattalionTable, rules: RulesFile, book: Rulebook, m
     for place in range(table.count):
         muster.at[place] = Point(*table.at[place]) if table.at else Point(DRAWN, DRAWN)
     if table.commander is not None:
-        stats = apply_changes(rules.commander.model_dump(exclude_unset=True), table.commander)
-        commander = validate(SeatedCommander, stats, ("commander",))
+        commander = commander_of(table, rules)
         if commander.host is not None and commander.host >= table.count:
             raise InputError(
                 f"commander.host: {commander.host} is not one of the {table.count} units, which count from 0"

@@ -1,0 +1,1 @@
+"""Saved battles: a position as named fields, and the checks that make one safe to play."""
