@@ -120,3 +120,24 @@ def test_a_duellist_is_told_who_is_not_in_the_duel():
     table.skip_to_phase(Phase.DUEL)
     with pytest.raises(IllegalOrderError, match="not in this Battle of Heroes"):
         table.env.step(table.red.commander.attack_order(table.blue.archer))
+
+
+def test_a_commander_and_his_special_go_by_their_names():
+    grum = {"name": "Grum", "special": {"name": "Fury", "effect": "rage"}}
+    table = lay_out(blue(commander=True, archer=(9, 9)), red(commander=grum, fighter=(0, 0)))
+    assert table.env.order_text(Order.SELECT + 1).endswith("wait for blue_0 Commander at J10")
+    table.skip_to(table.red)
+    table.give(Order.SELECT + 1)
+    assert table.env.order_text(Order.SPECIAL + 2) == "red_0 Grum at A1: use Fury"
+    table.give(Order.SPECIAL + 2)
+    assert table.env.log() == ["red_0 Grum: Fury"]
+
+
+@pytest.mark.parametrize(("hp", "pieces"), [(80, "4 pieces"), (41, "3 pieces"), (20, "1 piece")])
+def test_a_caption_counts_the_pieces_of_artillery_alone(hp, pieces):
+    table = lay_out(red(artillery=(0, 0)), blue(archer=(9, 9)))
+    table.red.artillery.hp = hp
+    assert [token.caption for token in table.env.system.scene(table.env.battles.memory).tokens] == [
+        f"red_0 Heavy Artillery at A1: {hp}/80 HP, {pieces}, AC 10",
+        "blue_0 Archers at J10: 60/60 HP, AC 14",
+    ]
