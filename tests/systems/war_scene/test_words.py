@@ -138,6 +138,6 @@ def test_a_caption_counts_the_pieces_of_artillery_alone(hp, pieces):
     table = lay_out(red(artillery=(0, 0)), blue(archer=(9, 9)))
     table.red.artillery.hp = hp
     assert [token.caption for token in table.env.system.scene(table.env.battles.memory).tokens] == [
-        f"red_0 Heavy Artillery at A1: {hp}/80 HP, {pieces}, AC 10",
+        f"red_0 Heavy Artillery at A1: {hp}/80 HP, AC 10, {pieces}",
         "blue_0 Archers at J10: 60/60 HP, AC 14",
     ]

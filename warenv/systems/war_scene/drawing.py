@@ -64,7 +64,7 @@ def _pieces(words: Words, unit: Unit) -> list[str]:
 def _token(words: Words, unit: Unit) -> Token:
     battle = words.battle
     name = words.unit_type(unit).split()
-    details = [f"{unit.hp}/{unit.stats.hp} HP", *_pieces(words, unit), f"AC {armour_class(battle, unit)}"]
+    details = [f"{unit.hp}/{unit.stats.hp} HP", f"AC {armour_class(battle, unit)}", *_pieces(words, unit)]
     details += _conditions(battle, unit)
     if unit.commander != NOBODY:
         details.append(f"commander {battle.units[unit.commander].hp} HP")

@@ -151,7 +151,7 @@ def mutated(position, agents, chance):
             alike = [other for where, other in spots if where[-1] == place[-1]]
             choices = next((kind for kind in names if value in kind), alike)
         else:
-            choices = [*range(-1, 17), None, 2**14, 2**30 - 1]
+            choices = [*range(-1, 17), None, 2**13, 2**29]
         put(position, place, chance.choice(choices))
     return position
 
