@@ -63,4 +63,6 @@ class ParallelBattleEnv(Teams, ParallelEnv):  # type: ignore[misc]
             mask[PASS] = 1
             observations[agent] = self._observer.observe_one(self.battles, seat, mask, to_act)
             infos[agent] = self._info(agent, mask.copy(), parts) | {"to_act": int(to_act)}
+            # TorchRL's wrapper fails on an info that holds both a second copy of the mask and anything else.
+            del infos[agent]["action_mask"]
         return observations, infos
