@@ -40,6 +40,7 @@ class SideVecEnv(WholeVecEnv):
 
     def __init__(self, batch: Batch) -> None:
         self.vector, self.battles = SideVectorEnv(batch, AutoresetMode.SAME_STEP, copy=True), batch.battles
+        self.plane_names = batch.plane_names
         super().__init__(batch.num_envs, batch.single_observation_space, batch.single_action_space)
 
     def reset(self) -> Observation:

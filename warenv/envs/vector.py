@@ -20,6 +20,7 @@ class SideVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
 
     def __init__(self, batch: Batch, autoreset_mode: AutoresetMode | str, copy: bool) -> None:
         self.batch, self.battles, self.num_envs, self.copy = batch, batch.battles, batch.num_envs, copy
+        self.plane_names = batch.plane_names
         modes = {AutoresetMode.NEXT_STEP.value: False, AutoresetMode.SAME_STEP.value: True}
         mode = getattr(autoreset_mode, "value", autoreset_mode)
         if mode not in modes:
@@ -49,7 +50,7 @@ class SideVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         rewards, ended = rewards[self.battles.rows, batch.series.first_agents(self.battles.rows)], ended.copy()
         finals: dict[str, Any] = {}
         if self._same_step and len(over := np.flatnonzero(ended)):
-            for row in over:
+            for row in over.tolist():
                 last = {key: array[row].copy() for key, array in arrays.items()}
                 self._add_info(finals, {"final_obs": last, "final_info": {"side": batch.series.sides[row]}}, row)
             batch.renew(over)
