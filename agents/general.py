@@ -16,6 +16,8 @@ class General(ABC):
     """Gives legal orders, from what its side may know. It keeps no memory, so it can play many battles at once."""
 
     name: str
+    battles_a_job = 128
+    """How many battles of a match to play at once. A slow general has fewer, so that progress shows."""
 
     @abstractmethod
     def check_suits(self, system: System) -> None:

@@ -18,6 +18,28 @@ FORMAT_VERSION = 1
 FILE_NAME = "general.safetensors"
 
 
+def write_weights(path: Path, weights: Weights, about: dict[str, Any]) -> None:
+    write_atomically(path, safetensors.numpy.save(weights, {"warenv": json.dumps(about)}))
+
+
+def read_weights(path: Path, what: str, newest_version: int) -> tuple[Weights, dict[str, Any]]:
+    content = read_bytes(path)
+    with blame(path):
+        try:
+            weights = safetensors.numpy.load(content)
+            # From the same bytes, since a running league may replace the file at any moment.
+            header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+            about = json.loads(header["__metadata__"]["warenv"])
+            version = about["format_version"]
+        except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError):
+            raise InputError(f"not a {what} saved by warenv, or a damaged one") from None
+        if version != newest_version:
+            raise InputError(f"its format is version {version}, and this warenv reads {newest_version}; upgrade warenv")
+        if not all(array.dtype == np.float32 and np.isfinite(array).all() for array in weights.values()):
+            raise InputError(f"the {what} is damaged: not all its weights are 32-bit numbers")
+    return weights, about
+
+
 def save_general(folder: Path, weights: Weights, system: System, training: dict[str, Any]) -> None:
     about = {
         "format_version": FORMAT_VERSION,
@@ -26,40 +48,31 @@ def save_general(folder: Path, weights: Weights, system: System, training: dict[
         "rules_hash": system.rules_hash,
         "training": training,
     }
-    write_atomically(folder / FILE_NAME, safetensors.numpy.save(weights, {"warenv": json.dumps(about)}))
+    write_weights(folder / FILE_NAME, weights, about)
 
 
-def read_general(path: Path) -> Network:
+def read_general(path: Path, name: str | None = None) -> Network:
     """`path` is the file, or the folder that holds it."""
     file = path / FILE_NAME if path.is_dir() else path
     if not file.exists():
         raise InputError(f"{path}: this folder holds no general ({FILE_NAME})")
-    content = read_bytes(file)
+    weights, about = read_weights(file, "general", FORMAT_VERSION)
     with blame(file):
-        try:
-            weights = safetensors.numpy.load(content)
-            with safetensors.safe_open(file, "numpy") as opened:
-                about = json.loads((opened.metadata() or {})["warenv"])
-            version = about["format_version"]
-        except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
-            raise InputError("not a general saved by warenv, or a damaged one") from None
-        if version != FORMAT_VERSION:
-            raise InputError(f"its format is version {version}, and this warenv reads {FORMAT_VERSION}; upgrade warenv")
-        if not (about.keys() >= {"system", "feature_version"} and _is_whole(weights)):
-            raise InputError("the general is damaged: its weights do not make a network")
-    return Network(str(path), weights, about)
+        if not about.keys() >= {"system", "feature_version"}:
+            raise InputError("the general is damaged: it does not say which system and features it is for")
+        check_network(weights)
+    return Network(name or str(path), weights, about)
 
 
-def _is_whole(weights: Weights) -> bool:
+def check_network(weights: Weights, system: System | None = None) -> None:
+    """The compiled forward pass trusts these shapes."""
     try:
         (width, order_features), (_, summary_features) = weights["order.weight"].shape, weights["summary.weight"].shape
+        if system:
+            order_features, summary_features = len(system.order_features), len(system.summary_features)
+        shapes = weight_shapes(order_features, summary_features, width)
+        whole = all(weights[name].shape == shape for name, shape in shapes.items())
     except (KeyError, ValueError):
-        return False
-    return (
-        0 < width <= MAX_WIDTH
-        and width % BLOCK == 0
-        and all(
-            name in weights and weights[name].shape == shape and np.isfinite(weights[name]).all()
-            for name, shape in weight_shapes(order_features, summary_features, width).items()
-        )
-    )
+        whole = False
+    if not (whole and 0 < width <= MAX_WIDTH and width % BLOCK == 0):
+        raise InputError("it is damaged: its weights do not make a network")

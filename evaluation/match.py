@@ -1,7 +1,6 @@
 """Playing many battles between two generals."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,15 +9,15 @@ from numpy.typing import NDArray
 
 from warenv.agents import General
 from warenv.core.battles import Battles, whole_number
-from warenv.core.limits import MAX_BATTLES, MAX_THREADS
+from warenv.core.limits import MAX_BATTLES
 from warenv.core.status import RED_REWARDS, Result
 from warenv.core.system import System
 from warenv.evaluation.intervals import estimate
+from warenv.evaluation.jobs import workers
 
 Progress = Callable[[int], None]
 """Told how many more battles have been played."""
 
-_CHUNK = 256
 _OUTCOME = np.dtype([("result", np.int8), ("first_side", np.int8), ("round", np.int16)])
 
 
@@ -70,31 +69,29 @@ class Outcomes:
         }
 
 
-def play_matches(matches: Sequence[Match], threads: int = 1, progress: Progress = lambda _: None) -> list[Outcomes]:
-    """The outcomes do not depend on the number of threads."""
+def play_matches(
+    matches: Sequence[Match], threads: int = 1, progress: Progress = lambda _: None, cluster: str | None = None
+) -> list[Outcomes]:
+    """The outcomes do not depend on the number of threads, nor on whether a cluster plays them."""
+    chunks, tables = [], []
     for match in matches:
         match.red.check_suits(match.system)
         match.blue.check_suits(match.system)
-    tables = [np.empty(whole_number("battles", match.battles, 1, MAX_BATTLES), _OUTCOME) for match in matches]
-    chunks = [
-        (match, start, table[start : start + _CHUNK])
-        for match, table in zip(matches, tables, strict=True)
-        for start in range(0, match.battles, _CHUNK)
-    ]
-    pool = ThreadPoolExecutor(whole_number("threads", threads, 1, MAX_THREADS))
-    try:
-        for played in pool.map(lambda chunk: _play_chunk(*chunk), chunks):
-            progress(played)
-    finally:
-        pool.shutdown(cancel_futures=True)
+        tables.append(np.empty(whole_number("battles", match.battles, 1, MAX_BATTLES), _OUTCOME))
+        size = min(match.red.battles_a_job, match.blue.battles_a_job)
+        chunks += [(match, start, tables[-1][start : start + size]) for start in range(0, match.battles, size)]
+    with workers(threads, cluster) as run:
+        jobs = [(match, start, len(table)) for match, start, table in chunks]
+        for (_, _, table), played in zip(chunks, run(_play_chunk, jobs), strict=True):
+            table[:] = played
+            progress(len(table))
     return [Outcomes(table) for table in tables]
 
 
-def _play_chunk(match: Match, start: int, table: NDArray[Any]) -> int:
-    battles = Battles(match.system, len(table), "test")
+def _play_chunk(job: tuple[Match, int, int]) -> NDArray[Any]:
+    match, start, count = job
+    battles = Battles(match.system, count, "test")
     battles.start(battles.rows, match.seed, start + battles.rows)
     players = [match.red.play] if match.red is match.blue else [match.red.play, match.blue.play]
-    battles.play(battles.rows, players, np.tile([0, len(players) - 1], (len(table), 1)))
-    for field in _OUTCOME.names or ():
-        table[field] = battles.status[field]
-    return len(table)
+    battles.play(battles.rows, players, np.tile([0, len(players) - 1], (count, 1)))
+    return battles.status[list(_OUTCOME.names or ())].astype(_OUTCOME)

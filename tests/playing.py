@@ -19,7 +19,7 @@ def positions(env, seed, general=None, limit=100_000):
         if env.terminations[env.agent_selection]:
             return
         yield
-        mask = env.infos[env.agent_selection]["action_mask"]
+        mask = env.observe(env.agent_selection)["action_mask"]
         env.step(general.act(env) if general and generator.random() < 2 / 3 else pick(mask, generator))
 
 

@@ -1,39 +1,60 @@
 """The battles that the learner plays, as a Stable-Baselines3 `VecEnv` whose observations hold only legal orders."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.random import Generator
 from numpy.typing import NDArray
 
-from warenv.agents import General
+from warenv.agents import General, load_general
 from warenv.core.battles import Battles
-from warenv.core.records import Floats
+from warenv.core.limits import MAX_SEED
+from warenv.core.records import Floats, Ints
 from warenv.core.status import MAX_LEGAL_ORDERS
 from warenv.core.system import FEATURE_LIMIT, System
 from warenv.envs.series import Series
 from warenv.envs.shaping import Shaping
+from warenv.training.curriculum import MixedBattles
 from warenv.training.settings import Settings
 from warenv.training.vec_env import WholeVecEnv
 
 Packed = dict[str, NDArray[Any]]
-"""`summary` and `counts` have a row for each battle, and `orders` has `counts` rows for each, one after another."""
+"""`orders` has `counts` rows for each battle, one battle after another. The other arrays have a row for each battle."""
+
+Opponents = list[tuple[General, float]]
+"""Each with the chance of meeting it."""
+
+_HEAD_START_TURNS = 20
+
+
+class _DrawnSeries(Series):
+    def __init__(self, battles: Battles, opponents: Opponents, generator: Generator) -> None:
+        super().__init__(battles, Shaping(), [general.play for general, _ in opponents], "both")
+        self._bounds, self._generator = np.cumsum([chance for _, chance in opponents]), generator
+
+    def draw_opponents(self, rows: Ints) -> Ints:
+        return np.searchsorted(self._bounds, self._generator.uniform(0, self._bounds[-1], len(rows)))
 
 
 class Arena(WholeVecEnv):
     """The learner plays both seats. An action is a place in the list of legal orders."""
 
-    def __init__(self, system: System, opponents: Sequence[General], settings: Settings, seed: int) -> None:
-        self.opponents, self.battles, self._seed = list(opponents), Battles(system, settings.battles), seed
-        shaping = Shaping(settings.shaping, settings.discount)
-        self.series = Series(self.battles, shaping, [opponent.play for opponent in opponents], "both")
+    def __init__(
+        self,
+        system: System,
+        opponents: Opponents,
+        settings: Settings,
+        generator: Generator,
+        teacher: General | None = None,
+    ) -> None:
+        self.settings, self.teacher, self._generator = settings, teacher, generator
+        self.battles = MixedBattles(system, settings, generator)
+        self.series = _DrawnSeries(self.battles, opponents, generator)
+        self.played, self.scored = np.zeros((2, len(opponents)))
+        """Against each opponent: the battles finished, and the learner's points from them."""
         self._actions = np.zeros(settings.battles, np.int64)
         self._infos: list[dict[str, Any]] = [{}] * settings.battles
-        self.teacher: General | None = None
-        """While there is one, observations also hold the place of the order that it would give."""
-        self.results: list[tuple[str, float]] = []
-        """The opponent and the learner's score, for each battle finished since the list was last emptied."""
         features = {
             "orders": spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(system.order_features),)),
             "summary": spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(system.summary_features),)),
@@ -41,31 +62,47 @@ class Arena(WholeVecEnv):
         super().__init__(settings.battles, spaces.Dict(dict(features)), spaces.Discrete(MAX_LEGAL_ORDERS))
 
     def reset(self) -> Packed:
-        self.series.restart(self.battles.rows, self._seed)
+        """A script opens each battle for a drawn number of turns, or all would be at the same stage together."""
+        battles, series = self.battles, self.series
+        series.restart(battles.rows, int(self._generator.integers(MAX_SEED)))
+        script, turns = (
+            load_general(battles.system.yardstick),
+            self._generator.integers(_HEAD_START_TURNS, size=self.num_envs),
+        )
+        for turn in range(_HEAD_START_TURNS):
+            script.play(battles, battles.ongoing(battles.rows[turns > turn]))
+        battles.play(battles.rows, series.opponents, series.seats)
+        series.renew(battles.rows[battles.result != 0])
         return self._observe()
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions[:] = self.battles.status["orders"][self.battles.rows, actions]
 
     def step_wait(self) -> tuple[Packed, Floats, NDArray[np.bool_], list[dict[str, Any]]]:
-        battles, series = self.battles, self.series
+        battles, series, before = self.battles, self.series, self._seen
+        luck = battles.status["luck"].copy()
         series.advance(battles.rows, self._actions)
-        rewards, _ = series.rewards(battles.rows)
-        done = battles.result != 0
+        # The rollout holds this observation, and so learns what the dice made of the step that followed it.
+        before["luck"] = (battles.status["luck"] - luck) * (1 - 2 * series.sides)
+        results, done = series.rewards(battles.rows)[0], battles.result != 0
+        rewards = results + self.settings.discount * self._potentials() * ~done - before["potential"]
         over = battles.rows[done]
-        scores = (1 + battles.red_rewards(over) * (1 - 2 * series.sides[over])) / 2
-        self.results += [
-            (self.opponents[series.seats[row].max()].name, float(score))
-            for row, score in zip(over, scores, strict=True)
-        ]
+        np.add.at(self.played, series.seats[over].max(1), 1)
+        np.add.at(self.scored, series.seats[over].max(1), (1 + results[over]) / 2)
         series.renew(over)
         return self._observe(), rewards, done, self._infos
 
+    def _potentials(self) -> Floats:
+        strength = self.battles.status["strength"]
+        lead: Floats = (strength[:, 0] - strength[:, 1]) * (1 - 2 * self.series.sides).astype(np.float32)
+        return self.settings.shaping * lead
+
     def _observe(self) -> Packed:
-        orders, summary, counts = self.battles.describe(self.battles.rows)
-        observation: Packed = {"orders": orders, "summary": summary, "counts": counts}
+        battles = self.battles
+        orders, summary, counts = battles.describe(battles.rows)
+        self._seen: Packed = {"orders": orders, "summary": summary, "counts": counts}
+        self._seen |= {"potential": self._potentials(), "strength": battles.status["strength"].sum(1)}
         if self.teacher:
-            self.teacher.choose(self.battles, self.battles.rows, self._actions)
-            listed = self.battles.status["orders"][:, : counts.max()]
-            observation["taught"] = (listed == self._actions[:, None]).argmax(1)
-        return observation
+            self.teacher.choose(battles, battles.rows, self._actions)
+            self._seen["taught"] = (battles.status["orders"][:, : counts.max()] == self._actions[:, None]).argmax(1)
+        return self._seen

@@ -1,121 +1,117 @@
-"""Training a general with PPO for a given time."""
+"""Training a general: a league's rounds of stints, with a checkpoint after each."""
 
-import dataclasses
-import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.logger import configure
+from torch.utils.tensorboard import SummaryWriter
 
 from warenv.agents import General, load_general
+from warenv.agents.network import Network
 from warenv.agents.saved import save_general
-from warenv.core.files import blame
+from warenv.core.battles import Battles
+from warenv.core.errors import InputError
+from warenv.core.files import Source, blame
 from warenv.core.system import System
-from warenv.training.arena import Arena
-from warenv.training.policy import OrderPolicy
-from warenv.training.ppo import TaughtPPO
-from warenv.training.rollouts import PackedRollouts
+from warenv.evaluation.jobs import workers
+from warenv.training.checkpoint import save_league
+from warenv.training.league import League, Rival, Tally
+from warenv.training.policy import network_of
 from warenv.training.settings import Settings
+from warenv.training.stint import Lesson, run_stint
 
-Progress = Callable[[float, dict[str, float]], None]
-"""Told the seconds spent so far, and the recent score against each opponent."""
-
-_SAVE_EVERY = 30.0
-_RECENT_BATTLES = 500
+Progress = Callable[[League], None]
 
 
-class _Run(BaseCallback):
-    """Keeps the time, logs results, and saves the general now and then."""
-
-    def __init__(self, arena: Arena, seconds: float, out: Path, about: dict[str, Any], progress: Progress) -> None:
-        super().__init__()
-        self.arena, self.seconds, self.out, self.about, self.progress = arena, seconds, out, about, progress
-        self.started: float | None = None
-        self.saved_at, self.battles = 0.0, 0
-        self.recent: dict[str, list[float]] = {}
-
-    @property
-    def spent(self) -> float:
-        return 0.0 if self.started is None else time.monotonic() - self.started
-
-    def _on_step(self) -> bool:
-        # The clock starts once a step has been taken, so that a first compile costs no training time.
-        self.started = self.started or time.monotonic()
-        return self.spent < self.seconds
-
-    def _on_rollout_end(self) -> None:
-        if self.spent > min(self.imitation, self.seconds / 4):
-            self.arena.teacher = None
-        for opponent, score in self.arena.results:
-            self.recent.setdefault(opponent, []).append(score)
-        self.battles += len(self.arena.results)
-        self.arena.results.clear()
-        self.recent = {opponent: scores[-_RECENT_BATTLES:] for opponent, scores in self.recent.items()}
-        means = {opponent: float(np.mean(scores)) for opponent, scores in self.recent.items()}
-        for opponent, mean in means.items():
-            self.logger.record(f"score/{opponent}", mean)
-        self.progress(self.spent, means)
-        if self.spent - self.saved_at >= _SAVE_EVERY:
-            self.save()
-
-    def save(self) -> None:
-        assert isinstance(self.model.policy, OrderPolicy)
-        self.saved_at = self.spent
-        self.about |= {"seconds": round(self.spent, 1), "samples": self.model.num_timesteps, "battles": self.battles}
-        save_general(self.out, self.model.policy.weights(), self.arena.battles.system, self.about)
+def found_league(
+    system: System, minutes: float, settings: Settings | None = None, seed: int = 0, start: Source | None = None
+) -> League:
+    """A new run: from nothing, or from a trained general, which then also joins the pool."""
+    settings = settings or Settings()
+    names = settings.opponents or [name for name in system.scripts if name != system.held_out]
+    league = League(system, settings, Tally(60 * minutes, seed), [_rival(load_general(name), system) for name in names])
+    league.origin = {"scenario": Path(system.scenario_name).name, "rules": Path(system.rules_name).name}
+    if start is None:
+        load_general(settings.teacher or system.yardstick).check_suits(system)
+        league.tally.imitation_left = min(settings.imitation_seconds, league.tally.planned / 2)
+        return league
+    source = _rival(load_general(start), system)
+    if not source.weights:
+        raise InputError(f"{source.name} is not a network; to start by imitating it, set `teacher` in the settings")
+    league.main, source.bred = source.weights, True
+    league.settings = settings.model_copy(update={"width": len(source.weights["summary.bias"])})
+    league.pool.append(source)
+    league.origin["from"] = source.name
+    return league
 
 
 def train(
-    system: System,
-    opponents: Sequence[General],
-    minutes: float,
+    league: League,
     out: Path,
-    seed: int = 0,
     threads: int = 1,
-    settings: Settings = Settings(),  # noqa: B008
-    progress: Progress = lambda *_: None,
+    device: str = "cpu",
+    cluster: str | None = None,
+    progress: Progress = lambda _: None,
 ) -> dict[str, Any]:
-    """Save a general and TensorBoard logs in `out`, also when interrupted, and return how it was trained."""
-    for opponent in opponents:
-        opponent.check_suits(system)
-    about = {
-        "scenario": Path(system.scenario_name).name,
-        "rules": Path(system.rules_name).name,
-        "opponents": [Path(opponent.name).name for opponent in opponents],
-        "seed": seed,
-        "settings": dataclasses.asdict(settings),
-    }
-    run = _Run(Arena(system, opponents, settings, seed), 60 * minutes, out, about, progress)
-    run.arena.teacher = load_general(system.yardstick) if settings.imitation else None
-    run.imitation = settings.imitation
-    model = TaughtPPO(
-        OrderPolicy,  # type: ignore[arg-type]
-        run.arena,
-        learning_rate=lambda _: settings.learning_rate * max(1 - run.spent / run.seconds, 0.0),
-        n_steps=settings.steps,
-        batch_size=settings.battles,
-        n_epochs=settings.epochs,
-        gamma=settings.discount,
-        gae_lambda=settings.gae_lambda,
-        clip_range=settings.clip,
-        ent_coef=settings.entropy,
-        rollout_buffer_class=PackedRollouts,
-        policy_kwargs={"width": settings.width},
-        seed=seed % 2**32,
-        device="cpu",
-    )
+    """Run a league until its time is up. `out` gets the general, the checkpoint and TensorBoard logs."""
+    device = _device(device, cluster)
+    save_league(league, out)
+    _compile(league.system)
     with blame(out):
-        model.set_logger(configure(str(out / "tensorboard"), ["tensorboard"]))
-    try:
-        torch.set_num_threads(threads)
-        model.learn(sys.maxsize, run)
-    finally:
-        model.logger.close()
-        if run.started:
-            run.save()
-    return about
+        board: Any = SummaryWriter(str(out / "tensorboard"))  # type: ignore[no-untyped-call]
+    with board, workers(threads, cluster, processes=True) as run:
+        while not league.main or league.tally.planned - league.tally.spent > 0.5:
+            started, stints = time.monotonic(), league.plan(threads, device)
+            lessons = list(run(run_stint, [stint for _, stint in stints]))
+            league.absorb(stints, lessons, time.monotonic() - started)
+            save_league(league, out)
+            save_general(out, network_of(league.main), league.system, _history(league))
+            with blame(out):
+                _log(board, league, lessons[0])
+            progress(league)
+    save_general(out, network_of(league.main), league.system, _history(league))
+    return _history(league)
+
+
+def _rival(general: General, system: System) -> Rival:
+    general.check_suits(system)
+    return Rival(Path(general.name).name, general.weights) if isinstance(general, Network) else Rival(general.name)
+
+
+def _device(name: str, cluster: str | None) -> str:
+    if cluster is not None and name == "cuda":
+        raise InputError("--device cuda: jobs on a cluster run on its CPUs")
+    if name == "cuda" and not torch.cuda.is_available():
+        raise InputError("--device cuda: torch finds no GPU here; use cpu, or auto")
+    return "cuda" if name != "cpu" and cluster is None and torch.cuda.is_available() else "cpu"
+
+
+def _compile(system: System) -> None:
+    """Before the clock starts, and once for all workers."""
+    battles = Battles(system, 1)
+    battles.start(battles.rows, 0, 0)
+    battles.describe(battles.rows)
+    load_general(system.yardstick).choose(battles, battles.rows, np.zeros(1, np.int64))
+
+
+def _log(board: Any, league: League, lesson: Lesson) -> None:
+    scores = {f"score/{rival.name}": rival.score for rival in league.pool if rival.played}
+    for name, value in (lesson.logs | scores | {"time/seconds": league.tally.spent}).items():
+        board.add_scalar(name, value, league.tally.samples)
+    board.flush()
+
+
+def _history(league: League) -> dict[str, Any]:
+    tally = league.tally
+    given = [rival.name for rival in league.pool if not rival.bred]
+    return league.origin | {
+        "seed": tally.seed,
+        "seconds": round(tally.spent, 1),
+        "samples": tally.samples,
+        "battles": tally.battles,
+        "exploiters": tally.exploiters,
+        "settings": league.settings.model_dump() | {"opponents": given},
+    }

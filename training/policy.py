@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import torch
 from gymnasium import spaces
 from stable_baselines3.common.policies import BasePolicy
@@ -11,7 +12,13 @@ from torch import Tensor, nn
 from warenv.agents.network import Weights, weight_shapes
 
 _ABSENT = -1e9
-_CRITIC_WIDTH = 64
+_CRITIC_WIDTH = 96
+_ADAM = "adam."
+
+
+def network_of(state: Weights) -> Weights:
+    """A policy's state without the optimiser's."""
+    return {name: array for name, array in state.items() if not name.startswith(_ADAM)}
 
 
 class OrderPolicy(BasePolicy):
@@ -34,8 +41,27 @@ class OrderPolicy(BasePolicy):
         )
         self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
 
-    def weights(self) -> Weights:
-        return {name: tensor.cpu().numpy().copy() for name, tensor in self.actor.state_dict().items()}
+    def _parameters_by_name(self) -> dict[str, nn.Parameter]:
+        return {name.removeprefix("actor."): parameter for name, parameter in self.named_parameters()}
+
+    def state(self) -> Weights:
+        tensors: dict[str, Tensor] = {}
+        for name, parameter in self._parameters_by_name().items():
+            tensors[name] = parameter
+            tensors |= {f"{_ADAM}{name}.{key}": value for key, value in self.optimizer.state[parameter].items()}
+        return {name: np.atleast_1d(tensor.detach().cpu().numpy()).copy() for name, tensor in tensors.items()}
+
+    def restore(self, state: Weights) -> None:
+        """Undo `state`. A parameter or an average that it lacks is left as it is."""
+        for name, parameter in self._parameters_by_name().items():
+            if name in state and state[name].shape == parameter.shape:
+                parameter.data.copy_(torch.tensor(state[name]))
+            shapes = {"step": torch.Size(), "exp_avg": parameter.shape, "exp_avg_sq": parameter.shape}
+            if all(np.size(state.get(f"{_ADAM}{name}.{key}", ())) == shape.numel() for key, shape in shapes.items()):
+                self.optimizer.state[parameter] = {
+                    key: parameter.new_tensor(state[f"{_ADAM}{name}.{key}"]).reshape(shape)
+                    for key, shape in shapes.items()
+                }
 
     def log_chances(self, obs: Any) -> Tensor:
         """A row for each battle and a column for each place in its list of orders."""

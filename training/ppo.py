@@ -17,7 +17,7 @@ class TaughtPPO(PPO):
     def train(self) -> None:
         policy: Any = self.policy
         batches: list[Any] = list(self.rollout_buffer.get())
-        if not all("taught" in batch.observations for batch in batches):
+        if "taught" not in batches[0].observations:
             super().train()
             return
         assert isinstance(policy, OrderPolicy)
@@ -26,7 +26,7 @@ class TaughtPPO(PPO):
             values, log_chances, _ = policy.evaluate_actions(batch.observations, batch.observations["taught"])
             surprise = -log_chances.mean()
             policy.optimizer.zero_grad()
-            (surprise + self.vf_coef * functional.mse_loss(values.flatten(), batch.returns)).backward()
+            (surprise + self.vf_coef * functional.mse_loss(values.flatten(), batch.returns)).backward()  # type: ignore[no-untyped-call]
             torch.nn.utils.clip_grad_norm_(policy.parameters(), self.max_grad_norm)
             policy.optimizer.step()
         self.logger.record("train/imitation_loss", surprise.item())

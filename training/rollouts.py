@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from stable_baselines3.common.buffers import RolloutBuffer
 from stable_baselines3.common.type_aliases import RolloutBufferSamples
 from stable_baselines3.common.utils import obs_as_tensor
+from torch import Tensor
 
 from warenv.training.arena import Packed
 
@@ -31,3 +33,18 @@ class PackedRollouts(RolloutBuffer):
             observations: Any = obs_as_tensor(self._steps[step], self.device)
             rest = (self.actions, self.values, self.log_probs, self.advantages, self.returns)
             yield RolloutBufferSamples(observations, *(self.to_torch(part[step], copy=False) for part in rest))
+
+    def compute_returns_and_advantage(self, last_values: Tensor, dones: NDArray[Any]) -> None:
+        """First take out of the rewards what good and bad dice explain. Luck averages zero, so this adds no bias.
+
+        A point of luck matters most where the battle is even and few troops are left; a least-squares fit says how much.
+        """
+        luck, potential, strength = (
+            np.array([step[key] for step in self._steps]) for key in ("luck", "potential", "strength")
+        )
+        following = np.vstack([self.values[1:] * (1 - self.episode_starts[1:]), last_values.cpu().numpy().T * ~dones])
+        surprises = self.rewards + self.gamma * following - self.values
+        suspense = 1 - np.square(np.clip(self.values + potential, -1, 1))
+        causes = np.stack([luck, luck * suspense, luck * suspense / (strength + 0.1)], -1)
+        self.rewards -= causes @ np.linalg.lstsq(causes.reshape(-1, 3), surprises.ravel())[0]
+        super().compute_returns_and_advantage(last_values, dones)

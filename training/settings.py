@@ -1,23 +1,57 @@
-"""The numbers of the learner."""
+"""What a training settings file may say. docs/training.md explains each key."""
 
-from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from warenv.core.files import Source, blame, locate, read_toml
+from warenv.core.schema import Number, Section, Whole, validate
+from warenv.core.scoring import BLOCK, MAX_WIDTH
+
+Share = Annotated[Number, Field(ge=0, le=1)]
+Seconds = Annotated[Number, Field(gt=0, le=1e6)]
+
+PRESETS = {path.stem: path for path in sorted(Path(__file__).parent.glob("data/settings/*.toml"))}
 
 
-@dataclass(frozen=True)
-class Settings:
-    width: int = 64
-    """Of the network's first layers."""
-    battles: int = 512
-    """Played at once. One step of all of them is also one minibatch."""
-    steps: int = 32
-    """Of each battle, between updates."""
-    epochs: int = 1
-    learning_rate: float = 3e-3
-    """At the start. It falls in a straight line to nothing as the time runs out."""
-    discount: float = 0.997
-    gae_lambda: float = 0.9
-    clip: float = 0.2
-    entropy: float = 0.01
-    imitation: float = 20
-    shaping: float = 1.0
-    """The potential of a position is this, times the side's strength less the enemy's."""
+class Settings(Section):
+    # What is played.
+    mirrored: Share = 0.5
+    drawn_scenarios: Share = 0.0
+    moved_stats: Share = 0.0
+    stat_spread: Annotated[Number, Field(ge=0, le=0.9)] = 0.4
+
+    # Against whom.
+    opponents: Annotated[list[str], Field(min_length=1, max_length=64)] | None = None
+    self_play: Share = 0.4
+    snapshot_seconds: Seconds = 60.0
+    pool_size: Annotated[Whole, Field(ge=1, le=200)] = 12
+    exploiters: Annotated[Number, Field(ge=0, le=0.5)] = 0.1
+    exploiter_seconds: Seconds = 180.0
+
+    # The start.
+    teacher: str | None = None
+    imitation_seconds: Annotated[Number, Field(ge=0, le=1e6)] = 12.0
+
+    # The learner.
+    width: Annotated[Whole, Field(ge=BLOCK, le=MAX_WIDTH, multiple_of=BLOCK)] = 64
+    battles: Annotated[Whole, Field(ge=2, le=16_384)] = 1024
+    steps: Annotated[Whole, Field(ge=1, le=1024)] = 16
+    epochs: Annotated[Whole, Field(ge=1, le=100)] = 1
+    learning_rate: Annotated[Number, Field(gt=0, le=1)] = 1e-3
+    discount: Share = 1.0
+    gae_lambda: Share = 0.7
+    clip: Annotated[Number, Field(gt=0, le=1)] = 0.2
+    entropy: Share = 0.01
+    shaping: Annotated[Number, Field(ge=0, le=10)] = 1.0
+    stint_seconds: Seconds = 15.0
+
+
+def read_settings(source: Source | None) -> Settings:
+    if source is None:
+        return Settings()
+    path = locate("settings", source, PRESETS)
+    table = read_toml(path)
+    with blame(path):
+        return validate(Settings, table)

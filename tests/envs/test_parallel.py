@@ -14,7 +14,7 @@ def test_it_plays_the_battle_that_the_aec_environment_plays():
     while env.agents:
         for agent, observation in observations.items():
             to_act = agent == aec.agent_selection
-            assert infos[agent]["to_act"] == to_act
+            assert np.array_equal(infos[agent]["action_mask"], observation["action_mask"])
             assert np.array_equal(observation["observation"], aec.observe(agent)["observation"])
             expected = np.flatnonzero(aec.infos[agent]["action_mask"]).tolist() if to_act else [0]
             assert np.flatnonzero(observation["action_mask"]).tolist() == expected
@@ -27,7 +27,7 @@ def test_it_plays_the_battle_that_the_aec_environment_plays():
 def test_a_waiting_agent_can_only_pass_and_need_not():
     env = warenv.parallel_env("skirmish")
     _, infos = env.reset(seed=0)
-    waiting, acting = sorted(infos, key=lambda agent: infos[agent]["to_act"])
+    waiting, acting = sorted(infos, key=lambda agent: infos[agent]["action_mask"].sum())
     for actions, message in (
         ({acting: 0, waiting: 2}, "waits for"),
         ({waiting: 0}, "who is to act"),

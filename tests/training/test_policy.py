@@ -14,9 +14,9 @@ from warenv.training.settings import Settings
 @pytest.mark.parametrize("width", [32, 96])
 def test_the_compiled_forward_pass_is_torchs_on_real_positions(width):
     torch.manual_seed(0)
-    arena = Arena(load_system("defence"), [load_general("greedy")], Settings(battles=32), seed=0)
+    arena = Arena(load_system("defence"), [(load_general("greedy"), 1)], Settings(battles=32), np.random.default_rng(0))
     policy = OrderPolicy(arena.observation_space, arena.action_space, lambda _: 0.0, width, False)
-    general, battles = Network("copy", policy.weights(), {}), arena.battles
+    general, battles = Network("copy", policy.state(), {}), arena.battles
     observation, actions = arena.reset(), np.zeros(32, np.int64)
     for _ in range(300):
         with torch.no_grad():

@@ -26,7 +26,7 @@ def report(system: System, general: General, arguments: Namespace) -> tuple[Bala
     matches = plan_balance(system, general, arguments.precision / 100, arguments.seed)
     if arguments.out:
         make_folder(arguments.out)
-    balance = weigh_balance(matches, play_with_progress(matches, arguments.threads))
+    balance = weigh_balance(matches, play_with_progress(matches, arguments))
     parts: list[RenderableType] = [
         f"{balance.scenario} under {balance.rules}, played by {balance.general}: {balance.battles:,} battles from seed "
         f"{balance.seed}\nScore of the row against the column, in percent, with 95% intervals",

@@ -19,14 +19,14 @@ _BATTLES_A_SEAT = 250
 def run(arguments: Namespace) -> None:
     system = load_system(arguments.scenario, arguments.rules)
     folder = arguments.out / "general"
-    about = train_with_progress(system, system.scripts, folder, arguments)
+    about = train_with_progress(system, folder, arguments)
     general = load_general(folder)
 
     scores = {}
     for name in ("random", "greedy", system.yardstick):
         seats = (general, load_general(name))
         matches = [Match(system, *pair, _BATTLES_A_SEAT, arguments.seed) for pair in (seats, seats[::-1])]
-        as_red, as_blue = play_with_progress(matches, arguments.threads)
+        as_red, as_blue = play_with_progress(matches, arguments)
         scores[name] = estimate(np.mean([as_red.red_scores, 1 - as_blue.red_scores], 0))
 
     balance, parts = report(system, general, arguments)

@@ -63,16 +63,19 @@ def _add_balance(parser: argparse.ArgumentParser) -> None:
 def _add_train(parser: argparse.ArgumentParser) -> None:
     """Train a general."""
     _add_scenario(parser)
-    _add_training(parser, 2, "the run's folder, which then loads as a general")
-    parser.add_argument(
-        "--opponent", action="append", metavar="G", help=f"{_GENERAL}; repeat for several (default: all the scripts)"
-    )
+    _add_training(parser, "the run's folder, which then loads as a general", "2, or on --resume what was left")
+    opponents = f"{_GENERAL}; repeat for several (default: the scripts, less one that is held out)"
+    parser.add_argument("--opponent", action="append", metavar="G", help=opponents)
+    parser.add_argument("--settings", metavar="FILE", help="a TOML file, or a preset: recruit, veteran or exploiter")
+    parser.add_argument("--from", dest="start", metavar="G", help="fine-tune a copy of this trained general")
+    parser.add_argument("--resume", action="store_true", help="go on with the run in DIR")
 
 
 def _add_demo(parser: argparse.ArgumentParser) -> None:
     """Train a general briefly, play it against others, and write a balance report with it."""
     _add_scenario(parser)
-    _add_training(parser, 1, "where the general and the report go")
+    _add_training(parser, "where the general and the report go", "1")
+    parser.set_defaults(minutes=1, opponent=None, settings=None, start=None, resume=False)
     _add_precision(parser)
 
 
@@ -88,14 +91,16 @@ def _add_scenario(parser: argparse.ArgumentParser) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     threads = _number(int, 1, limits.MAX_THREADS)
     parser.add_argument("--threads", type=threads, default=cores, metavar="N", help="default: one a core")
+    parser.add_argument("--cluster", metavar="ADDRESS", help="run the jobs on this Ray cluster")
     _add_json(parser)
 
 
-def _add_training(parser: argparse.ArgumentParser, minutes: float, out: str) -> None:
+def _add_training(parser: argparse.ArgumentParser, out: str, minutes: str) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help=out)
     length = _number(float, 0.001, limits.MAX_MINUTES)
-    parser.add_argument("--minutes", type=length, default=minutes, metavar="M", help="default: %(default)s")
-    parser.add_argument("--overwrite", action="store_true", help="replace a general that is already there")
+    parser.add_argument("--minutes", type=length, metavar="M", help=f"default: {minutes}")
+    parser.add_argument("--device", type=str.lower, choices=("cpu", "cuda", "auto"), default="cpu", help="default: cpu")
+    parser.add_argument("--overwrite", action="store_true", help="replace a run that is already there")
 
 
 def _add_precision(parser: argparse.ArgumentParser) -> None:

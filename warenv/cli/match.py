@@ -13,7 +13,7 @@ def run(arguments: Namespace) -> None:
     system = load_system(arguments.scenario, arguments.rules)
     red, blue = load_general(arguments.red), load_general(arguments.blue)
     match = Match(system.mirrored() if arguments.mirror else system, red, blue, arguments.battles, arguments.seed)
-    (outcomes,) = play_with_progress([match], arguments.threads)
+    (outcomes,) = play_with_progress([match], arguments)
     names = {"scenario": system.scenario_name, "rules": system.rules_name, "red": red.name, "blue": blue.name}
     figures = {**names, "seed": match.seed, **outcomes.report()}
     show(

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -27,11 +28,11 @@ def progress_bar() -> Progress:
     return Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
 
 
-def play_with_progress(matches: Sequence[Match], threads: int) -> list[Outcomes]:
+def play_with_progress(matches: Sequence[Match], arguments: Namespace) -> list[Outcomes]:
     total = sum(match.battles for match in matches)
     with progress_bar() as bar:
         task = bar.add_task(f"{total:,} battles", total=total)
-        return play_matches(matches, threads, lambda played: bar.advance(task, played))
+        return play_matches(matches, arguments.threads, lambda played: bar.advance(task, played), arguments.cluster)
 
 
 def make_folder(folder: Path) -> None:

@@ -1,21 +1,24 @@
 """`warenv train`."""
 
 import importlib.util
+import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from warenv.agents import load_general
-from warenv.agents.saved import FILE_NAME
 from warenv.cli.terminal import make_folder, progress_bar, show
 from warenv.core.errors import InputError
 from warenv.core.system import System
 from warenv.systems.catalogue import load_system
 
+if TYPE_CHECKING:
+    from warenv.training.league import League
+
+_MINUTES = 2
+
 
 def run(arguments: Namespace) -> None:
-    system = load_system(arguments.scenario, arguments.rules)
-    about = train_with_progress(system, arguments.opponent or system.scripts, arguments.out, arguments)
+    about = train_with_progress(load_system(arguments.scenario, arguments.rules), arguments.out, arguments)
     show(arguments.json, {"general": str(arguments.out), **about}, summary(about, arguments.out))
 
 
@@ -23,24 +26,49 @@ def summary(about: dict[str, Any], out: Path) -> str:
     return f"Trained on {about['samples']:,} orders in {about['battles']:,} battles. The general is in {out}"
 
 
-def train_with_progress(system: System, names: Any, out: Path, arguments: Namespace) -> dict[str, Any]:
-    opponents = [load_general(name) for name in names]
+def train_with_progress(system: System, out: Path, arguments: Namespace) -> dict[str, Any]:
     for package in ("torch", "stable_baselines3", "tensorboard"):
         if importlib.util.find_spec(package) is None:
             raise InputError(f"training needs {package}; install warenv with its extra 'train'")
-    make_folder(out)
-    if (out / FILE_NAME).exists() and not arguments.overwrite:
-        raise InputError(f"{out} already holds a general; choose another --out, or give --overwrite")
     from warenv.training.learner import train
 
+    league = _resumed(system, out, arguments) if arguments.resume else _founded(system, out, arguments)
+    make_folder(out)
     with progress_bar() as bar:
-        task = bar.add_task("training", total=60 * arguments.minutes)
+        task = bar.add_task("training", total=league.tally.planned, completed=league.tally.spent)
 
-        def progress(seconds: float, scores: dict[str, float]) -> None:
-            hardest = min(scores, key=scores.__getitem__, default=None)
-            note = f", {scores[hardest]:.0%} against {hardest}" if hardest else ""
-            bar.update(task, completed=seconds, description=f"training{note}")
+        def progress(league: "League") -> None:
+            given = [rival for rival in league.pool if rival.played and not rival.bred]
+            hardest = min(given, key=lambda rival: rival.score, default=None)
+            note = f", {hardest.score:.0%} against {hardest.name}" if hardest else ""
+            bar.update(task, completed=league.tally.spent, description=f"training{note}")
+            if not bar.console.is_terminal:
+                print(f"{league.tally.spent:.0f} s of training{note}", file=sys.stderr, flush=True)
 
-        about = train(system, opponents, arguments.minutes, out, arguments.seed, arguments.threads, progress=progress)
-        bar.update(task, completed=60 * arguments.minutes)
-    return about
+        return train(league, out, arguments.threads, arguments.device, arguments.cluster, progress)
+
+
+def _founded(system: System, out: Path, arguments: Namespace) -> "League":
+    from warenv.agents import saved
+    from warenv.training import checkpoint
+    from warenv.training.learner import found_league
+    from warenv.training.settings import read_settings
+
+    if not arguments.overwrite and any((out / part.FILE_NAME).is_file() for part in (saved, checkpoint)):
+        resume = "--resume to go on with it, or " * (arguments.command == "train")
+        raise InputError(f"{out} already holds a run; choose another --out, or give {resume}--overwrite")
+    settings = read_settings(arguments.settings)
+    if arguments.opponent:
+        settings = settings.model_copy(update={"opponents": arguments.opponent})
+    return found_league(system, arguments.minutes or _MINUTES, settings, arguments.seed, arguments.start)
+
+
+def _resumed(system: System, out: Path, arguments: Namespace) -> "League":
+    from warenv.training.checkpoint import load_league
+
+    if arguments.overwrite:
+        raise InputError("give --resume or --overwrite, not both")
+    league = load_league(system, out)
+    if arguments.minutes:
+        league.tally.planned = league.tally.spent + 60 * arguments.minutes
+    return league

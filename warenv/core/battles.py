@@ -66,6 +66,9 @@ class Battles:
         self.status["seed"][rows] = whole_number("seed", seed, 0, MAX_SEED)
         self.status["number"][rows] = numbers
         self.status["family"][rows] = self.family
+        self.raise_battles(rows)
+
+    def raise_battles(self, rows: Ints) -> None:
         self.system.start(self.memory, rows)
 
     def play(self, rows: Ints, players: Sequence[Player], seats: Ints) -> None:

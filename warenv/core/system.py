@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Self
 
+from numpy.random import Generator
+
 from warenv.core.files import Table
 from warenv.core.records import Bytes, Floats, Ints
 from warenv.core.scene import Scene
@@ -34,7 +36,8 @@ class System(ABC):
 
     A battle is a row of bytes that starts with a `Status` and holds all of its state, dice included. Methods that
     take `memory` and `rows` work on those rows of an array of battles, and on the same rows of their other arrays.
-    They release the GIL, and threads may share a system.
+    They release the GIL, and threads may share a system. `apply`, `describe` and `follow` read nothing but the battle,
+    so they also work on battles that were started with another scenario or other rules.
     """
 
     name: ClassVar[str]
@@ -42,6 +45,8 @@ class System(ABC):
     scripts: ClassVar[tuple[str, ...]]
     yardstick: ClassVar[str]
     """The strongest script."""
+    held_out: ClassVar[str | None] = None
+    """A script that training leaves out, to show how a general does against play that it has never met."""
     planes: ClassVar[dict[str, int]]
     """The grid's planes, with the highest value of each."""
     sketch_bytes: ClassVar[int] = 0
@@ -80,6 +85,14 @@ class System(ABC):
     @abstractmethod
     def with_factions(self, first: str, second: str, swapped: bool) -> Self:
         """The scenario with drawn armies, `first` as red, or as blue if `swapped`. A seed draws the same either way."""
+
+    @abstractmethod
+    def with_moved_stats(self, generator: Generator, spread: float) -> Self:
+        """The scenario under rules in which each stat is moved by a drawn share, up to `spread` either way."""
+
+    @abstractmethod
+    def with_drawn_scenario(self, generator: Generator) -> Self:
+        """Another scenario, with its size, armies, aims and optional rules drawn. Both sides have as many units."""
 
     @abstractmethod
     def start(self, memory: Bytes, rows: Ints) -> None:

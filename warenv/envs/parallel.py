@@ -62,7 +62,5 @@ class ParallelBattleEnv(Teams, ParallelEnv):  # type: ignore[misc]
             mask = self._legal_mask() if to_act else np.zeros(self.system.action_count, np.int8)
             mask[PASS] = 1
             observations[agent] = self._observer.observe_one(self.battles, seat, mask, to_act)
-            infos[agent] = self._info(agent, mask.copy(), parts) | {"to_act": int(to_act)}
-            # TorchRL's wrapper fails on an info that holds both a second copy of the mask and anything else.
-            del infos[agent]["action_mask"]
+            infos[agent] = self._info(agent, mask.copy(), parts)
         return observations, infos

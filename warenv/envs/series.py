@@ -54,7 +54,7 @@ class Series:
         raise InputError(f"{battles.system.scenario_name}: the opponent always wins before the other side can act")
 
     def draw_opponents(self, rows: Ints) -> Ints:
-        return rows // 2 % len(self.opponents)
+        return np.zeros_like(rows)
 
     def advance(self, rows: Ints, actions: Ints) -> None:
         """Give legal orders, and let the opponent answer."""

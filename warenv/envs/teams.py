@@ -28,7 +28,7 @@ class Teams(OneBattle):
         self.state_space = self._observer.grid_space()
         self._signs = {agent: 1 - 2 * side for agent, side in zip(system.agents, system.sides, strict=True)}
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
@@ -46,4 +46,5 @@ class Teams(OneBattle):
         self.action_spaces[agent].legal = mask
         if parts is None or not self._shaper:
             return {"action_mask": mask}
-        return {"action_mask": mask, "shaping": self._signs[agent] * parts}
+        # TorchRL's wrapper fails on an info that holds anything beside a second copy of the mask.
+        return {"shaping": self._signs[agent] * parts}

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.random import Generator
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
@@ -22,6 +23,7 @@ from warenv.systems.war_scene.engine import give_orders, raise_armies
 from warenv.systems.war_scene.files.encode_scenario import commander_of, encode_scenario, piece_counts, seating
 from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, apply_changes
 from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile
+from warenv.systems.war_scene.files.variety import draw_options, draw_scenario, move_stats
 from warenv.systems.war_scene.grid import Sketch, draw_grids
 from warenv.systems.war_scene.objections import objection
 from warenv.systems.war_scene.planes import PLANE_COUNT, PLANES, UnitRow, draw_unit_tables
@@ -46,6 +48,7 @@ class WarScene(System):
     default_rules = "as-written"
     scripts = tuple(_STYLES)
     yardstick = "tactician"
+    held_out = "kiter"
     planes = PLANES
     sketch_bytes = ctypes.sizeof(Sketch)
     order_features = field_names(Appraisal)
@@ -114,6 +117,14 @@ class WarScene(System):
             ]
             draws += [2 * number + player for number in range(len(tables))]
         return self._recast(battalions, draws)
+
+    def with_moved_stats(self, generator: Generator, spread: float) -> Self:
+        rules = move_stats(self.rules, generator, spread)
+        return type(self)(self.scenario, rules, (self.scenario_name, f"{self.rules_name}, moved"), self.keep_log)
+
+    def with_drawn_scenario(self, generator: Generator) -> Self:
+        scenario, rules = draw_scenario(generator), draw_options(self.rules, generator)
+        return type(self)(scenario, rules, ("drawn", self.rules_name), self.keep_log)
 
     def start(self, memory: Bytes, rows: Ints) -> None:
         raise_armies(memory, rows, self.setup)

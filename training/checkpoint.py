@@ -1,0 +1,72 @@
+"""A league as one file, so that its members, pool and optimiser are always from the same moment."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from warenv.agents.network import Weights
+from warenv.agents.saved import check_network, read_weights, write_weights
+from warenv.core.errors import InputError
+from warenv.core.files import blame
+from warenv.core.system import System
+from warenv.training.league import League, Rival, Tally
+from warenv.training.settings import Settings
+
+FORMAT_VERSION = 1
+FILE_NAME = "run.safetensors"
+
+
+def save_league(league: League, folder: Path) -> None:
+    parts = {"main": league.main, "exploiter": league.exploiter}
+    parts |= {str(place): rival.weights for place, rival in enumerate(league.pool)}
+    about = {
+        "format_version": FORMAT_VERSION,
+        **_setup(league.system),
+        "settings": league.settings.model_dump(),
+        "tally": dataclasses.asdict(league.tally),
+        "pool": [vars(rival) | {"weights": {}} for rival in league.pool],
+        "origin": league.origin,
+    }
+    arrays = {f"{part}/{name}": array for part, weights in parts.items() for name, array in weights.items()}
+    write_weights(folder / FILE_NAME, arrays, about)
+
+
+def load_league(system: System, folder: Path) -> League:
+    path = folder / FILE_NAME
+    if not path.is_file():
+        raise InputError(f"{folder}: there is no run to resume here ({FILE_NAME})")
+    arrays, about = read_weights(path, "run", FORMAT_VERSION)
+
+    def part(prefix: object) -> Weights:
+        return {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{prefix}/")}
+
+    with blame(path):
+        for key, value in _setup(system).items():
+            if about.get(key) != value:
+                raise InputError(
+                    f"the run has another {key.replace('_', ' ')}; give its own, or start anew with --from"
+                )
+        try:
+            pool = [Rival(**entry | {"weights": part(place)}) for place, entry in enumerate(about["pool"])]
+            settings, tally = (
+                Settings.model_validate(about["settings"]),
+                TypeAdapter(Tally).validate_python(about["tally"]),
+            )
+        except (KeyError, TypeError, ValueError):
+            raise InputError("the run is damaged") from None
+        league = League(system, settings, tally, pool, part("main"), part("exploiter"), about.get("origin", {}))
+        for weights in filter(None, (league.main, league.exploiter, *(rival.weights for rival in pool))):
+            check_network(weights, system)
+    return league
+
+
+def _setup(system: System) -> dict[str, Any]:
+    scenario, rules = system.documents()
+    return {
+        "system": system.name,
+        "feature_version": system.feature_version,
+        "scenario": scenario,
+        "set_of_rules": rules,
+    }

@@ -1,0 +1,40 @@
+"""What the learner plays: the scenario, mixed with drawn scenarios and rules."""
+
+from contextlib import suppress
+
+import numpy as np
+from numpy.random import Generator
+
+from warenv.core.battles import Battles
+from warenv.core.errors import InputError
+from warenv.core.records import Ints
+from warenv.core.system import System
+from warenv.training.settings import Settings
+
+_VARIANTS = 64
+
+
+def draw_variant(system: System, settings: Settings, generator: Generator) -> System:
+    # Not every scenario can be mirrored, and a rules file's caps can leave a drawn one without a legal army.
+    with suppress(InputError):
+        if generator.random() < settings.drawn_scenarios:
+            system = system.with_drawn_scenario(generator)
+        if generator.random() < settings.moved_stats:
+            system = system.with_moved_stats(generator, settings.stat_spread)
+        if generator.random() < settings.mirrored:
+            system = system.mirrored()
+    return system
+
+
+class MixedBattles(Battles):
+    """Each battle is started by one of many variants of a system."""
+
+    def __init__(self, system: System, settings: Settings, generator: Generator) -> None:
+        self._variants = [draw_variant(system, settings, generator) for _ in range(_VARIANTS)]
+        self._generator = generator
+        super().__init__(max(self._variants, key=lambda variant: variant.battle_bytes), settings.battles)
+
+    def raise_battles(self, rows: Ints) -> None:
+        drawn = self._generator.integers(_VARIANTS, size=len(rows))
+        for variant in np.unique(drawn):
+            self._variants[variant].start(self.memory, rows[drawn == variant])

@@ -1,0 +1,95 @@
+"""One member of a league learning for a few seconds: a seeded job that any worker can run."""
+
+import sys
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import Logger
+
+from warenv.agents import General
+from warenv.agents.network import Weights
+from warenv.core.status import FAMILIES
+from warenv.core.system import System
+from warenv.training.arena import Arena, Opponents
+from warenv.training.policy import OrderPolicy
+from warenv.training.ppo import TaughtPPO
+from warenv.training.rollouts import PackedRollouts
+from warenv.training.settings import Settings
+
+
+@dataclass(frozen=True)
+class Stint:
+    system: System
+    settings: Settings
+    state: Weights
+    """The network's weights and the optimiser's averages. Whatever is missing starts afresh."""
+    opponents: Opponents
+    teacher: General | None
+    seconds: float
+    learning_rates: tuple[float, float]
+    """At its start and at its end."""
+    seed: tuple[int, ...]
+    device: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    state: Weights
+    samples: int
+    played: list[float]
+    scored: list[float]
+    logs: dict[str, float]
+
+
+class _Clock(BaseCallback):
+    """Stops at the start of the rollout that is nearest to the end of the time, after at least one update."""
+
+    def __init__(self, seconds: float) -> None:
+        super().__init__()
+        self.seconds, self.started, self.rollouts, self.over = seconds, time.monotonic(), 0, False
+
+    @property
+    def progress(self) -> float:
+        return (time.monotonic() - self.started) / self.seconds
+
+    def _on_rollout_start(self) -> None:
+        self.over = self.rollouts > 0 and self.progress * (1 + 0.5 / self.rollouts) >= 1
+        self.rollouts += 1
+
+    def _on_step(self) -> bool:
+        return not self.over
+
+
+def run_stint(stint: Stint) -> Lesson:
+    settings, clock = stint.settings, _Clock(stint.seconds)
+    generator = np.random.default_rng([FAMILIES.index("train"), *stint.seed])
+    torch.set_num_threads(1)
+    arena = Arena(stint.system, stint.opponents, settings, generator, stint.teacher)
+    model = TaughtPPO(
+        OrderPolicy,  # type: ignore[arg-type]
+        arena,
+        learning_rate=lambda _: float(np.interp(clock.progress, (0, 1), stint.learning_rates)),
+        n_steps=settings.steps,
+        batch_size=settings.battles,
+        n_epochs=settings.epochs,
+        gamma=settings.discount,
+        gae_lambda=settings.gae_lambda,
+        clip_range=settings.clip,
+        ent_coef=settings.entropy,
+        rollout_buffer_class=PackedRollouts,
+        policy_kwargs={"width": settings.width},
+        seed=int(generator.integers(2**32)),
+        device=stint.device,
+    )
+    policy: Any = model.policy
+    policy.restore(stint.state)
+    model.set_logger(Logger(None, []))
+    model.learn(sys.maxsize, clock, log_interval=None)  # type: ignore[arg-type]
+    logs = {name: float(value) for name, value in model.logger.name_to_value.items()}
+    return Lesson(
+        policy.state(), model.num_timesteps - settings.battles, arena.played.tolist(), arena.scored.tolist(), logs
+    )
