@@ -1,4 +1,4 @@
-"""The battles that the learner plays, as a Stable-Baselines3 `VecEnv` whose observations hold only legal orders."""
+"""The battles that the learner plays, as a Stable-Baselines3 `VecEnv` whose observations are features of orders."""
 
 from typing import Any
 
@@ -8,19 +8,18 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from warenv.agents import General, load_general
+from warenv.agents.network import Network
 from warenv.core.battles import Battles
 from warenv.core.limits import MAX_SEED
 from warenv.core.records import Floats, Ints
-from warenv.core.status import MAX_LEGAL_ORDERS
 from warenv.core.system import FEATURE_LIMIT, System
+from warenv.envs.observer import Observation
 from warenv.envs.series import Series
 from warenv.envs.shaping import Shaping
 from warenv.training.curriculum import MixedBattles
 from warenv.training.settings import Settings
+from warenv.training.shortlist import ABSENT, shortlist_orders
 from warenv.training.vec_env import WholeVecEnv
-
-Packed = dict[str, NDArray[Any]]
-"""`orders` has `counts` rows for each battle, one battle after another. The other arrays have a row for each battle."""
 
 Opponents = list[tuple[General, float]]
 """Each with the chance of meeting it."""
@@ -38,7 +37,10 @@ class _DrawnSeries(Series):
 
 
 class Arena(WholeVecEnv):
-    """The learner plays both seats. An action is a place in the list of legal orders."""
+    """The learner plays both seats. An action is a place in a shortlist, where a teacher's order always comes first."""
+
+    learner: Network
+    """Draws up the shortlists. To be set before `reset`, and again whenever the policy has changed."""
 
     def __init__(
         self,
@@ -56,12 +58,12 @@ class Arena(WholeVecEnv):
         self._actions = np.zeros(settings.battles, np.int64)
         self._infos: list[dict[str, Any]] = [{}] * settings.battles
         features = {
-            "orders": spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(system.order_features),)),
+            "orders": spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (settings.shortlist, len(system.order_features))),
             "summary": spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(system.summary_features),)),
         }
-        super().__init__(settings.battles, spaces.Dict(dict(features)), spaces.Discrete(MAX_LEGAL_ORDERS))
+        super().__init__(settings.battles, spaces.Dict(dict(features)), spaces.Discrete(settings.shortlist))
 
-    def reset(self) -> Packed:
+    def reset(self) -> Observation:
         """A script opens each battle for a drawn number of turns, or all would be at the same stage together."""
         battles, series = self.battles, self.series
         series.restart(battles.rows, int(self._generator.integers(MAX_SEED)))
@@ -76,9 +78,9 @@ class Arena(WholeVecEnv):
         return self._observe()
 
     def step_async(self, actions: NDArray[Any]) -> None:
-        self._actions[:] = self.battles.status["orders"][self.battles.rows, actions]
+        self._actions[:] = self.battles.status["orders"][self.battles.rows, self._places[self.battles.rows, actions]]
 
-    def step_wait(self) -> tuple[Packed, Floats, NDArray[np.bool_], list[dict[str, Any]]]:
+    def step_wait(self) -> tuple[Observation, Floats, NDArray[np.bool_], list[dict[str, Any]]]:
         battles, series, before = self.battles, self.series, self._seen
         luck = battles.status["luck"].copy()
         series.advance(battles.rows, self._actions)
@@ -97,12 +99,22 @@ class Arena(WholeVecEnv):
         lead: Floats = (strength[:, 0] - strength[:, 1]) * (1 - 2 * self.series.sides).astype(np.float32)
         return self.settings.shaping * lead
 
-    def _observe(self) -> Packed:
-        battles = self.battles
+    def _observe(self) -> Observation:
+        battles, shape = self.battles, (self.num_envs, self.settings.shortlist)
         orders, summary, counts = battles.describe(battles.rows)
-        self._seen: Packed = {"orders": orders, "summary": summary, "counts": counts}
-        self._seen |= {"potential": self._potentials(), "strength": battles.status["strength"].sum(1)}
+        taught = np.full(self.num_envs, -1)
         if self.teacher:
             self.teacher.choose(battles, battles.rows, self._actions)
-            self._seen["taught"] = (battles.status["orders"][:, : counts.max()] == self._actions[:, None]).argmax(1)
+            taught = (battles.status["orders"][:, : counts.max()] == self._actions[:, None]).argmax(1)
+        self._places, best_scores = np.zeros(shape, np.int64), np.full(shape, ABSENT, np.float32)
+        best = np.zeros((*shape, orders.shape[1]), np.float32)
+        scores = self.learner.scores(orders, summary, counts)
+        shortlist_orders(orders, scores, counts, taught, self._places, best, best_scores)
+        self._seen: Observation = {
+            "orders": best,
+            "scores": best_scores,
+            "summary": summary,
+            "potential": self._potentials(),
+        }
+        self._seen["strength"] = battles.status["strength"].sum(1)
         return self._seen

@@ -133,7 +133,7 @@ class League:
         return [(self._general(rival), shares[rival.bred] * rival.hardness / totals[rival.bred]) for rival in rivals]
 
     def _exploiter_is_due(self, workers: int) -> bool:
-        """One is begun when the exploiters' share of the time has room for it, and the main general has time to answer."""
+        """One is begun when the exploiters' share of time has room for it, and there is time left to answer it."""
         settings, tally = self.settings, self.tally
         life = settings.exploiter_seconds
         affordable = tally.exploiter_time + life <= settings.exploiters * workers * min(2 * tally.spent, tally.planned)

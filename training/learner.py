@@ -5,14 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from warenv.agents import General, load_general
 from warenv.agents.network import Network
 from warenv.agents.saved import save_general
-from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame
 from warenv.core.system import System
@@ -21,7 +19,7 @@ from warenv.training.checkpoint import save_league
 from warenv.training.league import League, Rival, Tally
 from warenv.training.policy import network_of
 from warenv.training.settings import Settings
-from warenv.training.stint import Lesson, run_stint
+from warenv.training.stint import Lesson, Stint, run_stint
 
 Progress = Callable[[League], None]
 
@@ -91,10 +89,19 @@ def _device(name: str, cluster: str | None) -> str:
 
 def _compile(system: System) -> None:
     """Before the clock starts, and once for all workers."""
-    battles = Battles(system, 1)
-    battles.start(battles.rows, 0, 0)
-    battles.describe(battles.rows)
-    load_general(system.yardstick).choose(battles, battles.rows, np.zeros(1, np.int64))
+    run_stint(
+        Stint(
+            system,
+            Settings(battles=2, steps=1),
+            {},
+            [(load_general(system.yardstick), 1)],
+            None,
+            1e-9,
+            (0, 0),
+            (0,),
+            "cpu",
+        )
+    )
 
 
 def _log(board: Any, league: League, lesson: Lesson) -> None:

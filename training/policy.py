@@ -10,9 +10,9 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from warenv.agents.network import Weights, weight_shapes
+from warenv.training.shortlist import ABSENT
 
-_ABSENT = -1e9
-_CRITIC_WIDTH = 96
+_CRITIC_WIDTH = 64
 _ADAM = "adam."
 
 
@@ -26,7 +26,7 @@ class OrderPolicy(BasePolicy):
         self, observation_space: Any, action_space: spaces.Space[Any], lr_schedule: Schedule, width: int, use_sde: bool
     ) -> None:
         super().__init__(observation_space, action_space)
-        (order_features,), (summary_features,) = observation_space["orders"].shape, observation_space["summary"].shape
+        (_, order_features), (summary_features,) = observation_space["orders"].shape, observation_space["summary"].shape
         shapes = weight_shapes(order_features, summary_features, width)
         layers = {key.removesuffix(".weight"): shape for key, shape in shapes.items() if len(shape) == 2}
         self.actor = nn.ModuleDict(
@@ -63,29 +63,27 @@ class OrderPolicy(BasePolicy):
                     for key, shape in shapes.items()
                 }
 
-    def log_chances(self, obs: Any) -> Tensor:
-        """A row for each battle and a column for each place in its list of orders."""
-        actor, counts = self.actor, obs["counts"]
+    def scores(self, obs: Any) -> Tensor:
+        """A row for each battle and a column for each place in its shortlist."""
+        actor = self.actor
         context = actor["context"](actor["summary"](obs["summary"]).relu_())
-        battle_of_order = torch.repeat_interleave(counts, output_size=len(obs["orders"]))
-        hidden = actor["order"](obs["orders"]).add_(context.index_select(0, battle_of_order)).relu_()
-        scores = actor["score"](actor["mix"](hidden).relu_())
-        listed = torch.arange(int(counts.max()), device=counts.device) < counts[:, None]
-        return scores.new_full(listed.shape, _ABSENT).masked_scatter_(listed, scores).log_softmax(1)  # type: ignore[no-any-return]
+        hidden = (actor["order"](obs["orders"]) + context[:, None]).relu_()
+        scores: Tensor = actor["score"](actor["mix"](hidden).relu())[:, :, 0]
+        return scores.masked_fill(obs["scores"] == ABSENT, ABSENT)
 
     def predict_values(self, obs: Any) -> Tensor:
         return self.critic(obs["summary"])  # type: ignore[no-any-return]
 
     def forward(self, obs: Any) -> tuple[Tensor, Tensor, Tensor]:
-        log_chances = self.log_chances(obs)
-        below = log_chances.exp().cumsum(1) < torch.rand(len(log_chances), 1, device=log_chances.device)
-        actions = torch.minimum(below.sum(1), obs["counts"] - 1)
+        """The arena has scored the orders already, with a compiled copy of this policy."""
+        log_chances = obs["scores"].log_softmax(1)
+        actions = (log_chances - torch.empty_like(log_chances).exponential_().log_()).argmax(1)
         return actions, self.predict_values(obs), log_chances.gather(1, actions[:, None])[:, 0]
 
     def evaluate_actions(self, obs: Any, actions: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        log_chances = self.log_chances(obs)
+        log_chances = self.scores(obs).log_softmax(1)
         entropy = -(log_chances.exp() * log_chances).sum(1)
         return self.predict_values(obs), log_chances.gather(1, actions[:, None])[:, 0], entropy
 
     def _predict(self, observation: Any, deterministic: bool = False) -> Tensor:
-        return self.log_chances(observation).argmax(1) if deterministic else self.forward(observation)[0]
+        return self.scores(observation).argmax(1) if deterministic else self.forward(observation)[0]

@@ -1,4 +1,4 @@
-"""PPO that starts by imitating a teacher."""
+"""PPO that can start by imitating a teacher."""
 
 from typing import Any
 
@@ -6,27 +6,35 @@ import torch
 from stable_baselines3 import PPO
 from torch.nn import functional
 
-from warenv.training.policy import OrderPolicy
+from warenv.agents.network import Network
 
 _IMITATION_RATE = 0.01
 
 
-class TaughtPPO(PPO):
-    """On a rollout that holds a teacher's orders it learns those, in the positions that its own play led to."""
+class ArenaPPO(PPO):
+    """While its arena has a teacher it learns the teacher's orders, in the positions that its own play leads to."""
+
+    env: Any
+    policy: Any
+
+    def brief_arena(self) -> None:
+        self.env.learner = Network("learner", self.policy.state(), {})
 
     def train(self) -> None:
-        policy: Any = self.policy
-        batches: list[Any] = list(self.rollout_buffer.get())
-        if "taught" not in batches[0].observations:
+        if self.env.teacher:
+            self._imitate()
+        else:
             super().train()
-            return
-        assert isinstance(policy, OrderPolicy)
+        self.brief_arena()
+
+    def _imitate(self) -> None:
+        policy = self.policy
         policy.optimizer.param_groups[0]["lr"] = _IMITATION_RATE
-        for batch in batches:
-            values, log_chances, _ = policy.evaluate_actions(batch.observations, batch.observations["taught"])
+        for batch in self.rollout_buffer.get():
+            values, log_chances, _ = policy.evaluate_actions(batch.observations, torch.zeros_like(batch.actions[:, 0]))
             surprise = -log_chances.mean()
             policy.optimizer.zero_grad()
-            (surprise + self.vf_coef * functional.mse_loss(values.flatten(), batch.returns)).backward()  # type: ignore[no-untyped-call]
+            (surprise + self.vf_coef * functional.mse_loss(values.flatten(), batch.returns)).backward()
             torch.nn.utils.clip_grad_norm_(policy.parameters(), self.max_grad_norm)
             policy.optimizer.step()
         self.logger.record("train/imitation_loss", surprise.item())

@@ -1,4 +1,4 @@
-"""A rollout that keeps the features of legal orders only."""
+"""A rollout that copies no observations, and whose rewards are cleared of luck."""
 
 from collections.abc import Generator
 from typing import Any
@@ -11,10 +11,10 @@ from stable_baselines3.common.type_aliases import RolloutBufferSamples
 from stable_baselines3.common.utils import obs_as_tensor
 from torch import Tensor
 
-from warenv.training.arena import Packed
+from warenv.envs.observer import Observation
 
 
-class PackedRollouts(RolloutBuffer):
+class StepRollouts(RolloutBuffer):
     """A minibatch is one step of every battle. Those are independent samples already, so nothing is gathered."""
 
     def __init__(self, buffer_size: int, observation_space: spaces.Space[Any], *args: Any, **kwargs: Any) -> None:
@@ -22,7 +22,7 @@ class PackedRollouts(RolloutBuffer):
 
     def reset(self) -> None:
         super().reset()
-        self._steps: list[Packed] = []
+        self._steps: list[Observation] = []
 
     def add(self, obs: Any, *args: Any) -> None:
         self._steps.append(obs)
@@ -37,7 +37,7 @@ class PackedRollouts(RolloutBuffer):
     def compute_returns_and_advantage(self, last_values: Tensor, dones: NDArray[Any]) -> None:
         """First take out of the rewards what good and bad dice explain. Luck averages zero, so this adds no bias.
 
-        A point of luck matters most where the battle is even and few troops are left; a least-squares fit says how much.
+        A point of luck matters most where the battle is even and few troops are left; least squares says how much.
         """
         luck, potential, strength = (
             np.array([step[key] for step in self._steps]) for key in ("luck", "potential", "strength")

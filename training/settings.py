@@ -36,14 +36,15 @@ class Settings(Section):
 
     # The learner.
     width: Annotated[Whole, Field(ge=BLOCK, le=MAX_WIDTH, multiple_of=BLOCK)] = 64
+    shortlist: Annotated[Whole, Field(ge=2, le=64)] = 6
     battles: Annotated[Whole, Field(ge=2, le=16_384)] = 1024
-    steps: Annotated[Whole, Field(ge=1, le=1024)] = 16
+    steps: Annotated[Whole, Field(ge=1, le=1024)] = 64
     epochs: Annotated[Whole, Field(ge=1, le=100)] = 1
     learning_rate: Annotated[Number, Field(gt=0, le=1)] = 1e-3
     discount: Share = 1.0
-    gae_lambda: Share = 0.7
+    gae_lambda: Share = 0.97
     clip: Annotated[Number, Field(gt=0, le=1)] = 0.2
-    entropy: Share = 0.01
+    entropy: Share = 0.003
     shaping: Annotated[Number, Field(ge=0, le=10)] = 1.0
     stint_seconds: Seconds = 15.0
 

@@ -3,7 +3,6 @@
 import sys
 import time
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
@@ -16,9 +15,12 @@ from warenv.core.status import FAMILIES
 from warenv.core.system import System
 from warenv.training.arena import Arena, Opponents
 from warenv.training.policy import OrderPolicy
-from warenv.training.ppo import TaughtPPO
-from warenv.training.rollouts import PackedRollouts
+from warenv.training.ppo import ArenaPPO
+from warenv.training.rollouts import StepRollouts
 from warenv.training.settings import Settings
+
+_IMITATION_STEPS = 2
+"""Few, so that shortlists hold the orders that the network would wrongly prefer just now."""
 
 
 @dataclass(frozen=True)
@@ -69,27 +71,27 @@ def run_stint(stint: Stint) -> Lesson:
     generator = np.random.default_rng([FAMILIES.index("train"), *stint.seed])
     torch.set_num_threads(1)
     arena = Arena(stint.system, stint.opponents, settings, generator, stint.teacher)
-    model = TaughtPPO(
+    model = ArenaPPO(
         OrderPolicy,  # type: ignore[arg-type]
         arena,
         learning_rate=lambda _: float(np.interp(clock.progress, (0, 1), stint.learning_rates)),
-        n_steps=settings.steps,
+        n_steps=_IMITATION_STEPS if stint.teacher else settings.steps,
         batch_size=settings.battles,
         n_epochs=settings.epochs,
         gamma=settings.discount,
         gae_lambda=settings.gae_lambda,
         clip_range=settings.clip,
         ent_coef=settings.entropy,
-        rollout_buffer_class=PackedRollouts,
+        rollout_buffer_class=StepRollouts,
         policy_kwargs={"width": settings.width},
         seed=int(generator.integers(2**32)),
         device=stint.device,
     )
-    policy: Any = model.policy
-    policy.restore(stint.state)
+    model.policy.restore(stint.state)
+    model.brief_arena()
     model.set_logger(Logger(None, []))
     model.learn(sys.maxsize, clock, log_interval=None)  # type: ignore[arg-type]
     logs = {name: float(value) for name, value in model.logger.name_to_value.items()}
     return Lesson(
-        policy.state(), model.num_timesteps - settings.battles, arena.played.tolist(), arena.scored.tolist(), logs
+        model.policy.state(), model.num_timesteps - settings.battles, arena.played.tolist(), arena.scored.tolist(), logs
     )

@@ -9,23 +9,30 @@ from warenv.systems.catalogue import load_system
 from warenv.training.arena import Arena
 from warenv.training.policy import OrderPolicy
 from warenv.training.settings import Settings
+from warenv.training.shortlist import ABSENT
 
 
 @pytest.mark.parametrize("width", [32, 96])
 def test_the_compiled_forward_pass_is_torchs_on_real_positions(width):
     torch.manual_seed(0)
-    arena = Arena(load_system("defence"), [(load_general("greedy"), 1)], Settings(battles=32), np.random.default_rng(0))
+    arena = Arena(
+        load_system("defence"),
+        [(load_general("greedy"), 1)],
+        Settings(battles=32, shortlist=64),
+        np.random.default_rng(0),
+    )
     policy = OrderPolicy(arena.observation_space, arena.action_space, lambda _: 0.0, width, False)
-    general, battles = Network("copy", policy.state(), {}), arena.battles
-    observation, actions = arena.reset(), np.zeros(32, np.int64)
+    general = arena.learner = Network("copy", policy.state(), {})
+    battles, observation, actions = arena.battles, arena.reset(), np.zeros(32, np.int64)
     for _ in range(300):
         with torch.no_grad():
             tensors = obs_as_tensor(observation, torch.device("cpu"))
-            expected, places = policy.log_chances(tensors).numpy(), policy(tensors)[0].numpy()
-        counts = observation["counts"]
-        scores = np.split(general.scores(observation["orders"], observation["summary"], counts), counts.cumsum()[:-1])
+            np.testing.assert_allclose(observation["scores"], policy.scores(tensors), atol=1e-5)
+            best = policy.scores(tensors).argmax(1).numpy()
+        assert ((observation["scores"] > ABSENT).sum(1) == np.minimum(battles.status["playable_count"], 64)).all()
         general.choose(battles, battles.rows, actions)
-        for row, own in enumerate(scores):
-            np.testing.assert_allclose(own - np.logaddexp.reduce(own), expected[row, : len(own)], atol=1e-4)
-            assert actions[row] == battles.status["orders"][row, own.argmax()]
-        observation = arena.step(places)[0]
+        chosen = (battles.status["orders"][:, :64] == actions[:, None]).argmax(1)
+        counts = battles.describe(battles.rows)[2]
+        scores = general.scores(*battles.describe(battles.rows))[counts.cumsum() - counts + chosen]
+        np.testing.assert_allclose(scores, observation["scores"][battles.rows, best], atol=1e-5)
+        observation = arena.step(policy(tensors)[0].numpy())[0]
