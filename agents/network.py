@@ -55,7 +55,7 @@ class Network(General):
         return scores
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        battles.system.follow(self.wiring, battles.memory, rows, actions)
+        battles.system.follow(self.wiring, battles.memory, rows, actions.reshape(-1, 1))
 
     def play(self, battles: Battles, rows: Ints) -> None:
         battles.system.follow(self.wiring, battles.memory, rows)

@@ -1,20 +1,32 @@
 """Finding a general by name or path."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from warenv.agents.general import General
+from warenv.agents.network import Network
 from warenv.agents.saved import read_general
 from warenv.agents.scripted import RandomGeneral, Script
+from warenv.agents.search import Search
 from warenv.core.files import Source, locate
 from warenv.core.names import fold
 
-SCRIPTS = ("greedy", "tactician", "kiter", "turtle")
+
+def _shipped(name: str) -> Network:
+    return read_general(Path(__file__).parent / "data" / "generals" / f"{name}.safetensors", name)
+
+
+_BUILT_IN: dict[str, Callable[[str], General]] = {
+    "random": lambda _: RandomGeneral(),
+    **dict.fromkeys(("greedy", "tactician", "kiter", "turtle"), Script),
+    "search": Search,
+    **dict.fromkeys(("recruit", "veteran"), _shipped),
+    "champion": lambda name: Search(name, _shipped("veteran")),
+}
 
 
 def load_general(source: Source) -> General:
     """A built-in general by name, or a saved one by path. A name wins: write "./greedy" for a folder of that name."""
-    if isinstance(source, str) and fold(source) in SCRIPTS:
-        return Script(fold(source))
-    if isinstance(source, str) and fold(source) == RandomGeneral.name:
-        return RandomGeneral()
-    return read_general(locate("general", source, dict.fromkeys((RandomGeneral.name, *SCRIPTS), Path())))
+    if isinstance(source, str) and fold(source) in _BUILT_IN:
+        return _BUILT_IN[fold(source)](fold(source))
+    return read_general(locate("general", source, dict.fromkeys(_BUILT_IN, Path())))

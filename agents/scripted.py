@@ -31,7 +31,7 @@ class Script(General):
             raise InputError(f"{system.name} has no script {self.name!r} (it has: {', '.join(system.scripts)})")
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        battles.system.follow(self.name, battles.memory, rows, actions)
+        battles.system.follow(self.name, battles.memory, rows, actions.reshape(-1, 1))
 
     def play(self, battles: Battles, rows: Ints) -> None:
         battles.system.follow(self.name, battles.memory, rows)

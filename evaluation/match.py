@@ -23,13 +23,14 @@ _OUTCOME = np.dtype([("result", np.int8), ("first_side", np.int8), ("round", np.
 
 @dataclass(frozen=True)
 class Match:
-    """Battles 0, 1, 2, ... of a seed, from the test family, which training never sees."""
+    """A seed's battles from number `first` on, from the test family, which training never sees."""
 
     system: System
     red: General
     blue: General
     battles: int
     seed: int = 0
+    first: int = 0
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def play_matches(
 def _play_chunk(job: tuple[Match, int, int]) -> NDArray[Any]:
     match, start, count = job
     battles = Battles(match.system, count, "test")
-    battles.start(battles.rows, match.seed, start + battles.rows)
+    battles.start(battles.rows, match.seed, match.first + start + battles.rows)
     players = [match.red.play] if match.red is match.blue else [match.red.play, match.blue.play]
     battles.play(battles.rows, players, np.tile([0, len(players) - 1], (count, 1)))
     return battles.status[list(_OUTCOME.names or ())].astype(_OUTCOME)

@@ -18,6 +18,7 @@ PRESETS = {path.stem: path for path in sorted(Path(__file__).parent.glob("data/s
 class Settings(Section):
     # What is played.
     mirrored: Share = 0.5
+    steady_dice: Share = 0.0
     drawn_scenarios: Share = 0.0
     moved_stats: Share = 0.0
     stat_spread: Annotated[Number, Field(ge=0, le=0.9)] = 0.4
@@ -32,19 +33,19 @@ class Settings(Section):
 
     # The start.
     teacher: str | None = None
-    imitation_seconds: Annotated[Number, Field(ge=0, le=1e6)] = 12.0
+    imitation_seconds: Annotated[Number, Field(ge=0, le=1e6)] = 5.0
 
     # The learner.
-    width: Annotated[Whole, Field(ge=BLOCK, le=MAX_WIDTH, multiple_of=BLOCK)] = 64
+    width: Annotated[Whole, Field(ge=BLOCK, le=MAX_WIDTH, multiple_of=BLOCK)] = 32
     shortlist: Annotated[Whole, Field(ge=2, le=64)] = 6
     battles: Annotated[Whole, Field(ge=2, le=16_384)] = 1024
     steps: Annotated[Whole, Field(ge=1, le=1024)] = 64
     epochs: Annotated[Whole, Field(ge=1, le=100)] = 1
-    learning_rate: Annotated[Number, Field(gt=0, le=1)] = 1e-3
+    learning_rate: Annotated[Number, Field(gt=0, le=1)] = 2.5e-3
     discount: Share = 1.0
     gae_lambda: Share = 0.97
     clip: Annotated[Number, Field(gt=0, le=1)] = 0.2
-    entropy: Share = 0.003
+    entropy: Share = 0.015
     shaping: Annotated[Number, Field(ge=0, le=10)] = 1.0
     stint_seconds: Seconds = 15.0
 

@@ -3,15 +3,12 @@
 import dataclasses
 from argparse import Namespace
 
-from rich import box
 from rich.console import RenderableType
-from rich.table import Column, Table
 
 from warenv.agents import General, load_general
-from warenv.cli.terminal import make_folder, play_with_progress, show
+from warenv.cli.terminal import make_folder, play_with_progress, score_cell, show, table
 from warenv.core.system import System
 from warenv.evaluation.balance import Balance, plan_balance, weigh_balance
-from warenv.evaluation.intervals import Estimate
 from warenv.evaluation.report import PAGE, write_report
 from warenv.systems.catalogue import load_system
 
@@ -42,13 +39,9 @@ def report(system: System, general: General, arguments: Namespace) -> tuple[Bala
     return balance, parts
 
 
-def _cell(estimate: Estimate) -> str:
-    return f"{100 * estimate.score:.0f} ±{50 * (estimate.high - estimate.low):.1f}"
-
-
-def _matrix(balance: Balance) -> Table:
-    columns = [Column(name, justify="right", overflow="fold") for name in ("", *balance.factions, "all")]
-    table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True)
-    for a, overall in balance.factions.items():
-        table.add_row(a, *("" if a == b else _cell(balance.between(a, b)) for b in balance.factions), _cell(overall))
-    return table
+def _matrix(balance: Balance) -> RenderableType:
+    rows = [
+        [a, *("" if a == b else score_cell(balance.between(a, b)) for b in balance.factions), score_cell(overall)]
+        for a, overall in balance.factions.items()
+    ]
+    return table(["", *balance.factions, "all"], rows)

@@ -47,8 +47,21 @@ def _add_match(parser: argparse.ArgumentParser) -> None:
     _add_scenario(parser)
     parser.add_argument("--red", default="tactician", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
     parser.add_argument("--blue", default="tactician", metavar="G", help="the same for blue")
-    battles = _number(int, 1, limits.MAX_BATTLES)
-    parser.add_argument("--battles", type=battles, default=1000, metavar="N", help="default: %(default)s")
+    _add_battles(parser, "default: %(default)s")
+
+
+def _add_rank(parser: argparse.ArgumentParser) -> None:
+    """Rate generals in a round robin."""
+    parser.add_argument("generals", nargs="+", metavar="G", help=_GENERAL)
+    _add_scenario(parser, "--scenario")
+    _add_battles(parser, "for each pair, half in each seat (default: %(default)s)")
+    moved = "play under many drawn rules, with each stat moved by up to this much"
+    parser.add_argument("--move-stats", type=_number(float, 0, 90), default=0, metavar="PERCENT", help=moved)
+    parser.add_argument("--drawn", action="store_true", help="play many drawn scenarios, of every size and kind")
+
+
+def _add_battles(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--battles", type=_number(int, 1, limits.MAX_BATTLES), default=1000, metavar="N", help=meaning)
     parser.add_argument("--mirror", action="store_true", help="give blue the same factions and armies as red")
 
 
@@ -83,9 +96,9 @@ def _add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def _add_scenario(parser: argparse.ArgumentParser) -> None:
+def _add_scenario(parser: argparse.ArgumentParser, name: str = "scenario") -> None:
     scenarios = "skirmish (the default), defence, war, or a file's path"
-    parser.add_argument("scenario", nargs="?", default="skirmish", metavar="SCENARIO", help=scenarios)
+    parser.add_argument(name, nargs="?", const="skirmish", default="skirmish", metavar="SCENARIO", help=scenarios)
     parser.add_argument("--rules", help="a preset or a rules file, in place of the scenario's own")
     parser.add_argument("--seed", type=_number(int, 0, limits.MAX_SEED), default=0, help="default: %(default)s")
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -108,7 +121,14 @@ def _add_precision(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--precision", type=_number(float, 0.1, 50), default=3, metavar="POINTS", help=within)
 
 
-_COMMANDS = {"demo": _add_demo, "check": _add_check, "train": _add_train, "match": _add_match, "balance": _add_balance}
+_COMMANDS = {
+    "demo": _add_demo,
+    "check": _add_check,
+    "train": _add_train,
+    "match": _add_match,
+    "rank": _add_rank,
+    "balance": _add_balance,
+}
 
 
 def _parse(words: Sequence[str]) -> argparse.Namespace:

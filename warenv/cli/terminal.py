@@ -7,10 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rich import box
 from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.table import Column, Table
 
 from warenv.core.files import blame
+from warenv.evaluation.intervals import Estimate
 from warenv.evaluation.match import Match, Outcomes, play_matches
 
 
@@ -21,6 +24,19 @@ def show(as_json: bool, figures: dict[str, Any], *parts: RenderableType) -> None
     console = Console(markup=False, emoji=False, highlight=False)
     for part in parts:
         console.print(part, soft_wrap=isinstance(part, str))
+
+
+def table(heads: list[str], rows: list[list[str]]) -> Table:
+    made = Table(
+        *(Column(head, justify="right", overflow="fold") for head in heads), box=box.SIMPLE_HEAD, collapse_padding=True
+    )
+    for row in rows:
+        made.add_row(*row)
+    return made
+
+
+def score_cell(estimate: Estimate) -> str:
+    return f"{100 * estimate.score:.0f} ±{50 * (estimate.high - estimate.low):.1f}"
 
 
 def progress_bar() -> Progress:

@@ -124,7 +124,14 @@ class System(ABC):
 
     @abstractmethod
     def follow(self, general: str | Wiring, memory: Bytes, rows: Ints, actions: Ints | None = None) -> None:
-        """Write the orders that a script or network chooses. Without `actions`, give them until the side changes."""
+        """Let a script or a network give orders until the other side is to act.
+
+        With `actions`, give none, and fill each row of it with the best orders: the one chosen first, and -1 for none.
+        """
+
+    @abstractmethod
+    def imagine(self, memory: Bytes, rows: Ints, trial: int) -> None:
+        """Turn copies into battles as the side to act may imagine them: with this trial's dice, and no secrets."""
 
     @abstractmethod
     def order_text(self, battle: Bytes, action: int) -> str:

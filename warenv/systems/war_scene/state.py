@@ -204,6 +204,7 @@ class Battle(Status):
     subject: int  # the trap, or the thing to build, that the next order is about
     target: int  # the challenged host, or the passenger of a teleport
     trap_window: int
+    imagined: bool  # a copy for looking ahead, in which attacks do about their mean damage
     may_switch: bool
     turn_is_fresh: bool
     duel_rounds_left: int

@@ -34,13 +34,14 @@ from warenv.systems.war_scene.setup import Setup, setup_at
 from warenv.systems.war_scene.state import Battalion, Battle, battle_at
 from warenv.systems.war_scene.tactics.appraisal import describe_orders
 from warenv.systems.war_scene.tactics.command import follow_general
+from warenv.systems.war_scene.tactics.imagination import imagine_battles
 from warenv.systems.war_scene.tactics.rows import FEATURE_VERSION, Appraisal, Summary
 from warenv.systems.war_scene.tactics.scripts import load_styles
 from warenv.systems.war_scene.words import Words
 
 _STYLES = load_styles()
 _NO_SKETCHES, _NO_ACTIONS = np.empty((0, 0), np.uint8), np.empty(0, np.int64)
-_NO_WORK, _NO_SCORES = np.empty((0, 0), np.float32), np.empty(0, np.float32)
+_NO_WORK, _NO_LISTS = np.empty((0, 0), np.float32), np.empty((0, 0), np.int64)
 
 
 class WarScene(System):
@@ -156,13 +157,16 @@ class WarScene(System):
     def follow(self, general: str | Wiring, memory: Bytes, rows: Ints, actions: Ints | None = None) -> None:
         orders = np.empty((MAX_LEGAL_ORDERS, len(self.order_features)), np.float32)
         summaries = np.empty((1, len(self.summary_features)), np.float32)
-        if isinstance(general, str):
-            weights, work, scores = _STYLES[general], _NO_WORK, _NO_SCORES
-        else:
-            weights, work, scores = general.layers, general.new_work(), np.empty(MAX_LEGAL_ORDERS, np.float32)
-        follow_general(
-            memory, rows, weights, work, orders, summaries, scores, _NO_ACTIONS if actions is None else actions
+        scores = np.empty(MAX_LEGAL_ORDERS, np.float32)
+        weights, work = (
+            (_STYLES[general], _NO_WORK) if isinstance(general, str) else (general.layers, general.new_work())
         )
+        follow_general(
+            memory, rows, weights, work, orders, summaries, scores, _NO_LISTS if actions is None else actions
+        )
+
+    def imagine(self, memory: Bytes, rows: Ints, trial: int) -> None:
+        imagine_battles(memory, rows, trial)
 
     def _words(self, battle: Bytes) -> Words:
         return Words(self.rules, self._commanders, self.agents, battle_at(battle, 0))

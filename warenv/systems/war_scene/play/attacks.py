@@ -1,6 +1,6 @@
 """Weapon attacks: who may be attacked, the roll, the damage, the cavalry's charge and the juicer's push."""
 
-from warenv.core.dice import d20_chance, mean_roll, roll_d20, roll_dice
+from warenv.core.dice import below, d20_chance, mean_roll, roll_d20, roll_dice
 from warenv.core.jit import inner_rule, rule
 from warenv.systems.war_scene.events import Happening, note
 from warenv.systems.war_scene.play.board import apart, distance, neighbour
@@ -170,8 +170,19 @@ def _count_luck(battle: Battle, target: Unit, damage: float) -> None:
 
 
 @rule
+def _imagine_swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
+    """Within half of the forecast either way. Real dice would drown the difference between two orders."""
+    damage = forecast(battle, unit, which, target)[1] * (0.5 + 0.01 * below(battle.dice, 101))
+    hit = roll_with_weapon(battle, unit, which, target) > 0
+    wound(battle, target, int(damage + 0.5), False)
+    return hit
+
+
+@rule
 def swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
     """One weapon attack and its damage, with no movement."""
+    if battle.imagined:
+        return _imagine_swing(battle, unit, which, target)
     weapon, left = unit.stats.weapons[which], target.hp - breaking_point(battle, target)
     edge = edge_of(battle, unit, target, which == RANGED, weapon.reach)
     chance = hit_chance(weapon.bonus + attack_bonus(battle, unit), armour_class(battle, target), edge)

@@ -36,17 +36,14 @@ from warenv.systems.war_scene.tactics.fieldworks import (
     appraise_site,
     appraise_work,
 )
+from warenv.systems.war_scene.tactics.footing import add_square, judge_squares, read_footing, subtract
 from warenv.systems.war_scene.tactics.fronts import summarise_fronts
 from warenv.systems.war_scene.tactics.outlook import (
     Outlook,
-    add_square,
     appraise_damage,
     appraise_foe,
     attack_merit,
-    judge_squares,
     new_outlook,
-    read_footing,
-    subtract,
     survey_enemy,
 )
 from warenv.systems.war_scene.tactics.rows import (
@@ -178,14 +175,14 @@ def _look_around(battle: Battle, unit: Unit, outlook: Outlook, here: Footing, su
 
 @rule
 def _appraise_unit_orders(
-    battle: Battle, here: Footing, summary: Summary, orders: Floats, first_line: int, fronts: bool
+    battle: Battle, here: Footing, summary: Summary, orders: Floats, first_line: int, thorough: bool
 ) -> None:
     unit = battle.units[battle.actor]
     outlook, reach = new_outlook(), new_reach()
     summarise_unit(battle, unit, summary)
-    moves = 0
+    moves, outlook.thorough = 0, thorough
     survey_enemy(battle, unit, body_of(battle, unit), outlook)
-    if fronts:
+    if thorough:
         summarise_fronts(battle, body_of(battle, unit), outlook, summary)
     if battle.phase != Phase.DUEL:
         _look_around(battle, unit, outlook, here, summary)
@@ -231,7 +228,7 @@ def _appraise_defence(battle: Battle, here: Footing, orders: Floats, first_line:
 
 @rule
 def appraise(
-    battle: Battle, orders: Floats, first_line: int, summaries: Floats, summary_line: int, fronts: bool
+    battle: Battle, orders: Floats, first_line: int, summaries: Floats, summary_line: int, thorough: bool
 ) -> None:
     clear(orders, first_line, battle.playable_count)
     clear(summaries, summary_line, 1)
@@ -243,7 +240,7 @@ def appraise(
     if battle.actor == NOBODY:
         _appraise_defence(battle, here, orders, first_line)
     else:
-        _appraise_unit_orders(battle, here, summary, orders, first_line, fronts)
+        _appraise_unit_orders(battle, here, summary, orders, first_line, thorough)
 
 
 @rule

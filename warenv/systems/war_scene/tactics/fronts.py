@@ -4,14 +4,12 @@ from typing import Annotated
 
 from warenv.core.jit import inner_rule, rule
 from warenv.core.records import Array, Record, record, scratch
-from warenv.systems.war_scene.play.attacks import hit_chance, longest_reach
-from warenv.systems.war_scene.play.conditions import armour_class, is_able, is_hidden, is_standing, resists
+from warenv.systems.war_scene.play.attacks import longest_reach
+from warenv.systems.war_scene.play.conditions import is_able, is_standing
 from warenv.systems.war_scene.state import Battle, Unit
-from warenv.systems.war_scene.tactics.outlook import MAX_NEAR, Outlook, disarming
+from warenv.systems.war_scene.tactics.outlook import MAX_NEAR, Outlook, lure, softness
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots
 from warenv.systems.war_scene.tactics.rows import Front, Summary
-
-_TYPICAL_BONUS = 5
 
 
 @record
@@ -46,7 +44,6 @@ def _enlist(battle: Battle, unit: Unit, line: _Line) -> float:
         return 0.0
     troop = line.troops[line.count]
     line.count += 1
-    softness = 2.0 * hit_chance(_TYPICAL_BONUS, armour_class(battle, unit), 0) * (1 - 0.5 * resists(battle, unit, True))
     troop.x, troop.y, troop.moves_left, troop.pace = unit.x, unit.y, unit.moves_left, pace(battle, unit)
     troop.reach, troop.long_reach = full_reach(unit), longest_reach(unit)
     troop.shoots, troop.to_act, troop.power, troop.able = (
@@ -55,8 +52,8 @@ def _enlist(battle: Battle, unit: Unit, line: _Line) -> float:
         unit.power,
         is_able(battle, unit),
     )
-    troop.lasts, troop.incoming = hp_to_break(battle, unit) / (softness * battle.typical_damage), 0.0
-    troop.lure = 0.5 * softness * (1.0 + disarming(battle, unit)) * (not is_hidden(battle, unit))
+    troop.lasts, troop.incoming = hp_to_break(battle, unit) / (softness(battle, unit) * battle.typical_damage), 0.0
+    troop.lure = lure(battle, unit)
     return unit.power
 
 

@@ -1,6 +1,5 @@
 """How the enemy bears on one unit, worked out once so that each square it might go to is quick to judge."""
 
-import math
 from typing import Annotated
 
 import numpy as np
@@ -9,29 +8,29 @@ from warenv.core.dice import d20_chance
 from warenv.core.jit import inner_rule, rule
 from warenv.core.records import Array, Record, record, scratch
 from warenv.systems.war_scene.play.attacks import damage_on_hit, has_advantage, hit_chance, is_cowed
-from warenv.systems.war_scene.play.board import apart, distance, has_cover
+from warenv.systems.war_scene.play.board import apart, distance
 from warenv.systems.war_scene.play.conditions import (
     armour_class,
     attack_bonus,
     is_able,
-    is_blinded,
     is_hidden,
     is_standing,
+    resists,
 )
-from warenv.systems.war_scene.play.traps import is_known_hazard
 from warenv.systems.war_scene.play.victory import holder_of
 from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED
 from warenv.systems.war_scene.state import Battle, Place, Role, Unit
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots
-from warenv.systems.war_scene.tactics.routes import Route, plan_route, walking_distance
-from warenv.systems.war_scene.tactics.rows import Appraisal, Footing
+from warenv.systems.war_scene.tactics.routes import Route, plan_route
+from warenv.systems.war_scene.tactics.rows import Appraisal
 
 MAX_NEAR = 24
 """Only this many enemies and friends count, the nearest, so that a step costs no more than the army is large."""
 
-_LANES = 8
-_MAX_SQUARES = 7 * _LANES
-_ZERO, _HALF, _ONE = np.array([0, 0.5, 1], np.float32)
+_TYPICAL_BONUS = 5
+LANES = 8
+_MAX_SQUARES = 7 * LANES
+ZERO, HALF, ONE = np.array([0, 0.5, 1], np.float32)
 
 
 @record
@@ -55,6 +54,8 @@ class Foe(Record):
     support: float  # the damage that friends who are still to act could add
     worth: float  # of a point of damage to it
     elsewhere: float  # the damage that it could already aim at someone else
+    alternative: float  # the damage to this unit that is worth as much as its best attack on another
+    pace: float
     ours: Arms
     theirs: Arms  # with its movement added to the distances
 
@@ -78,6 +79,9 @@ class Squares(Record):
     beside: Column
     hampered: Column
     friends: Column
+    risk: Column
+    later_threat: Column
+    prospect: Column
     merit: Column  # of the best attack from there
     damage: Column
     target: Column  # its place among the foes
@@ -85,10 +89,14 @@ class Squares(Record):
 
 @record
 class Outlook(Record):
+    thorough: bool  # whether to work out what only networks read
+    worth: float  # of a point of damage to the unit
+    pace: float
     foe_count: int
     foes: Annotated[Array[Foe], MAX_NEAR]
     friend_count: int
     friends: Annotated[Array[int], MAX_NEAR]
+    lures: Annotated[Array[float], MAX_NEAR]  # of each friend, beside the unit's own
     middle_x: float
     middle_y: float
     goal: int  # the objective to make for, or NOBODY
@@ -124,10 +132,15 @@ def _measure_arms(battle: Battle, unit: Unit, target: Unit, moves: int, arms: Ar
         arms.poor_shot = _mean_damage(needed - ranged.bonus, lift - 1, ordinary, extra)
 
 
-@rule
-def _damage_at(arms: Arms, away: int) -> float:
-    shot = arms.shot if away <= arms.shot_reach else arms.poor_shot * (away <= arms.poor_reach)
-    return max(shot, arms.melee * (away <= arms.melee_reach))
+@inner_rule
+def within(away: float, reach: float, damage: float) -> float:
+    return damage if away <= reach else ZERO  # type: ignore[no-any-return]
+
+
+@inner_rule
+def damage_at(arms: Arms, away: float) -> float:
+    shot = max(within(away, arms.shot_reach, arms.shot), within(away, arms.poor_reach, arms.poor_shot))
+    return max(shot, within(away, arms.melee_reach, arms.melee))
 
 
 @rule
@@ -161,13 +174,16 @@ def _study_foe(battle: Battle, unit: Unit, body: Unit, enemy: Unit, outlook: Out
     _measure_arms(battle, enemy, body, pace(battle, enemy), foe.theirs)
     if not foe.able or is_hidden(battle, body):
         foe.theirs.melee = foe.theirs.shot = foe.theirs.poor_shot = 0.0
-    nearest, support = 1000, 0.0
+    nearest, support, alternative = 1000, 0.0, 0.0
     for place in range(outlook.friend_count):
         friend = battle.units[outlook.friends[place]]
         away = apart(enemy, friend)
         nearest = min(nearest, away)
-        support += friend.power * (friend.action_left & (away <= friend.moves_left + full_reach(friend)))
-    foe.elsewhere, foe.support = _damage_at(foe.theirs, nearest), support
+        if outlook.thorough:
+            alternative = max(alternative, damage_at(foe.theirs, away) * outlook.lures[place])
+            support += friend.power * (friend.action_left & (away <= friend.moves_left + full_reach(friend)))
+    foe.alternative, foe.pace = alternative, pace(battle, enemy)
+    foe.elsewhere, foe.support = damage_at(foe.theirs, nearest), support
 
 
 @rule
@@ -176,6 +192,18 @@ def disarming(battle: Battle, target: Unit) -> float:
     if target.routing:
         return 0.0
     return target.power * battle.typical_hp / max(hp_to_break(battle, target), 1.5 * battle.typical_damage)
+
+
+@rule
+def softness(battle: Battle, unit: Unit) -> float:
+    """How much of a typical attack's damage a unit takes."""
+    return 2.0 * hit_chance(_TYPICAL_BONUS, armour_class(battle, unit), 0) * (1 - 0.5 * resists(battle, unit, True))
+
+
+@rule
+def lure(battle: Battle, unit: Unit) -> float:
+    """The worth of a typical attack on a unit."""
+    return 0.5 * softness(battle, unit) * (1.0 + disarming(battle, unit)) * (not is_hidden(battle, unit))
 
 
 @rule
@@ -189,6 +217,9 @@ def survey_enemy(battle: Battle, unit: Unit, body: Unit, outlook: Outlook) -> No
             if friend.battalion == unit.battalion:
                 troops, sum_x, sum_y = troops + 1, sum_x + friend.x, sum_y + friend.y
     outlook.middle_x, outlook.middle_y = (sum_x / troops, sum_y / troops) if troops else (-1.0, -1.0)
+    outlook.worth, outlook.pace = 0.5 * (1.0 + disarming(battle, body)), pace(battle, body)
+    for place in range(outlook.friend_count if outlook.thorough else 0):
+        outlook.lures[place] = lure(battle, battle.units[outlook.friends[place]]) / (lure(battle, body) + 0.001)
 
     shortlist, count, nearest = _new_shortlist(), 0, NOBODY
     for index in range(battle.side_start[1 - unit.side], battle.side_start[2 - unit.side]):
@@ -209,115 +240,6 @@ def survey_enemy(battle: Battle, unit: Unit, body: Unit, outlook: Outlook) -> No
         away = distance(body, objective.x, objective.y)
         if away < least and (away == 0 or holder_of(battle, objective) != unit.side):
             outlook.goal, least = place, away
-
-
-@rule
-def add_square(battle: Battle, unit: Unit, squares: Squares, x: int, y: int) -> None:
-    place = squares.count
-    squares.x[place], squares.y[place], squares.blinded[place] = x, y, is_blinded(battle, unit, x, y)
-    squares.count += 1
-
-
-@inner_rule
-def _within(away: float, reach: float, damage: float) -> float:
-    return damage if away <= reach else _ZERO  # type: ignore[no-any-return]
-
-
-@rule
-def _add_threats(squares: Squares, count: int, foe: Foe) -> None:
-    x, y, able, elsewhere, arms = foe.x, foe.y, foe.able, foe.elsewhere, foe.theirs
-    melee, shot, poor_shot = arms.melee, arms.shot, arms.poor_shot
-    melee_reach, shot_reach, poor_reach = arms.melee_reach, arms.shot_reach, arms.poor_reach
-    for place in range(count):
-        dx, dy = abs(x - squares.x[place]), abs(y - squares.y[place])
-        away = max(dx, dy)
-        blow = _within(away, melee_reach, melee)
-        worst = max(blow, _within(away, shot_reach, shot), _within(away, poor_reach, poor_shot))
-        squares.threat[place] += worst
-        squares.melee_threat[place] += blow
-        squares.exposure[place] += max(worst - elsewhere, _ZERO)
-        squares.nearest[place] = min(squares.nearest[place], away)
-        squares.straightest[place] = min(squares.straightest[place], dx * dx + dy * dy)
-        squares.beside[place] += _within(away, _ONE, _ONE)
-        squares.hampered[place] += _within(away, _ONE, able)
-
-
-@rule
-def _weigh_attacks(squares: Squares, count: int, foe: Foe, number: int) -> None:
-    x, y, worth, arms, label = foe.x, foe.y, foe.worth, foe.ours, np.float32(number)
-    melee, shot, poor_shot = arms.melee, arms.shot, arms.poor_shot
-    melee_reach, shot_reach, poor_reach = arms.melee_reach, arms.shot_reach, arms.poor_reach
-    for place in range(count):
-        away = max(abs(x - squares.x[place]), abs(y - squares.y[place]))
-        blow = _within(away, melee_reach, melee) * (_ONE - _HALF * squares.blinded[place])
-        clear_shot = _within(squares.hampered[place], _ZERO, _within(away, shot_reach, shot))
-        damage = max(blow, clear_shot, _within(away, poor_reach, poor_shot))
-        merit, best_damage, target = squares.merit[place], squares.damage[place], squares.target[place]
-        better = damage * worth > merit
-        squares.merit[place] = max(damage * worth, merit)
-        squares.damage[place] = best_damage + (damage - best_damage) * (_ONE if better else _ZERO)
-        squares.target[place] = target + (label - target) * (_ONE if better else _ZERO)
-
-
-@rule
-def judge_squares(battle: Battle, outlook: Outlook) -> None:
-    """Fill in the columns for the squares that have been added."""
-    squares = outlook.squares
-    count = (squares.count + _LANES - 1) // _LANES * _LANES
-    for place in range(squares.count, count):
-        squares.x[place] = squares.y[place] = squares.blinded[place] = 0.0
-    for place in range(count):
-        squares.threat[place] = squares.melee_threat[place] = squares.exposure[place] = squares.beside[place] = 0.0
-        squares.friends[place] = squares.merit[place] = squares.damage[place] = squares.target[place] = 0.0
-        squares.nearest[place], squares.straightest[place] = 1000.0, 1e6
-        squares.hampered[place] = squares.blinded[place]
-    for number in range(outlook.foe_count):
-        _add_threats(squares, count, outlook.foes[number])
-    for number in range(outlook.foe_count):
-        _weigh_attacks(squares, count, outlook.foes[number], number)
-    for number in range(outlook.friend_count):
-        friend = battle.units[outlook.friends[number]]
-        x, y = np.float32(friend.x), np.float32(friend.y)
-        for place in range(count):
-            squares.friends[place] += _within(max(abs(x - squares.x[place]), abs(y - squares.y[place])), _ONE, _HALF)
-
-
-@inner_rule
-def read_footing(battle: Battle, unit: Unit, outlook: Outlook, place: int, footing: Footing) -> None:
-    squares, scale = outlook.squares, 1.0 / battle.typical_damage
-    x, y, nearest = int(squares.x[place]), int(squares.y[place]), int(squares.nearest[place])
-    footing.threat, footing.melee_threat = squares.threat[place] * scale, squares.melee_threat[place] * scale
-    footing.exposure = squares.exposure[place] * scale
-    # A little of the straight-line distance makes a march head for the enemy, of all the equally near squares.
-    walk = walking_distance(battle, outlook.route, x, y, nearest) + 0.1 * (
-        math.sqrt(squares.straightest[place]) - nearest
-    )
-    footing.nearest, footing.gap = 0.2 * walk, max(walk - outlook.reach, 0.0) * outlook.per_turn
-    footing.stray = 0.0
-    if outlook.middle_x >= 0:
-        footing.stray = 0.2 * math.sqrt((x - outlook.middle_x) ** 2 + (y - outlook.middle_y) ** 2)
-    footing.friends_beside, footing.enemies_beside = squares.friends[place], 0.5 * squares.beside[place]
-    footing.cover = has_cover(battle, x, y)
-    footing.hazard = is_known_hazard(battle, x, y, unit.side) + 0.5 * squares.blinded[place]
-    footing.objective_gap = 0.0
-    if outlook.goal != NOBODY:
-        goal = battle.objectives[outlook.goal]
-        footing.objective_gap = max(abs(goal.x - x), abs(goal.y - y)) * outlook.per_turn
-
-
-@rule
-def subtract(footing: Footing, base: Footing) -> None:
-    footing.threat -= base.threat
-    footing.melee_threat -= base.melee_threat
-    footing.exposure -= base.exposure
-    footing.nearest -= base.nearest
-    footing.gap -= base.gap
-    footing.stray -= base.stray
-    footing.friends_beside -= base.friends_beside
-    footing.enemies_beside -= base.enemies_beside
-    footing.cover -= base.cover
-    footing.hazard -= base.hazard
-    footing.objective_gap -= base.objective_gap
 
 
 @rule

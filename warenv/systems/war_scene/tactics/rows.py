@@ -22,6 +22,9 @@ class Footing(Record):
     enemies_beside: float
     cover: float
     hazard: float
+    risk: float  # what enemies would gain by attacking it in place of their best other target
+    later_threat: float  # close-combat damage from those within two moves
+    prospect: float  # the worth of its best attack next turn, if nobody moves
     objective_gap: float  # turns of walking to an objective that no friend holds
 
 

@@ -128,20 +128,21 @@ def _deed_value(style: Style, summary: Summary, kind: int, row: Appraisal) -> fl
 
 
 @rule
-def _choose_answer(battle: Battle, style: Style, summary: Summary, orders: Floats) -> int:
+def _choose_answer(battle: Battle, style: Style, summary: Summary, orders: Floats, scores: Floats) -> int:
     """Any question but a unit's own turn. What has been paid for is always placed somewhere."""
     paid = battle.phase == Phase.SITE or battle.phase >= Phase.TELEPORT
     # Once a cell is chosen its best square is no worse, so a deployment that is begun is finished.
     best, best_value = 0, _NEVER if paid else 0.5 if battle.phase == Phase.DEPLOY else 0.0
     for place in range(1, battle.playable_count):
         value = _deed_value(style, summary, kind_of(battle.orders[place]), appraisal_at(orders, place))
+        scores[place] = value
         if value > best_value:
             best, best_value = place, value
     return best
 
 
 @rule
-def _choose_for_unit(battle: Battle, style: Style, summary: Summary, orders: Floats) -> int:
+def _choose_for_unit(battle: Battle, style: Style, summary: Summary, orders: Floats, scores: Floats) -> int:
     wariness = _wariness(style, summary)
     retreat = (style.shooter if summary.shoots > 0 else style.close).hit_and_run * battle.options.split_moves
     deed = move = feature = switch = 0
@@ -153,16 +154,19 @@ def _choose_for_unit(battle: Battle, style: Style, summary: Summary, orders: Flo
             footing = _footing_value(style, summary, wariness, row)
             best_footing = max(best_footing, footing)
             value = footing + _attack_value(style, row) + retreat * row.moves_after * (row.damage > 0)
+            scores[place] = value
             if value > move_value:
                 move, move_value = place, value
         elif kind == Order.SELECT:
+            scores[place] = _NEVER
             if row.benefit > urgency:
                 switch, urgency = place, row.benefit
         elif kind == Order.FEATURE:
+            scores[place] = row.benefit + summary.best_attack
             # The last units to act have nobody to save the feature for.
             feature = place if row.benefit > style.feature_thrift * max(summary.still_to_act - 0.34, 0.0) else 0
         else:
-            value = _deed_value(style, summary, kind, row)
+            scores[place] = value = _deed_value(style, summary, kind, row)
             if value > deed_value:
                 deed, deed_value = place, value
             # Of equal attacks, the better deed: a challenge, or the one on a weaker unit.
@@ -180,9 +184,10 @@ def _choose_for_unit(battle: Battle, style: Style, summary: Summary, orders: Flo
 
 
 @rule
-def choose_by_style(battle: Battle, weights: Floats, orders: Floats, summaries: Floats) -> int:
-    """The place of the chosen order among those appraised."""
+def choose_by_style(battle: Battle, weights: Floats, orders: Floats, summaries: Floats, scores: Floats) -> int:
+    """The place of the chosen order among those appraised. `scores` gets the rough worth of each."""
+    scores[0] = 0.0
     style, summary = style_at(weights, 0), summary_at(summaries, 0)
     if battle.phase == Phase.UNIT:
-        return _choose_for_unit(battle, style, summary, orders)
-    return _choose_answer(battle, style, summary, orders)
+        return _choose_for_unit(battle, style, summary, orders, scores)
+    return _choose_answer(battle, style, summary, orders, scores)

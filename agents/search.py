@@ -1,0 +1,95 @@
+"""A general that looks ahead: it plays its guide's best few orders out, in imagined copies of the battle."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from warenv.agents.general import General
+from warenv.agents.network import Network
+from warenv.core.battles import Battles
+from warenv.core.records import Floats, Ints
+from warenv.core.scoring import Wiring
+from warenv.core.system import System
+
+_MEMORY = 4_000_000
+"""Bytes of imagined battles at a time."""
+
+
+@dataclass(frozen=True)
+class Search(General):
+    """Each round of trials plays out every order still in the race, on the same dice. It keeps its guide's choice
+    unless another does clearly better.
+    """
+
+    name: str
+    network: Network | None = None
+    """The guide, which plays both sides and judges the outcome. Without one, the system's best script plays."""
+    orders: int = 5
+    turns: int = 4
+    """How far it looks: the rest of this turn, the enemy's, and so on."""
+    budget: int = 2000
+    """Imagined orders, for one real one. The round of trials that passes this is the last."""
+    doubt: float = 1.0
+    """In standard errors: how far ahead another order must be."""
+
+    battles_a_job = 8
+
+    def check_suits(self, system: System) -> None:
+        if self.network:
+            self.network.check_suits(system)
+
+    def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
+        shortlists = np.empty((len(battles.rows), self.orders), np.int64)
+        battles.system.follow(self._guide(battles.system), battles.memory, rows, shortlists)
+        at_once = max(_MEMORY // (self.orders * battles.memory.shape[1]), 1)
+        for start in range(0, len(rows), at_once):
+            some = rows[start : start + at_once]
+            actions[some] = shortlists[some, self._race(battles, some, shortlists[some])]
+
+    def _guide(self, system: System) -> str | Wiring:
+        return self.network.wiring if self.network else system.yardstick
+
+    def _race(self, battles: Battles, rows: Ints, shortlists: Ints) -> Ints:
+        """The place of the winner in each shortlist."""
+        imagined = Battles(battles.system, shortlists.size)
+        racing, spent = shortlists >= 0, np.zeros(len(rows), np.int64)
+        total, squares, trials = np.zeros((3, *shortlists.shape))
+        lead = error = total
+        trial = 0
+        while (live := racing & (racing[:, 1:].any(1) & (spent < self.budget))[:, None]).any():
+            positions, worths = live.nonzero()[0], np.zeros(shortlists.shape)
+            worths[live], steps = self._play_out(battles, rows[positions], shortlists[live], imagined, trial)
+            np.add.at(spent, positions, steps)
+            gains = (worths - worths[:, :1]) * live
+            total, squares, trials, trial = total + gains, squares + gains**2, trials + live, trial + 1
+            lead = total / np.maximum(trials, 1)
+            error = np.sqrt((squares - total * lead + _PRIOR_SPREAD**2) / np.maximum(trials, 1) ** 2)
+            racing[:, 1:] &= (lead + _HOPE * error > 0)[:, 1:]
+        merit = np.where(racing & (trials > 0), lead - self.doubt * error, -np.inf)
+        merit[:, 0] = 0
+        winners: Ints = merit.argmax(1)
+        return winners
+
+    def _play_out(
+        self, battles: Battles, rows: Ints, actions: Ints, imagined: Battles, trial: int
+    ) -> tuple[Floats, Ints]:
+        """What each action leads to for the side that gives it, and how many orders it took to find out."""
+        system, copies = battles.system, imagined.rows[: len(rows)]
+        imagined.memory[copies] = battles.memory[rows]
+        system.imagine(imagined.memory, copies, trial)
+        system.apply(imagined.memory, copies, actions)
+        sides = battles.side[rows]
+        for turn in range(self.turns):
+            system.follow(self._guide(system), imagined.memory, copies[imagined.side[copies] == (sides + turn) % 2])
+        return self._judge(imagined, copies) * (1 - 2 * sides), imagined.status["steps"][copies] - battles.status[
+            "steps"
+        ][rows]
+
+    def _judge(self, battles: Battles, rows: Ints) -> Floats:
+        """For red."""
+        strength = battles.status["strength"][rows]
+        worths: Floats = strength[:, 0] - strength[:, 1]
+        return worths + _VICTORY * battles.red_rewards(rows)
+
+
+_PRIOR_SPREAD, _HOPE, _VICTORY = 0.02, 0.5, 0.1

@@ -1,0 +1,34 @@
+"""`warenv rank`."""
+
+import dataclasses
+from argparse import Namespace
+
+from warenv.agents import load_general
+from warenv.cli.terminal import play_with_progress, score_cell, show, table
+from warenv.evaluation.rank import plan_ranking, unseen_variants, weigh_ranking
+from warenv.systems.catalogue import load_system
+
+
+def run(arguments: Namespace) -> None:
+    system, generals = (
+        load_system(arguments.scenario, arguments.rules),
+        [load_general(name) for name in arguments.generals],
+    )
+    variants = unseen_variants(system, arguments.move_stats / 100, arguments.drawn, arguments.mirror, arguments.seed)
+    matches = plan_ranking(variants, generals, arguments.battles, arguments.seed)
+    ranking = weigh_ranking(generals, play_with_progress(matches, arguments))
+    names = [standing.general for standing in ranking.standings]
+    standings = [
+        [one.general, f"{one.rating:+.0f}", f"{one.low:+.0f} to {one.high:+.0f}", f"{one.nash:.0%}"]
+        for one in ranking.standings
+    ]
+    payoffs = [[a, *("" if a == b else score_cell(ranking.payoffs[a][b]) for b in names)] for a in names]
+    setup = {"scenario": variants[0].scenario_name, "rules": variants[0].rules_name, "seed": arguments.seed}
+    show(
+        arguments.json,
+        setup | dataclasses.asdict(ranking),
+        "{scenario} under {rules}, from seed {seed}: ".format(**setup) + f"{ranking.battles_per_pair:,} battles a pair",
+        table(["", "rating", "95% interval", "Nash share"], standings),
+        "Score of the row against the column, in percent, with 95% intervals",
+        table(["", *names], payoffs),
+    )
