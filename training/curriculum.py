@@ -31,11 +31,10 @@ class MixedBattles(Battles):
 
     def __init__(self, system: System, settings: Settings, generator: Generator) -> None:
         self._variants = [draw_variant(system, settings, generator) for _ in range(_VARIANTS)]
-        self._generator, self._steady = generator, settings.steady_dice
+        self._generator = generator
         super().__init__(max(self._variants, key=lambda variant: variant.battle_bytes), settings.battles)
 
     def raise_battles(self, rows: Ints) -> None:
         drawn = self._generator.integers(_VARIANTS, size=len(rows))
         for variant in np.unique(drawn):
             self._variants[variant].start(self.memory, rows[drawn == variant])
-        self.system.imagine(self.memory, rows[self._generator.random(len(rows)) < self._steady], 0)

@@ -18,7 +18,6 @@ PRESETS = {path.stem: path for path in sorted(Path(__file__).parent.glob("data/s
 class Settings(Section):
     # What is played.
     mirrored: Share = 0.5
-    steady_dice: Share = 0.0
     drawn_scenarios: Share = 0.0
     moved_stats: Share = 0.0
     stat_spread: Annotated[Number, Field(ge=0, le=0.9)] = 0.4
