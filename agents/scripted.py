@@ -17,7 +17,7 @@ class RandomGeneral(General):
         """It can play anything."""
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        draw_random_orders(battles.memory, rows, 0, actions)
+        draw_random_orders(battles.memory, rows, actions)
 
 
 class Script(General):

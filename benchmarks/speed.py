@@ -19,7 +19,7 @@ _MANY = "`batch`, 4,096 battles"
 
 def _match(name: str) -> Work:
     system, general, seeds = load_system("skirmish"), load_general(name), itertools.count()
-    return lambda: len(play_matches([Match(system, general, general, 512, next(seeds))])[0].table)
+    return lambda: len(play_matches([Match(system, general, general, 256, next(seeds))])[0].table)
 
 
 def _zeroing() -> Work:
@@ -45,6 +45,8 @@ def measure(seconds: float) -> list[list[str]]:
         "MAgent2 battle, agent-steps": (peers.magent2_battle(), None),
         "only zeroing 256 grids": (_zeroing(), None),
         "`batch`, 256 battles": (loops.batch(warenv.batch("skirmish")), _SPIEL),
+        "`batch`, 64 battles": (loops.batch(warenv.batch("skirmish", 64)), _SPIEL),
+        "`batch`, 256 battles, two threads": (loops.batch(warenv.batch("skirmish", threads=2)), "`batch`, 256 battles"),
         _MANY: (loops.batch(warenv.batch("skirmish", 4096)), _SPIEL),
         f"{_MANY}, two threads": (loops.batch(warenv.batch("skirmish", 4096, threads=2)), _MANY),
         "`env`": (loops.aec(warenv.env("skirmish")), _ZOO),
@@ -53,6 +55,7 @@ def measure(seconds: float) -> list[list[str]]:
         "`vector_env`, 256 battles against `greedy`": (loops.batch(vector.batch, vector), _ZOO),
         "`sb3_env`, 256 battles against `greedy`": (loops.batch(sb3.vector.batch, sb3), _ZOO),
         "`match`, `tactician` against itself, battles": (_match("tactician"), None),
+        "`match`, `veteran` against itself, battles": (_match("veteran"), None),
         _PPO: (peers.stock_maskable_ppo(24 * 24 * 16), None),
         "the same with 256 inputs": (peers.stock_maskable_ppo(256), None),
     }

@@ -95,4 +95,4 @@ def _play_chunk(job: tuple[Match, int, int]) -> NDArray[Any]:
     battles.start(battles.rows, match.seed, match.first + start + battles.rows)
     players = [match.red.play] if match.red is match.blue else [match.red.play, match.blue.play]
     battles.play(battles.rows, players, np.tile([0, len(players) - 1], (count, 1)))
-    return battles.status[list(_OUTCOME.names or ())].astype(_OUTCOME)
+    return np.array(battles.status[list(_OUTCOME.names or ())], _OUTCOME)

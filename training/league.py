@@ -1,6 +1,6 @@
 """A league: the main general, an exploiter that is trained against it, and the pool of opponents that it meets."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -78,26 +78,19 @@ class League:
             settings.learning_rate * (left - seconds) / tally.planned,
         )
 
-        def stint(number: int, state: Weights, opponents: Opponents, **changes: Any) -> Stint:
-            usual = {
-                "teacher": None,
-                "seconds": seconds,
-                "learning_rates": rates,
-                "seed": (tally.seed, tally.rounds, number),
-            }
-            return Stint(self.system, settings, state, opponents, device=device, **usual | changes)
-
-        if tally.imitation_left > 0 or not self.main:
-            # Copies of a network that has learnt nothing yet would drift too far apart to be averaged.
-            teacher = load_general(settings.teacher or self.system.yardstick) if tally.imitation_left > 0 else None
-            seconds = min(seconds, tally.imitation_left or seconds)
-            return [(False, stint(0, self.main, self._opponents(), teacher=teacher))]
-        stints = [(False, stint(number, self.main, self._opponents())) for number in range(workers)]
+        usual = Stint(self.system, settings, self.main, self._opponents(), None, seconds, rates, (), device)
+        stints = [(False, replace(usual, seed=(tally.seed, tally.rounds, number))) for number in range(workers)]
+        if tally.imitation_left > 0:
+            teacher = load_general(settings.teacher or self.system.yardstick)
+            return [(False, replace(stints[0][1], teacher=teacher, seconds=min(seconds, tally.imitation_left)))]
+        if not self.main:
+            # Here, as in imitation, copies would drift too far apart to be averaged.
+            return stints[:1]
         if self._exploiter_is_due(workers):
             lives = np.array([tally.exploiter_age, tally.exploiter_age + seconds]) / settings.exploiter_seconds
             fading = tuple(settings.learning_rate * np.clip(1 - lives, 0, 1))
-            target = [(self._general(Rival(_LATEST)), 1.0)]
-            stints[-1] = (True, stint(workers, self.exploiter or self.main, target, learning_rates=fading))
+            state, target = self.exploiter or self.main, [(self.general_of(None), 1.0)]
+            stints[-1] = (True, replace(stints[-1][1], state=state, opponents=target, learning_rates=fading))
         return stints
 
     def absorb(self, stints: list[tuple[bool, Stint]], lessons: list[Lesson], seconds: float) -> None:
@@ -119,18 +112,19 @@ class League:
 
     def _rivals(self) -> list[Rival]:
         playing_itself = self.settings.self_play > 0 and self.main and self.tally.imitation_left == 0
-        return self.pool + [Rival(_LATEST, bred=True)] * bool(playing_itself)
+        return self.pool + [Rival(_LATEST, network_of(self.main), bred=True)] * bool(playing_itself)
 
-    def _general(self, rival: Rival) -> General:
-        weights = network_of(self.main) if rival.name == _LATEST else rival.weights
+    def general_of(self, rival: Rival | None) -> General:
+        """A member of the pool, or else the main general."""
+        rival = rival or Rival(_LATEST, network_of(self.main))
         about = {"system": self.system.name, "feature_version": self.system.feature_version}
-        return Network(rival.name, weights, about) if weights else load_general(rival.name)
+        return Network(rival.name, rival.weights, about) if rival.weights else load_general(rival.name)
 
     def _opponents(self) -> Opponents:
         """The given generals and the league's own each have their share, within which the harder come up more often."""
         rivals, shares = self._rivals(), (1 - self.settings.self_play + 1e-9, self.settings.self_play)
         totals = [sum(rival.hardness for rival in rivals if rival.bred == bred) for bred in (False, True)]
-        return [(self._general(rival), shares[rival.bred] * rival.hardness / totals[rival.bred]) for rival in rivals]
+        return [(self.general_of(rival), shares[rival.bred] * rival.hardness / totals[rival.bred]) for rival in rivals]
 
     def _exploiter_is_due(self, workers: int) -> bool:
         """One is begun when the exploiters' share of time has room for it, and there is time left to answer it."""

@@ -59,7 +59,7 @@ def train(
     save_league(league, out)
     _compile(league.system)
     with blame(out):
-        board: Any = SummaryWriter(str(out / "tensorboard"))  # type: ignore[no-untyped-call]
+        board: Any = SummaryWriter(str(out / "tensorboard"))
     with board, workers(threads, cluster, processes=True) as run:
         while not league.main or league.tally.planned - league.tally.spent > 0.5:
             started, stints = time.monotonic(), league.plan(threads, device)

@@ -13,7 +13,7 @@ from warenv.core import limits
 from warenv.core.errors import InputError
 from warenv.core.names import unknown
 
-_GENERAL = "random, greedy, tactician, kiter, turtle, or the path of a saved general"
+_GENERAL = "random, greedy, tactician, kiter, turtle, search, recruit, veteran, champion, or the path of a saved one"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -69,7 +69,7 @@ def _add_balance(parser: argparse.ArgumentParser) -> None:
     """Measure each faction against each other one, and write a report."""
     _add_scenario(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help="where balance.html and balance.json go")
-    parser.add_argument("--general", default="tactician", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
+    parser.add_argument("--general", default="veteran", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
     _add_precision(parser)
 
 

@@ -35,7 +35,7 @@ def train_with_progress(system: System, out: Path, arguments: Namespace) -> dict
     league = _resumed(system, out, arguments) if arguments.resume else _founded(system, out, arguments)
     make_folder(out)
     with progress_bar() as bar:
-        task = bar.add_task("training", total=league.tally.planned, completed=league.tally.spent)
+        task = bar.add_task("training", total=league.tally.planned, completed=int(league.tally.spent))
 
         def progress(league: "League") -> None:
             given = [rival for rival in league.pool if rival.played and not rival.bred]

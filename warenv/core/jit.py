@@ -17,8 +17,6 @@ import platformdirs
 from numba.core import event, types
 from numba.core.types.misc import unliteral
 from numba.core.typing.templates import infer_global
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -87,14 +85,6 @@ def _fingerprint(source: Path) -> str:
         if imported.exists():
             digest.update(_fingerprint(imported).encode())
     return digest.hexdigest()[:16]
-
-
-def lowest_bit(bits: int) -> int:
-    """The place of the lowest bit that is set. Compiled, it is one instruction."""
-    return (bits & -bits).bit_length() - 1
-
-
-overload(lowest_bit, strict=False)(lambda bits: lambda bits: trailing_zeros(bits))
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from warenv.core.dice import Dice, below, new_dice, seed_dice
-from warenv.core.jit import kernel, rule
+from warenv.core.jit import inner_rule, kernel, rule
 from warenv.core.records import I16, I64, Array, Bytes, Ints, Masks, Record, clear, record, viewer
 
 SIDES = ("red", "blue")
@@ -74,22 +74,30 @@ def find_masked_order(masks: Masks, actions: Ints) -> int:
     return -1
 
 
-@kernel
-def draw_random_orders(memory: Bytes, rows: Ints, seed: int, actions: Ints) -> None:
-    """Draw each battle's next order evenly, leaving its own dice alone."""
+@rule
+def random_order(status: Status) -> int:
+    """Drawn evenly from the playable orders, leaving the battle's own dice alone."""
     dice = new_dice()
+    seed_dice(dice, status.seed, status.number, -1 - status.steps)
+    return status.orders[below(dice, status.playable_count)]
+
+
+@inner_rule
+def fill_mask(status: Status, masks: Masks, row: int) -> None:
+    """A finished battle keeps PASS, so that no mask is empty."""
+    clear(masks, row, 1)
+    masks[row, PASS] = 1
+    for place in range(status.order_count):
+        masks[row, status.orders[place]] = 1
+
+
+@kernel
+def draw_random_orders(memory: Bytes, rows: Ints, actions: Ints) -> None:
     for row in rows:
-        status = status_at(memory, row)
-        seed_dice(dice, status.seed ^ seed, status.number, -1 - status.steps)
-        actions[row] = status.orders[below(dice, status.playable_count)]
+        actions[row] = random_order(status_at(memory, row))
 
 
 @kernel
 def fill_masks(memory: Bytes, rows: Ints, masks: Masks) -> None:
-    """Mark the legal actions of each battle's agent to act. A finished battle keeps PASS, so that no mask is empty."""
     for row in rows:
-        status = status_at(memory, row)
-        clear(masks, row, 1)
-        masks[row, PASS] = 1
-        for place in range(status.order_count):
-            masks[row, status.orders[place]] = 1
+        fill_mask(status_at(memory, row), masks, row)

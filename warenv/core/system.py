@@ -8,9 +8,10 @@ from typing import ClassVar, Self
 from numpy.random import Generator
 
 from warenv.core.files import Table
-from warenv.core.records import Bytes, Floats, Ints
+from warenv.core.records import Bytes, Floats, Ints, Masks
 from warenv.core.scene import Scene
 from warenv.core.scoring import Wiring
+from warenv.core.status import draw_random_orders, fill_masks
 
 FEATURE_LIMIT = 10.0
 """No feature of an order or a position is further than this from zero."""
@@ -29,6 +30,16 @@ class Document:
     name: str
     path: Path
     table: Table
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What a batch keeps up to date for the agent to act in each battle."""
+
+    grids: Bytes
+    sketches: Bytes
+    masks: Masks
+    random_actions: Ints
 
 
 class System(ABC):
@@ -109,6 +120,17 @@ class System(ABC):
     def mend(self, memory: Bytes, rows: Ints, grids: Bytes, sketches: Bytes) -> None:
         """Bring grids for the agent to act up to date. `sketches` start as zeros, and again for each new battle."""
         self.observe(memory, rows, TO_ACT, grids)
+
+    def refresh(self, memory: Bytes, rows: Ints, shown: Shown) -> None:
+        self.mend(memory, rows, shown.grids, shown.sketches)
+        fill_masks(memory, rows, shown.masks)
+        draw_random_orders(memory, rows, shown.random_actions)
+
+    def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, shown: Shown) -> bool:
+        """A system may do both in one pass over its battles. Returns False only if none of them has ended."""
+        self.apply(memory, rows, actions)
+        self.refresh(memory, rows, shown)
+        return True
 
     @abstractmethod
     def shares(self, memory: Bytes, rows: Ints) -> Floats:

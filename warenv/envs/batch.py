@@ -10,7 +10,8 @@ from warenv.core.battles import whole_lines, whole_number
 from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.limits import MAX_SEED, MAX_THREADS
 from warenv.core.records import Floats, Ints
-from warenv.core.status import PASS, draw_random_orders, find_masked_order
+from warenv.core.status import PASS, find_masked_order
+from warenv.core.system import Shown
 from warenv.envs.crew import Crew, Work
 from warenv.envs.observer import Observation, Observer
 from warenv.envs.series import Series
@@ -40,8 +41,8 @@ class Batch:
         """Where the last step ended a battle. The observation there is already that of the next one."""
 
         self._buffers = self._observer.allocate(self.num_envs)
-        self._sketches = whole_lines(self.num_envs, self.system.sketch_bytes)
-        self._random_actions = np.zeros(self.num_envs, np.int64)
+        sketches, draws = whole_lines(self.num_envs, self.system.sketch_bytes), np.zeros(self.num_envs, np.int64)
+        self._shown = Shown(self._buffers["observation"], sketches, self._buffers["action_mask"], draws)
         self._signs = 1 - 2 * np.array(self.system.sides, np.float32)
         self._crew: Crew | None = None
         self._started = False
@@ -62,7 +63,7 @@ class Batch:
         self._show_buffers()
 
     @property
-    def agents(self) -> NDArray[np.int32]:
+    def agents(self) -> Any:
         """The agent to act in each battle, as an index into `system.agents`."""
         return self.battles.agent
 
@@ -90,7 +91,7 @@ class Batch:
     def random_actions(self) -> Ints:
         """A legal action for each battle, drawn evenly and never conceding. The same position gives the same draw."""
         self._need_battles()
-        return self._random_actions.copy()
+        return self._shown.random_actions.copy()
 
     def as_step(self, actions: Ints) -> Ints:
         return actions
@@ -112,7 +113,7 @@ class Batch:
         ended = self.battles.result != 0 if not renew and self.terminated.any() else None
         if ended is not None:
             orders[ended] = PASS
-        if (row := find_masked_order(self._buffers["action_mask"], orders)) >= 0:
+        if (row := find_masked_order(self._shown.masks, orders)) >= 0:
             raise self.battles.refuse(row, int(orders[row]))
         self.rewards.fill(0)
         self.terminated.fill(False)
@@ -129,32 +130,38 @@ class Batch:
 
     def _reset_share(self, rows: Ints) -> None:
         self.series.restart(rows, self.seed)
-        self._sketches[rows] = 0
+        self._shown.sketches[rows] = 0
         self._observe(rows)
 
     def _step_share(self, share: Ints, actions: Ints, ended: NDArray[np.bool_] | None, renew: bool) -> None:
-        rows = share
-        if ended is not None:
-            rows = share[~ended[share]]
-            self.shaping[share] = 0
-            self._renew(share[ended[share]])
-        self.series.advance(rows, actions)
-        over = rows[self.battles.result[rows] != 0]
+        if self.series.opponents or ended is not None:
+            rows = share
+            if ended is not None:
+                rows, self.shaping[share] = share[~ended[share]], 0
+                self._renew(share[ended[share]])
+            self.series.advance(rows, actions)
+            self._settle(rows, renew)
+            self.system.refresh(self.battles.memory, share, self._shown)
+        elif self.system.apply_and_refresh(self.battles.memory, share, actions, self._shown) or self.series.shaper:
+            self.system.refresh(self.battles.memory, self._settle(share, renew), self._shown)
+        self._observer.fill_tactical(self.battles, share, self._buffers)
+
+    def _settle(self, rows: Ints, renew: bool) -> Ints:
+        """Pay the rewards of a step. Returns the rows whose battles it ended."""
+        over: Ints = rows[self.battles.result[rows] != 0]
         if len(paid := rows if self.series.shaper else over):
             rewards, parts = self.series.rewards(paid)
             self.rewards[paid] = np.outer(rewards * (1 - 2 * self.series.sides[paid]), self._signs) + 0.0
             self.shaping[paid] = 0 if parts is None else parts
+        if len(over):
             self.terminated[over] = True
-        if len(over) and renew:
-            self._renew(over)
-        elif len(over):
-            self.series.face_caller(over)
-        self._observe(share)
+            (self._renew if renew else self.series.face_caller)(over)
+        return over
 
     def _renew(self, rows: Ints) -> None:
         self.series.renew(rows)
-        self._sketches[rows] = 0
+        self._shown.sketches[rows] = 0
 
     def _observe(self, rows: Ints) -> None:
-        self._observer.mend(self.battles, rows, self._buffers, self._sketches)
-        draw_random_orders(self.battles.memory, rows, 0, self._random_actions)
+        self.system.refresh(self.battles.memory, rows, self._shown)
+        self._observer.fill_tactical(self.battles, rows, self._buffers)

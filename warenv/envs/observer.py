@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from warenv.core.battles import Battles
 from warenv.core.names import resolve
-from warenv.core.records import Bytes, Ints, Masks
-from warenv.core.status import fill_masks
+from warenv.core.records import Ints, Masks
 from warenv.core.system import FEATURE_LIMIT, TO_ACT, System
 
 Observation = dict[str, NDArray[Any]]
@@ -44,10 +43,8 @@ class Observer:
     def allocate(self, count: int) -> Observation:
         return {key: np.zeros((count, *shape), dtype) for key, (shape, dtype) in self._layout.items()}
 
-    def mend(self, battles: Battles, rows: Ints, arrays: Observation, sketches: Bytes) -> None:
-        """Bring the arrays of the agents to act up to date."""
-        self.system.mend(battles.memory, rows, arrays["observation"], sketches)
-        fill_masks(battles.memory, rows, arrays["action_mask"])
+    def fill_tactical(self, battles: Battles, rows: Ints, arrays: Observation) -> None:
+        """For the agents to act, whatever there is besides grids and masks."""
         if self.tactical:
             self.system.tabulate_units(battles.memory, rows, TO_ACT, arrays["units"])
             self._fill_features(battles, rows, arrays)

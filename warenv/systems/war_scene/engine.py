@@ -3,7 +3,6 @@
 from warenv.core.jit import kernel, rule
 from warenv.core.records import Bytes, Ints, clear
 from warenv.core.status import PASS
-from warenv.systems.war_scene.foresight import fetch_ahead, fetch_surroundings
 from warenv.systems.war_scene.play.muster import muster_battle
 from warenv.systems.war_scene.play.orders import give_order
 from warenv.systems.war_scene.setup import setup_at
@@ -32,9 +31,7 @@ def take_step(battle: Battle, action: int) -> None:
 
 @kernel
 def give_orders(memory: Bytes, rows: Ints, actions: Ints) -> None:
-    for place in range(len(rows)):
-        battle = battle_at(memory, rows[place])
-        fetch_surroundings(battle)
-        fetch_ahead(memory, rows, place)
+    for row in rows:
+        battle = battle_at(memory, row)
         # A battle that has just been raised has a step of -1, and is only led to its first question.
-        take_step(battle, actions[rows[place]] if battle.steps >= 0 else PASS)
+        take_step(battle, actions[row] if battle.steps >= 0 else PASS)

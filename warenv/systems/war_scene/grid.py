@@ -6,11 +6,11 @@ drawn again but mended, with the help of a sketch of what it shows.
 
 from typing import Annotated
 
-from warenv.core.jit import inner_rule, kernel, lowest_bit, rule
-from warenv.core.records import I16, U8, Array, Bytes, Ints, Record, clear, prefetch, record, scratch, viewer
+from warenv.core.bits import lowest_bit
+from warenv.core.jit import inner_rule, kernel, rule
+from warenv.core.records import I16, U8, Array, Bytes, Ints, Record, clear, record, scratch, viewer
 from warenv.core.system import OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
-from warenv.systems.war_scene.foresight import fetch_ahead
 from warenv.systems.war_scene.planes import (
     FIRST_MARK,
     FIRST_UNIT_PLANE,
@@ -76,14 +76,14 @@ _new_sketch = scratch(Sketch)
 
 
 @rule
-def _square(battle: Battle, x: int, y: int, side: int) -> int:
+def seen_square(battle: Battle, x: int, y: int, side: int) -> int:
     seen_x, seen_y = as_seen(battle, x, y, side)
     return seen_y * battle.width + seen_x
 
 
 @rule
 def _mark(battle: Battle, cells: Bytes, first: int, x: int, y: int, sketch: Sketch) -> Cell:
-    square = sketch.marks[sketch.mark_count] = _square(battle, x, y, sketch.side)
+    square = sketch.marks[sketch.mark_count] = seen_square(battle, x, y, sketch.side)
     sketch.mark_count += 1
     return cell_at(cells, first + square)
 
@@ -103,17 +103,17 @@ def _draw_ground(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> No
         for x in range(battle.width):
             terrain = square_at(battle, x, y).terrain
             if terrain != Terrain.OPEN:
-                cell = cell_at(cells, first + _square(battle, x, y, sketch.side))
+                cell = cell_at(cells, first + seen_square(battle, x, y, sketch.side))
                 cell.difficult, cell.impassable = terrain == Terrain.DIFFICULT, terrain != Terrain.DIFFICULT
                 twin_x, twin_y = as_seen(battle, x, y, 1)
                 sketch.lopsided |= square_at(battle, twin_x, twin_y).terrain != terrain
     for place in range(battle.objective_count):
         objective = battle.objectives[place]
-        cell_at(cells, first + _square(battle, objective.x, objective.y, sketch.side)).objective = 1
+        cell_at(cells, first + seen_square(battle, objective.x, objective.y, sketch.side)).objective = 1
     for place in range(battle.objective_count):
         objective = battle.objectives[place]
         sketch.lopsided |= (
-            cell_at(cells, first + _square(battle, objective.x, objective.y, 1 - sketch.side)).objective == 0
+            cell_at(cells, first + seen_square(battle, objective.x, objective.y, 1 - sketch.side)).objective == 0
         )
 
 
@@ -154,7 +154,7 @@ def _draw_question(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> 
 @inner_rule
 def _draw_piece(battle: Battle, index: int, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
     unit = battle.units[index]
-    sketch.pieces[index] = _square(battle, unit.x, unit.y, sketch.side) if unit.place == Place.FIELD else NOBODY
+    sketch.pieces[index] = seen_square(battle, unit.x, unit.y, sketch.side) if unit.place == Place.FIELD else NOBODY
     if unit.place == Place.FIELD:
         draw_unit(battle, unit, cell_at(cells, first + sketch.pieces[index]), agent, sketch.side)
 
@@ -223,7 +223,7 @@ def _mend_body(battle: Battle, index: int, cells: Bytes, first: int, sketch: Ske
     body = body_of(battle, battle.units[index])
     was = sketch.pieces[body.index]
     if was != NOBODY:
-        now = sketch.pieces[body.index] = _square(battle, body.x, body.y, sketch.side)
+        now = sketch.pieces[body.index] = seen_square(battle, body.x, body.y, sketch.side)
         if now != was:
             _parts_at(cells, first + now).occupant = _parts_at(cells, first + was).occupant
             _erase(cells, first + was, False)
@@ -231,7 +231,7 @@ def _mend_body(battle: Battle, index: int, cells: Bytes, first: int, sketch: Ske
 
 
 @inner_rule
-def _mend_grid(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
+def mend_grid(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
     ready = _ready_members(battle)
     if sketch.mendable and _was_calm(battle, sketch):
         index = battle.battalions[battle.agent].first
@@ -257,27 +257,13 @@ def _mend_grid(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None
     sketch.actor = battle.actor if battle.phase == Phase.UNIT else NOBODY
 
 
-@inner_rule
-def _fetch_cells(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
-    """Where the last unit to act stood and stands, and where the next one does."""
-    last, coming = battle.units[max(sketch.actor, 0)], battle.units[max(battle.actor, 0)]
-    was = max(sketch.pieces[last.index], 0)
-    for square in (was, _square(battle, last.x, last.y, battle.side), _square(battle, coming.x, coming.y, battle.side)):
-        prefetch(cell_at(cells, first + square), FIRST_UNIT_PLANE)
-        prefetch(cell_at(cells, first + square), PLANE_COUNT - 1)
-
-
 @kernel
 def draw_grids(memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes) -> None:
     """`cells` has a row for each square of each battle. With `sketches`, grids for the agent to act are mended."""
-    for place in range(len(rows)):
-        row = rows[place]
+    for row in rows:
         battle = battle_at(memory, row)
-        squares = battle.width * battle.height
-        if len(sketches) == 0:
-            _draw_grid(battle, cells, row * squares, agent, _new_sketch())
-            continue
-        prefetch(sketch_at(sketches, rows[min(place + 2, len(rows) - 1)]), 0)
-        following = rows[min(place + 1, len(rows) - 1)]
-        _fetch_cells(fetch_ahead(memory, rows, place), cells, following * squares, sketch_at(sketches, following))
-        _mend_grid(battle, cells, row * squares, sketch_at(sketches, row))
+        first = row * battle.width * battle.height
+        if len(sketches):
+            mend_grid(battle, cells, first, sketch_at(sketches, row))
+        else:
+            _draw_grid(battle, cells, first, agent, _new_sketch())

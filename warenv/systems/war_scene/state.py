@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
-from warenv.core.records import I16, OVERLAID, U8, Array, Record, record, viewer
+from warenv.core.records import I16, I64, OVERLAID, U8, Array, Record, record, viewer
 from warenv.core.status import Status
 from warenv.systems.war_scene.rulebook import Ability, Fieldworks, Options, Stats
 
@@ -16,6 +16,7 @@ MAX_EVENTS = 1024
 STRIDE = 3
 """How far one move order goes. The map has an impassable border as wide, so that looking around needs no bounds."""
 
+MAX_COST = 2 * STRIDE
 MAX_SQUARES = (MAX_MAP_SIDE + STRIDE) * (MAX_MAP_SIDE + 2 * STRIDE) + STRIDE
 
 
@@ -195,6 +196,20 @@ class Event(Record):
 
 
 @record
+class Reach(Record):
+    """Sets of squares around a unit."""
+
+    budget: I64
+    ground: I64
+    empty: I64
+    easy: I64  # cost 1 to enter
+    hard: I64  # cost 2
+    burning: I64
+    hazards: I64
+    within: Annotated[Array[I64], MAX_COST + 1]  # reached for each cost or less
+
+
+@record
 class Battle(Status):
     phase: int
     clock: int  # counts battalion turns, those of fallen battalions too
@@ -233,6 +248,7 @@ class Battle(Status):
     defender: int
     prep_left: int
     deploys_first: int  # a side, or NOBODY when there are no deployment orders
+    reach: Reach  # of the active unit, as surveyed when its moves were last listed
     options: Options
     objective_count: int
     turn_order: Annotated[Array[U8], MAX_BATTALIONS]

@@ -16,8 +16,9 @@ from warenv.core.scene import Scene
 from warenv.core.schema import validate
 from warenv.core.scoring import Wiring
 from warenv.core.status import MAX_LEGAL_ORDERS, SIDES
-from warenv.core.system import TO_ACT, Document, System
+from warenv.core.system import TO_ACT, Document, Shown, System
 from warenv.systems.war_scene.actions import MIN_SLOTS, Order
+from warenv.systems.war_scene.batch_step import step_batch
 from warenv.systems.war_scene.drawing import draw
 from warenv.systems.war_scene.engine import give_orders, raise_armies
 from warenv.systems.war_scene.files.encode_scenario import commander_of, encode_scenario, piece_counts, seating
@@ -139,6 +140,10 @@ class WarScene(System):
 
     def mend(self, memory: Bytes, rows: Ints, grids: Bytes, sketches: Bytes) -> None:
         draw_grids(memory, rows, TO_ACT, grids.reshape(-1, PLANE_COUNT), sketches)
+
+    def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, shown: Shown) -> bool:
+        cells = shown.grids.reshape(-1, PLANE_COUNT)
+        return step_batch(memory, rows, actions, cells, shown.sketches, shown.masks, shown.random_actions) > 0
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         start = Battle.battalions.offset  # type: ignore[attr-defined]

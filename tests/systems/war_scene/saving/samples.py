@@ -33,9 +33,10 @@ def melee_positions():
 
 
 def live_bytes(memory):
-    """A battle's memory, less what earlier steps have left past the ends of its lists."""
+    """A battle's memory, less what earlier steps have left past the ends of its lists, and in its last survey."""
     memory = memory.copy()
     battle = battle_at(memory, 0)
+    battle.reach = type(battle.reach)()
     lists = [(battle.orders, battle.order_count, len(battle.orders))]
     lists += [(battle.events, battle.end_event, battle.event_limit)]
     lists += [(unit.cowed, unit.cowed_count, len(unit.cowed)) for unit in battle.units[: battle.unit_count]]

@@ -1,6 +1,7 @@
 """Moving, dashing, being moved, and running for the edge of the map."""
 
-from warenv.core.jit import lowest_bit, rule
+from warenv.core.bits import lowest_bit
+from warenv.core.jit import rule
 from warenv.systems.war_scene.actions import MOVE_SIDE, Order, facing, offer
 from warenv.systems.war_scene.events import Happening, note
 from warenv.systems.war_scene.play.board import is_free, is_ground, lift, neighbour, put
@@ -10,7 +11,6 @@ from warenv.systems.war_scene.play.reach import (
     CENTRE,
     bit_of,
     cost_of,
-    new_reach,
     offset_of,
     spread,
     spread_to,
@@ -42,9 +42,8 @@ def may_move(battle: Battle, unit: Unit) -> bool:
 
 @rule
 def offer_moves(battle: Battle, unit: Unit) -> None:
-    reach = new_reach()
-    survey(battle, unit, reach)
-    stops = spread(reach, unit, 0)
+    survey(battle, unit, battle.reach)
+    stops = spread(battle.reach, unit, 0)
     while stops:
         dx, dy = offset_of(lowest_bit(stops))
         offer(battle, Order.MOVE + (dy + STRIDE) * MOVE_SIDE + dx + STRIDE)
@@ -68,9 +67,8 @@ def move(battle: Battle, unit: Unit, x: int, y: int) -> None:
     """Take a unit to a square within its reach, meeting each trap on the way."""
     turn, start_x, start_y = facing(unit.side), unit.x, unit.y
     goal = bit_of((x - start_x) * turn, (y - start_y) * turn)
-    reach = new_reach()
-    survey(battle, unit, reach)
-    avoided = spread_to(reach, unit, goal)
+    reach = battle.reach
+    avoided = spread_to(reach, unit, goal) if reach.hazards else 0
     if must_disengage(battle, unit):
         unit.action_left = False
     unit.moves_left -= cost_of(reach, goal)

@@ -4,38 +4,17 @@ The 7 x 7 squares around the unit, as its side sees them, are the bits of one in
 set of squares takes a step at once. Only what that side knows goes in, so neither reach nor path betrays a trap.
 """
 
-from typing import Annotated
-
+from warenv.core.bits import lowest_bit, reverse_bits
 from warenv.core.jit import rule
-from warenv.core.records import I64, Array, Record, record, scratch
 from warenv.systems.war_scene.actions import facing
 from warenv.systems.war_scene.play.board import distance, square_at
 from warenv.systems.war_scene.play.conditions import is_under
 from warenv.systems.war_scene.play.traps import is_known_hazard
 from warenv.systems.war_scene.rulebook import NOBODY, TrapEffect
-from warenv.systems.war_scene.state import STRIDE, Battle, Terrain, Unit
+from warenv.systems.war_scene.state import MAX_COST, STRIDE, Battle, Reach, Unit
 
-MAX_COST = 2 * STRIDE
 CENTRE = STRIDE * 8 + STRIDE
 _WINDOW = sum(0x7F << (8 * row) for row in range(7))
-
-
-@record
-class Reach(Record):
-    """Sets of squares around a unit."""
-
-    budget: I64
-    radius: I64
-    ground: I64
-    empty: I64
-    easy: I64  # cost 1 to enter
-    hard: I64  # cost 2
-    burning: I64
-    hazards: I64
-    within: Annotated[Array[I64], MAX_COST + 1]  # reached for each cost or less
-
-
-new_reach = scratch(Reach)
 
 
 @rule
@@ -49,24 +28,34 @@ def offset_of(bit: int) -> tuple[int, int]:
 
 
 @rule
+def _as_seen(squares: int, unit: Unit) -> int:
+    """Turning the window half round reverses its bits."""
+    return reverse_bits(squares << 1) >> (62 - 2 * CENTRE) & _WINDOW if unit.side else squares
+
+
+@rule
 def survey(battle: Battle, unit: Unit, reach: Reach) -> None:
-    """Read the squares around a unit."""
+    """Read the squares around a unit. Of a terrain's two bits, the higher says that it is ground."""
     reach.budget = min(unit.moves_left, MAX_COST)
-    reach.radius = radius = min(reach.budget + unit.free_step, STRIDE)
-    turn = facing(unit.side)
-    first_enemy, end_enemy = battle.side_start[1 - unit.side], battle.side_start[2 - unit.side]
+    turn, first_enemy, end_enemy = facing(unit.side), battle.side_start[1 - unit.side], battle.side_start[2 - unit.side]
     ground = difficult = occupied = enemies = burning = hazards = 0
-    for dy in range(-radius, radius + 1):
-        for dx in range(-radius, radius + 1):
-            # No branches here: they would be mispredicted too often.
-            square, bit = square_at(battle, unit.x + dx * turn, unit.y + dy * turn), bit_of(dx, dy)
-            ground |= (square.terrain >= Terrain.OPEN) << bit
-            difficult |= (square.terrain == Terrain.DIFFICULT) << bit
+    for dy in range(-STRIDE, STRIDE + 1):
+        for dx in range(-STRIDE, STRIDE + 1):
+            # Always the whole window, and no branches: they would be mispredicted too often.
+            square, bit = square_at(battle, unit.x + dx, unit.y + dy), bit_of(dx, dy)
+            ground |= (square.terrain >> 1) << bit
+            difficult |= (square.terrain & 1) << bit
             occupied |= (square.occupant != NOBODY) << bit
-            enemies |= ((square.occupant >= first_enemy) & (square.occupant < end_enemy)) << bit
+    ground, difficult, occupied = _as_seen(ground, unit), _as_seen(difficult & ground, unit), _as_seen(occupied, unit)
+    others = occupied & ~(1 << CENTRE)
+    while others:
+        dx, dy = offset_of(lowest_bit(others))
+        index = square_at(battle, unit.x + dx * turn, unit.y + dy * turn).occupant
+        enemies |= ((index >= first_enemy) & (index < end_enemy)) << lowest_bit(others)
+        others &= others - 1
     for number in range(1, battle.trap_count + 1):
         x, y = battle.traps[number].x, battle.traps[number].y
-        if distance(unit, x, y) <= radius:
+        if distance(unit, x, y) <= STRIDE:
             bit = bit_of((x - unit.x) * turn, (y - unit.y) * turn)
             burning |= is_under(battle, x, y, TrapEffect.FIRE) << bit
             hazards |= is_known_hazard(battle, x, y, unit.side) << bit

@@ -82,7 +82,7 @@ class Forms:
         fields |= omitted(Omitted.STATIC, "round_limit defender options objective_count objectives zones defended_half")
         fields |= omitted(Omitted.STATIC, "works typical_damage typical_hp imagined")
         fields |= omitted(Omitted.DERIVED, "side first_side strength order_count playable_count orders duellists")
-        return Form(Battle, fields | omitted(Omitted.DERIVED, "unit_count trap_count end_event"))
+        return Form(Battle, fields | omitted(Omitted.DERIVED, "unit_count trap_count end_event reach"))
 
     def battalion(self) -> Form:
         fields: dict[str, Any] = {

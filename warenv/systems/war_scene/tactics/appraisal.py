@@ -20,7 +20,7 @@ from warenv.systems.war_scene.play.conditions import body_of, is_standing
 from warenv.systems.war_scene.play.far_squares import find_cell, may_choose
 from warenv.systems.war_scene.play.movement import may_move
 from warenv.systems.war_scene.play.preparation import BLOCKADE
-from warenv.systems.war_scene.play.reach import bit_of, cost_of, new_reach, spread, survey
+from warenv.systems.war_scene.play.reach import bit_of, cost_of, spread
 from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Phase, Role, Unit, battle_at
 from warenv.systems.war_scene.tactics.abilities import (
@@ -178,7 +178,8 @@ def _appraise_unit_orders(
     battle: Battle, here: Footing, summary: Summary, orders: Floats, first_line: int, thorough: bool
 ) -> None:
     unit = battle.units[battle.actor]
-    outlook, reach = new_outlook(), new_reach()
+    outlook = new_outlook()
+    reach = outlook.steps
     summarise_unit(battle, unit, summary)
     moves, outlook.thorough = 0, thorough
     survey_enemy(battle, unit, body_of(battle, unit), outlook)
@@ -187,7 +188,7 @@ def _appraise_unit_orders(
     if battle.phase != Phase.DUEL:
         _look_around(battle, unit, outlook, here, summary)
     if battle.phase == Phase.UNIT and may_move(battle, unit):
-        survey(battle, unit, reach)
+        outlook.steps = battle.reach
         spread(reach, unit, reach.hazards)
 
     for place in range(1, battle.playable_count):

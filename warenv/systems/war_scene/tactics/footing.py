@@ -91,7 +91,7 @@ def judge_squares(battle: Battle, outlook: Outlook) -> None:
         _look_further(squares, count, outlook.foes[number], outlook.pace)
     for number in range(outlook.friend_count):
         friend = battle.units[outlook.friends[number]]
-        x, y = np.float32(friend.x), np.float32(friend.y)
+        x, y = ONE * friend.x, ONE * friend.y  # as 32-bit floats
         for place in range(count):
             squares.friends[place] += within(max(abs(x - squares.x[place]), abs(y - squares.y[place])), ONE, HALF)
 

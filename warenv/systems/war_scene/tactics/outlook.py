@@ -19,7 +19,7 @@ from warenv.systems.war_scene.play.conditions import (
 )
 from warenv.systems.war_scene.play.victory import holder_of
 from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED
-from warenv.systems.war_scene.state import Battle, Place, Role, Unit
+from warenv.systems.war_scene.state import Battle, Place, Reach, Role, Unit
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots
 from warenv.systems.war_scene.tactics.routes import Route, plan_route
 from warenv.systems.war_scene.tactics.rows import Appraisal
@@ -102,6 +102,7 @@ class Outlook(Record):
     goal: int  # the objective to make for, or NOBODY
     per_turn: float  # turns of walking for a square
     reach: int
+    steps: Reach  # round known hazards
     squares: Squares
     route: Route
 
@@ -134,7 +135,7 @@ def _measure_arms(battle: Battle, unit: Unit, target: Unit, moves: int, arms: Ar
 
 @inner_rule
 def within(away: float, reach: float, damage: float) -> float:
-    return damage if away <= reach else ZERO  # type: ignore[no-any-return]
+    return damage if away <= reach else ZERO
 
 
 @inner_rule
