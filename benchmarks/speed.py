@@ -14,12 +14,21 @@ from warenv.evaluation.match import Match, play_matches
 from warenv.systems.catalogue import load_system
 
 _SPIEL, _ZOO, _PPO = "OpenSpiel go, `set_from`", "PettingZoo go", "stock MaskablePPO, idle, 24 x 24 x 16 inputs"
-_MANY = "`batch`, 4,096 battles"
 
 
 def _match(name: str) -> Work:
     system, general, seeds = load_system("skirmish"), load_general(name), itertools.count()
     return lambda: len(play_matches([Match(system, general, general, 256, next(seeds))])[0].table)
+
+
+def _batches() -> dict[str, tuple[Work, str]]:
+    works = {}
+    for count in (64, 256, 1024, 4096):
+        name = f"`batch`, {count:,} battles"
+        works[name] = (loops.batch(warenv.batch("skirmish", count)), _SPIEL)
+        if count > 64:
+            works[f"{name}, two threads"] = (loops.batch(warenv.batch("skirmish", count, threads=2)), name)
+    return works
 
 
 def _zeroing() -> Work:
@@ -44,11 +53,7 @@ def measure(seconds: float) -> list[list[str]]:
         _ZOO: (peers.pettingzoo_go(), None),
         "MAgent2 battle, agent-steps": (peers.magent2_battle(), None),
         "only zeroing 256 grids": (_zeroing(), None),
-        "`batch`, 256 battles": (loops.batch(warenv.batch("skirmish")), _SPIEL),
-        "`batch`, 64 battles": (loops.batch(warenv.batch("skirmish", 64)), _SPIEL),
-        "`batch`, 256 battles, two threads": (loops.batch(warenv.batch("skirmish", threads=2)), "`batch`, 256 battles"),
-        _MANY: (loops.batch(warenv.batch("skirmish", 4096)), _SPIEL),
-        f"{_MANY}, two threads": (loops.batch(warenv.batch("skirmish", 4096, threads=2)), _MANY),
+        **_batches(),
         "`env`": (loops.aec(warenv.env("skirmish")), _ZOO),
         "`parallel_env`": (loops.parallel(warenv.parallel_env("skirmish")), _ZOO),
         "`gym_env` against `greedy`": (loops.gym(warenv.gym_env("skirmish", "greedy")), _ZOO),

@@ -1,0 +1,38 @@
+"""The manual's examples run, and its tables name what the code has."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import warenv
+from warenv.training.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/environment.md"])
+def test_the_python_examples_play_battles(page):
+    for example in re.findall(r"```python\n(.*?)```", text_of(page), re.DOTALL):
+        names = {}
+        exec(example, names)
+        assert (names.get("env") or names["many"]).battles.status["steps"].max() > 50
+
+
+def test_every_plane_and_setting_is_described():
+    for page, names in (("docs/environment.md", warenv.env().plane_names), ("docs/training.md", Settings.model_fields)):
+        assert [name for name in names if f"`{name}`" not in text_of(page)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        headings = re.findall(
+            r"^#+ (.*)", (page.parent / (file or page.name)).read_text(encoding="utf-8"), re.MULTILINE
+        )
+        assert not heading or heading in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
