@@ -31,7 +31,7 @@ class General(ABC):
         """Give one or more orders in each of `rows`, all for the side that is to act there."""
         actions = np.empty(len(battles.rows), np.int64)
         self.choose(battles, rows, actions)
-        battles.system.apply(battles.memory, rows, actions)
+        battles.system.apply(battles.memory, rows, actions, new_log=False)
 
     def act(self, env: Any) -> Any:
         """What to pass to `env.step` next, for any of warenv's environments."""

@@ -25,8 +25,8 @@ _BUILT_IN: dict[str, Callable[[str], General]] = {
 }
 
 
-def load_general(source: Source) -> General:
+def load_general(source: Source, folder: Path = Path()) -> General:
     """A built-in general by name, or a saved one by path. A name wins: write "./greedy" for a folder of that name."""
     if isinstance(source, str) and fold(source) in _BUILT_IN:
         return _BUILT_IN[fold(source)](fold(source))
-    return read_general(locate("general", source, dict.fromkeys(_BUILT_IN, Path())))
+    return read_general(locate("general", source, dict.fromkeys(_BUILT_IN, Path()), folder))

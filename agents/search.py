@@ -14,21 +14,27 @@ from warenv.core.system import System
 _MEMORY = 4_000_000
 """Bytes of imagined battles at a time."""
 
+# A play-out is worth the side's lead in strength, and these are in the same unit.
+_VICTORY = 0.1
+_PRIOR_SPREAD = 0.02
+"""Added to what has been seen of an order's lead, so that one trial does not look certain."""
+
+_HOPE = 0.5
+"""An order leaves the race when it is this many standard errors behind the guide's choice."""
+
 
 @dataclass(frozen=True)
 class Search(General):
-    """Each round of trials plays out every order still in the race, on the same dice. It keeps its guide's choice
-    unless another does clearly better.
-    """
+    """A trial plays out each order still in the race, on the same dice. The guide's choice has to be clearly beaten."""
 
     name: str
     network: Network | None = None
-    """The guide, which plays both sides and judges the outcome. Without one, the system's best script plays."""
+    """The guide, which plays both sides. Without one, the system's best script plays."""
     orders: int = 5
     turns: int = 4
     """How far it looks: the rest of this turn, the enemy's, and so on."""
     budget: int = 2000
-    """Imagined orders, for one real one. The round of trials that passes this is the last."""
+    """Imagined orders, for one real one. The trial that passes this is the last."""
     doubt: float = 1.0
     """In standard errors: how far ahead another order must be."""
 
@@ -81,15 +87,6 @@ class Search(General):
         sides = battles.side[rows]
         for turn in range(self.turns):
             system.follow(self._guide(system), imagined.memory, copies[imagined.side[copies] == (sides + turn) % 2])
-        return self._judge(imagined, copies) * (1 - 2 * sides), imagined.status["steps"][copies] - battles.status[
-            "steps"
-        ][rows]
-
-    def _judge(self, battles: Battles, rows: Ints) -> Floats:
-        """For red."""
-        strength = battles.status["strength"][rows]
-        worths: Floats = strength[:, 0] - strength[:, 1]
-        return worths + _VICTORY * battles.red_rewards(rows)
-
-
-_PRIOR_SPREAD, _HOPE, _VICTORY = 0.02, 0.5, 0.1
+        status = imagined.status
+        red_lead = np.subtract(*status["strength"][copies].T) + _VICTORY * imagined.red_rewards(copies)
+        return red_lead * (1 - 2 * sides), status["steps"][copies] - battles.status["steps"][rows]

@@ -10,7 +10,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from warenv.agents import General, load_general
 from warenv.agents.network import Network
-from warenv.agents.saved import save_general
+from warenv.agents.saved import FILE_NAME, save_general
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame
 from warenv.core.system import System
@@ -54,8 +54,12 @@ def train(
     cluster: str | None = None,
     progress: Progress = lambda _: None,
 ) -> dict[str, Any]:
-    """Run a league until its time is up. `out` gets the general, the checkpoint and TensorBoard logs."""
+    """Run a league until its time is up. `out` gets its general, checkpoint and logs, in place of any others."""
     device = _device(device, cluster)
+    if not league.tally.rounds:
+        with blame(out):
+            for earlier in (out / FILE_NAME, *out.glob("tensorboard/events.out.tfevents.*")):
+                earlier.unlink(missing_ok=True)
     save_league(league, out)
     _compile(league.system)
     with blame(out):
@@ -76,7 +80,11 @@ def train(
 
 def _rival(general: General, system: System) -> Rival:
     general.check_suits(system)
-    return Rival(Path(general.name).name, general.weights) if isinstance(general, Network) else Rival(general.name)
+    return (
+        Rival(Path(general.name.removesuffix(FILE_NAME)).name or FILE_NAME, general.weights)
+        if isinstance(general, Network)
+        else Rival(general.name)
+    )
 
 
 def _device(name: str, cluster: str | None) -> str:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from warenv.agents import load_general
 from warenv.core.files import Source, blame, locate, read_toml
 from warenv.core.schema import Number, Section, Whole, validate
 from warenv.core.scoring import BLOCK, MAX_WIDTH
@@ -23,10 +24,10 @@ class Settings(Section):
     stat_spread: Annotated[Number, Field(ge=0, le=0.9)] = 0.4
 
     # Against whom.
-    opponents: Annotated[list[str], Field(min_length=1, max_length=64)] | None = None
+    opponents: Annotated[list[str], Field(min_length=1, max_length=32)] | None = None
     self_play: Share = 0.4
     snapshot_seconds: Seconds = 60.0
-    pool_size: Annotated[Whole, Field(ge=1, le=200)] = 12
+    pool_size: Annotated[Whole, Field(ge=1, le=50)] = 12  # any more might not fit in a file that can be read back
     exploiters: Annotated[Number, Field(ge=0, le=0.5)] = 0.1
     exploiter_seconds: Seconds = 180.0
 
@@ -55,4 +56,9 @@ def read_settings(source: Source | None) -> Settings:
     path = locate("settings", source, PRESETS)
     table = read_toml(path)
     with blame(path):
-        return validate(Settings, table)
+        settings = validate(Settings, table)
+        with blame("opponents"):
+            opponents = settings.opponents and [load_general(name, path.parent).name for name in settings.opponents]
+        with blame("teacher"):
+            teacher = settings.teacher and load_general(settings.teacher, path.parent.resolve()).name
+    return settings.model_copy(update={"opponents": opponents, "teacher": teacher})

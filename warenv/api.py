@@ -9,6 +9,7 @@ from gymnasium.vector import AutoresetMode
 
 from warenv.agents import General, load_general
 from warenv.core.battles import Battles, Player, whole_number
+from warenv.core.errors import InputError
 from warenv.core.files import Source
 from warenv.core.limits import MAX_BATCH
 from warenv.core.saved_battles import read_battle
@@ -118,9 +119,12 @@ def vector_env(
     *,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     copy: bool = True,
+    render_mode: None = None,
     **settings: Any,
 ) -> SideVectorEnv:
     """A Gymnasium `VectorEnv` for one side. `settings` are those of `batch`."""
+    if render_mode is not None:
+        raise InputError("a vector environment does not render; use gym_env to watch a battle")
     return SideVectorEnv(batch(scenario, num_envs, opponent=_general(opponent), **settings), autoreset_mode, copy)
 
 

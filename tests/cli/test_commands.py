@@ -60,6 +60,13 @@ def test_the_demo_leaves_a_general_that_loads_everywhere_and_a_report(run, tmp_p
     assert (tmp_path / "second/general.safetensors").read_bytes() == before
     run("train --minutes 0.01 --out second --overwrite")
     assert (tmp_path / "second/general.safetensors").read_bytes() != before
+    assert len(list((tmp_path / "second/tensorboard").iterdir())) == 1
+
+
+def test_rank_prints_ratings_and_payoffs(run):
+    figures = json.loads(run("rank random greedy --scenario war --battles 20 --mirror --json").out)
+    assert [one["general"] for one in figures["standings"]] == ["greedy", "random"]
+    assert "Nash share" in run("rank random greedy --battles 20 --move-stats 20 --drawn").out
 
 
 @pytest.mark.parametrize(
@@ -78,6 +85,9 @@ def test_the_demo_leaves_a_general_that_loads_everywhere_and_a_report(run, tmp_p
         ("balance --out bad.toml/report", "bad.toml/report: Not a directory"),
         ("train --minutes nan --out run", "--minutes"),
         ("train", "--out"),
+        ("train --out run --resume", "no run to resume"),
+        ("train --out run --resume --opponent greedy", "--opponent cannot be given with --resume"),
+        ("rank greedy", "two or more generals"),
         ("train --out bad.toml", "bad.toml: File exists"),
     ],
 )

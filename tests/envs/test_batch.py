@@ -2,6 +2,7 @@ import copy
 import gc
 import pickle
 import threading
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -48,7 +49,10 @@ def test_a_mended_grid_is_the_one_drawn_afresh(scenario, opponent, tmp_path):
         scenario.write_text(
             f'defender = "red"\nprep_time = 6\nobjectives = [[3, 3]]\n[map]\nrows = {rows}\n' + "".join(battalions)
         )
-    many, generator = warenv.batch(scenario, num_envs=48, opponent=opponent, side="both"), np.random.default_rng(0)
+    many, generator = (
+        warenv.batch(scenario, num_envs=48, opponent=opponent, side="both" if opponent else "red"),
+        np.random.default_rng(0),
+    )
     fresh = np.empty_like(many.reset()["observation"])
     for _ in range(1200):
         many.step(mixed_actions(many, generator))
@@ -110,6 +114,19 @@ def test_one_illegal_action_stops_the_whole_step():
     assert np.array_equal(many.battles.memory, before)
 
 
+def test_after_an_interrupted_step_only_a_reset_is_accepted(monkeypatch):
+    many = warenv.batch("skirmish", num_envs=4, opponent="greedy")
+    many.reset()
+    with monkeypatch.context() as patch:
+        patch.setattr(many.system, "refresh", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            many.step(many.random_actions())
+    with pytest.raises(warenv.InputError, match="interrupted"):
+        many.step([0] * 4)
+    many.reset()
+    many.step(many.random_actions())
+
+
 def test_grids_and_masks_cannot_be_written_to():
     many = warenv.batch("skirmish", num_envs=2)
     for array in many.reset().values():
@@ -136,6 +153,7 @@ def test_a_copy_continues_identically(clone):
         ({"observation": "gird"}, "did you mean 'grid'"),
         ({"opponent": "gredy"}, "did you mean 'greedy'"),
         ({"side": "green"}, "unknown side"),
+        ({"side": "blue"}, "needs an opponent"),
         ({"shaping": float("nan")}, "shaping must be a number"),
         ({"discount": 2}, "discount must be a number"),
     ],

@@ -22,6 +22,22 @@ def test_the_caller_has_one_side_and_gets_its_result(side):
         env.step(0)
 
 
+@pytest.mark.parametrize("opponent", ["greedy", "random"])
+def test_the_log_tells_of_every_wound_in_a_step_and_plain_samples_never_concede(opponent):
+    env, wounds = warenv.gym_env("skirmish", opponent=opponent), 0
+    env.action_space.seed(0)
+    for seed in range(8):
+        env.reset(seed=seed)
+        while not env.battles.first.result:
+            action, before = env.action_space.sample(), env.battles.first.strength[0]
+            env.step(action)
+            assert action not in env.system.surrenders
+            if env.battles.first.strength[0] < before:
+                wounds += 1
+                assert any(line.startswith("red_0") and "lose" in line for line in env.log())
+    assert wounds > 10
+
+
 def test_both_seats_come_in_turn():
     env = warenv.gym_env("skirmish", side="both")
     assert [env.reset(seed=seed)[1]["side"] for seed in (0, None, None, 1, None)] == [0, 1, 0, 1, 0]

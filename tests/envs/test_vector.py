@@ -1,5 +1,6 @@
 import copy
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
@@ -39,6 +40,16 @@ def test_a_row_is_what_the_single_environment_gives(mode):
             actions[1] = 9999  # ignored
             arrays, rewards, ended, _, infos = vector.step(actions)
             assert (rewards[1], ended[1], infos["shaping"][1].any()) == (0, False, False)
+
+
+def test_plain_samples_are_legal():
+    env, given = gymnasium.make_vec("warenv/skirmish-v0", 8, render_mode=None, autoreset_mode="same step"), set()
+    env.reset(seed=0)
+    for _ in range(400):
+        given |= set(actions := env.action_space.sample())
+        env.step(actions)
+    assert len(given) > 50
+    assert given.isdisjoint(env.battles.system.surrenders)
 
 
 def test_gymnasiums_wrapper_counts_its_episodes():

@@ -2,10 +2,12 @@
 
 import argparse
 import importlib
+import io
 import math
 import os
 import sys
 from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import NoReturn
 
@@ -142,13 +144,24 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         arguments = _parse(sys.argv[1:] if words is None else words)
         importlib.import_module(f"warenv.cli.{arguments.command}").run(arguments)
+        sys.stdout.flush()
     except InputError as error:
         print(f"warenv: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("warenv: interrupted", file=sys.stderr)
         return 130
+    except BrokenExecutor:
+        print("warenv: a worker died, perhaps for lack of memory; 'warenv train --resume' goes on", file=sys.stderr)
+        return 1
+    except OSError as error:
+        print(f"warenv: {error}", file=sys.stderr)
+        # If it is the output that failed, Python would fail on it again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     return 0

@@ -66,8 +66,10 @@ def _founded(system: System, out: Path, arguments: Namespace) -> "League":
 def _resumed(system: System, out: Path, arguments: Namespace) -> "League":
     from warenv.training.checkpoint import load_league
 
-    if arguments.overwrite:
-        raise InputError("give --resume or --overwrite, not both")
+    others = {"--overwrite": arguments.overwrite, "--opponent": arguments.opponent}
+    for flag, given in (others | {"--settings": arguments.settings, "--from": arguments.start}).items():
+        if given:
+            raise InputError(f"{flag} cannot be given with --resume, which keeps the run's own opponents and settings")
     league = load_league(system, out)
     if arguments.minutes:
         league.tally.planned = league.tally.spent + 60 * arguments.minutes

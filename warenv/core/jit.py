@@ -8,6 +8,7 @@ import functools
 import hashlib
 import re
 import sys
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -21,7 +22,7 @@ from numba.core.typing.templates import infer_global
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PACKAGE = Path(__file__).parent.parent
-_OPTIONS = {"cache": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -64,12 +65,25 @@ def _widen(argument: Any) -> Any:
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
     # Numba reads the folder from its configuration as it decorates, and has no argument for it.
     configured = numba.config.CACHE_DIR
-    root = Path(configured or platformdirs.user_cache_dir("warenv"))
-    numba.config.CACHE_DIR = str(root / _fingerprint(Path(function.__code__.co_filename)))
+    root = _cache_root(configured or platformdirs.user_cache_dir("warenv"))
+    if root:
+        numba.config.CACHE_DIR = str(root / _fingerprint(Path(function.__code__.co_filename)))
     try:
-        return numba.njit(**_OPTIONS, **options)(function)
+        return numba.njit(cache=root is not None, **_OPTIONS, **options)(function)
     finally:
         numba.config.CACHE_DIR = configured
+
+
+@functools.cache
+def _cache_root(folder: str) -> Path | None:
+    """None if it cannot be written to. Numba would then use a folder without the fingerprint, and load stale code."""
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        print(f"warenv: cannot write to {folder}, so every run compiles; set NUMBA_CACHE_DIR", file=sys.stderr)
+        return None
+    return Path(folder)
 
 
 @functools.cache

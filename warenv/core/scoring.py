@@ -16,7 +16,7 @@ from warenv.core.jit import kernel, rule
 from warenv.core.records import Floats, Ints
 
 BLOCK = 32
-MAX_WIDTH = 512
+MAX_WIDTH = 256
 
 
 @dataclass(frozen=True)

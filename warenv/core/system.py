@@ -56,6 +56,8 @@ class System(ABC):
     scripts: ClassVar[tuple[str, ...]]
     yardstick: ClassVar[str]
     """The strongest script."""
+    surrenders: ClassVar[tuple[int, ...]] = ()
+    """The actions that give a battle up."""
     held_out: ClassVar[str | None] = None
     """A script that training leaves out, to show how a general does against play that it has never met."""
     planes: ClassVar[dict[str, int]]
@@ -110,7 +112,7 @@ class System(ABC):
         """Begin the battles that their status's seed, number and family stand for. None is over at its start."""
 
     @abstractmethod
-    def apply(self, memory: Bytes, rows: Ints, actions: Ints) -> None:
+    def apply(self, memory: Bytes, rows: Ints, actions: Ints, new_log: bool = True) -> None:
         """Give legal orders, and play on to the next choice. Nothing here checks that they are legal."""
 
     @abstractmethod
@@ -165,7 +167,7 @@ class System(ABC):
 
     @abstractmethod
     def log_text(self, battle: Bytes) -> list[str]:
-        """What followed from the last order, if the system was loaded to keep a log."""
+        """What has happened since `apply` last began a new log, if the system was loaded to keep one."""
 
     @abstractmethod
     def scene(self, battle: Bytes) -> Scene:

@@ -45,7 +45,7 @@ class Batch:
         self._shown = Shown(self._buffers["observation"], sketches, self._buffers["action_mask"], draws)
         self._signs = 1 - 2 * np.array(self.system.sides, np.float32)
         self._crew: Crew | None = None
-        self._started = False
+        self._started = self._lingering = False
         self._show_buffers()
 
     def _show_buffers(self) -> None:
@@ -72,7 +72,6 @@ class Batch:
         self.seed = self.seed if seed is None else whole_number("seed", seed, 0, MAX_SEED)
         self.rewards[:], self.shaping[:], self.terminated[:] = 0, 0, False
         self._in_threads(self._reset_share)
-        self._started = True
         return self.arrays
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Floats, NDArray[np.bool_]]:
@@ -102,7 +101,7 @@ class Batch:
 
     def _need_battles(self) -> None:
         if not self._started:
-            raise InputError("there are no battles yet; call reset() first")
+            raise InputError("there are no battles yet, or a step was interrupted; call reset() first")
 
     def _step(self, actions: ArrayLike, renew: bool) -> tuple[Observation, Floats, NDArray[np.bool_]]:
         self._need_battles()
@@ -110,23 +109,27 @@ class Batch:
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
             raise IllegalOrderError(f"expected {self.num_envs} whole numbers, not {given.dtype} of shape {given.shape}")
         orders = np.array(given, np.int64)
-        ended = self.battles.result != 0 if not renew and self.terminated.any() else None
+        ended = self.battles.result != 0 if self._lingering and self.terminated.any() else None
         if ended is not None:
             orders[ended] = PASS
         if (row := find_masked_order(self._shown.masks, orders)) >= 0:
             raise self.battles.refuse(row, int(orders[row]))
+        self._lingering = not renew
         self.rewards.fill(0)
         self.terminated.fill(False)
         self._in_threads(lambda rows: self._step_share(rows, orders, ended, renew))
         return self.arrays, self.rewards, self.terminated
 
     def _in_threads(self, work: Work) -> None:
+        """If this is interrupted, masks may not match their battles, and only a reset makes the batch safe again."""
+        self._started = False
         if self.threads == 1:
             work(self.battles.rows)
-            return
-        if not (self._crew and self._crew.at_hand):
-            self._crew = Crew(self.battles.rows, self.threads)
-        self._crew.run(work)
+        else:
+            if not (self._crew and self._crew.at_hand):
+                self._crew = Crew(self.battles.rows, self.threads)
+            self._crew.run(work)
+        self._started = True
 
     def _reset_share(self, rows: Ints) -> None:
         self.series.restart(rows, self.seed)

@@ -12,18 +12,23 @@ from warenv.core.records import Ints
 Work = Callable[[Ints], None]
 
 
-def _serve(share: Ints, jobs: SimpleQueue[Work | None], reports: SimpleQueue[Exception | None]) -> None:
-    while work := jobs.get():
+Reports = SimpleQueue[Exception | None]
+Jobs = SimpleQueue[tuple[Work, Reports] | None]
+
+
+def _serve(share: Ints, jobs: Jobs) -> None:
+    while job := jobs.get():
+        work, reports = job
         try:
             work(share)
         except Exception as error:
             reports.put(error)
         else:
             reports.put(None)
-        del work  # or a waiting thread would keep its batch alive
+        del job, work  # or a waiting thread would keep its batch alive
 
 
-def _dismiss(queues: list[SimpleQueue[Work | None]]) -> None:
+def _dismiss(queues: list[Jobs]) -> None:
     for jobs in queues:
         jobs.put(None)
 
@@ -33,10 +38,9 @@ class Crew:
 
     def __init__(self, rows: Ints, threads: int) -> None:
         self._own, *shares = np.array_split(rows, threads)
-        self._queues: list[SimpleQueue[Work | None]] = [SimpleQueue() for _ in shares]
-        self._reports: SimpleQueue[Exception | None] = SimpleQueue()
+        self._queues: list[Jobs] = [SimpleQueue() for _ in shares]
         self._threads = [
-            threading.Thread(target=_serve, args=(share, jobs, self._reports), daemon=True)
+            threading.Thread(target=_serve, args=(share, jobs), daemon=True)
             for share, jobs in zip(shares, self._queues, strict=True)
         ]
         for thread in self._threads:
@@ -49,11 +53,13 @@ class Crew:
         return self.dismiss.alive and self._threads[0].is_alive()
 
     def run(self, work: Work) -> None:
+        # A new queue, as an interrupted run may leave a report in the last one.
+        reports: Reports = SimpleQueue()
         for jobs in self._queues:
-            jobs.put(work)
+            jobs.put((work, reports))
         try:
             work(self._own)
         finally:
-            errors = [self._reports.get() for _ in self._queues]
+            errors = [reports.get() for _ in self._queues]
         for error in filter(None, errors):
             raise error

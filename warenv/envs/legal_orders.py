@@ -1,4 +1,4 @@
-"""An action space that knows which of its actions are legal."""
+"""Action spaces that know which of their actions are legal."""
 
 from typing import Any
 
@@ -7,16 +7,22 @@ from gymnasium import spaces
 
 from warenv.core.records import Masks
 from warenv.core.status import PASS
+from warenv.envs.batch import Batch
 
 
 class LegalOrders(spaces.Discrete[np.int64]):
-    """A `Discrete` whose plain `sample()` is a legal action, since the environment refuses any other.
+    """A `Discrete` whose plain `sample()` is a legal action that does not concede.
 
     What follows `seed` may not depend on what came before it, so until the next reset or step only PASS is known
     to be legal.
     """
 
     legal: Masks | None = None
+
+    def __init__(self, n: int, surrenders: tuple[int, ...] = ()) -> None:
+        super().__init__(n)
+        self._playable = np.ones(n, np.int8)
+        self._playable[list(surrenders)] = 0
 
     def seed(self, seed: int | None = None) -> Any:
         if seed is not None:
@@ -26,4 +32,18 @@ class LegalOrders(spaces.Discrete[np.int64]):
     def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
         if mask is not None or probability is not None:
             return super().sample(mask, probability)
-        return np.int64(PASS) if self.legal is None else super().sample(self.legal)
+        return np.int64(PASS) if self.legal is None else super().sample(self.legal & self._playable)
+
+
+class LegalBatchOrders(spaces.MultiDiscrete):
+    """The same for a batch, once it has battles."""
+
+    def __init__(self, batch: Batch) -> None:
+        super().__init__(np.full(batch.num_envs, batch.system.action_count))
+        self._batch = batch
+        self._playable = ~np.isin(np.arange(batch.system.action_count), batch.system.surrenders)
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        if mask is not None or probability is not None:
+            return super().sample(mask, probability)
+        return (self.np_random.random(self._batch.masks.shape) * self._batch.masks * self._playable).argmax(1)

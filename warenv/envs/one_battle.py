@@ -113,7 +113,7 @@ class OneBattle:
         return self.system.order_text(self.battles.memory, self._check(action))
 
     def log(self) -> list[str]:
-        """The rolls, wounds and moves that followed from the last order."""
+        """The rolls, wounds and moves that followed from the last step, an opponent's answers included."""
         return self.system.log_text(self._need_battle())
 
     def state(self) -> Bytes:

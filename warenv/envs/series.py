@@ -25,6 +25,8 @@ class Series:
 
     def __init__(self, battles: Battles, shaping: Shaping, opponents: Sequence[Player] = (), seat: str = "red") -> None:
         self.battles, self.opponents, self.seat = battles, list(opponents), resolve("side", seat, SEATS)
+        if self.seat != "red" and not opponents:
+            raise InputError(f"side={seat!r} needs an opponent; without one, the caller has both sides")
         self.seed = 0
         self.sides = np.zeros(len(battles.rows), np.int64)
         """The caller's side in each battle. Without an opponent the caller has both, and this is red."""

@@ -40,7 +40,7 @@ class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
         self._side = 0
         self._finished = False
         self.observation_space = self._observer.space()
-        self.action_space = self._orders = LegalOrders(system.action_count)
+        self.action_space = self._orders = LegalOrders(system.action_count, system.surrenders)
         self._mask: Masks = np.zeros(system.action_count, np.int8)
 
     def reset(

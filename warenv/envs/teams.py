@@ -24,7 +24,7 @@ class Teams(OneBattle):
         super().__init__(system, observation, render_mode, family, shaping)
         self.possible_agents = list(system.agents)
         self.observation_spaces = dict.fromkeys(system.agents, self._observer.space())
-        self.action_spaces = {agent: LegalOrders(system.action_count) for agent in system.agents}
+        self.action_spaces = {agent: LegalOrders(system.action_count, system.surrenders) for agent in system.agents}
         self.state_space = self._observer.grid_space()
         self._signs = {agent: 1 - 2 * side for agent, side in zip(system.agents, system.sides, strict=True)}
 

@@ -8,11 +8,15 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from warenv.core.errors import InputError
+from warenv.core.names import resolve
 from warenv.core.records import Floats, Ints
 from warenv.envs.batch import Batch
+from warenv.envs.legal_orders import LegalBatchOrders
 from warenv.envs.observer import Observation
 
 Flags = NDArray[np.bool_]
+
+_MODES = {name: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP) for name in (mode.value, mode.name)}
 
 
 class SideVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
@@ -21,16 +25,14 @@ class SideVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
     def __init__(self, batch: Batch, autoreset_mode: AutoresetMode | str, copy: bool) -> None:
         self.batch, self.battles, self.num_envs, self.copy = batch, batch.battles, batch.num_envs, copy
         self.plane_names = batch.plane_names
-        modes = {AutoresetMode.NEXT_STEP.value: False, AutoresetMode.SAME_STEP.value: True}
-        mode = getattr(autoreset_mode, "value", autoreset_mode)
-        if mode not in modes:
-            raise InputError(f"autoreset_mode must be {' or '.join(modes)}, not {mode!r}")
-        self._same_step = modes[mode]
-        self.metadata = {"autoreset_mode": AutoresetMode(mode), "render_modes": []}
+        name = autoreset_mode.value if isinstance(autoreset_mode, AutoresetMode) else autoreset_mode
+        mode = _MODES[resolve("autoreset mode", name, _MODES)]
+        self._same_step = mode == AutoresetMode.SAME_STEP
+        self.metadata = {"autoreset_mode": mode, "render_modes": []}
         self.single_observation_space = batch.single_observation_space
         self.single_action_space = batch.single_action_space
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.action_space = LegalBatchOrders(batch)
         self._next_seed = batch.seed
 
     def reset(

@@ -13,7 +13,8 @@ import pytest
 from tests.tabletop import ADVANTAGE, DISADVANTAGE, PLAIN, WEST, blue, lay_out, red
 from warenv.core.dice import fix_rolls, seed_dice
 from warenv.systems.war_scene.actions import Order
-from warenv.systems.war_scene.play.attacks import forecast, weapon_for
+from warenv.systems.war_scene.play.attacks import weapon_for
+from warenv.systems.war_scene.play.odds import forecast
 from warenv.systems.war_scene.state import Phase, battle_at
 
 D20 = range(1, 21)

@@ -24,14 +24,14 @@ def raise_armies(memory: Bytes, rows: Ints, setup: Bytes) -> None:
 @rule
 def take_step(battle: Battle, action: int) -> None:
     battle.steps += 1
-    battle.end_event = battle.first_event
     battle.last_action = action
     give_order(battle, action)
 
 
 @kernel
-def give_orders(memory: Bytes, rows: Ints, actions: Ints) -> None:
+def give_orders(memory: Bytes, rows: Ints, actions: Ints, new_log: bool) -> None:
     for row in rows:
         battle = battle_at(memory, row)
+        battle.end_event = battle.first_event if new_log else battle.end_event
         # A battle that has just been raised has a step of -1, and is only led to its first question.
         take_step(battle, actions[row] if battle.steps >= 0 else PASS)

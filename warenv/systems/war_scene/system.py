@@ -50,6 +50,7 @@ class WarScene(System):
     default_rules = "as-written"
     scripts = tuple(_STYLES)
     yardstick = "tactician"
+    surrenders = (Order.CONCEDE.value,)
     held_out = "kiter"
     planes = PLANES
     sketch_bytes = ctypes.sizeof(Sketch)
@@ -130,10 +131,10 @@ class WarScene(System):
 
     def start(self, memory: Bytes, rows: Ints) -> None:
         raise_armies(memory, rows, self.setup)
-        give_orders(memory, rows, _NO_ACTIONS)
+        give_orders(memory, rows, _NO_ACTIONS, True)
 
-    def apply(self, memory: Bytes, rows: Ints, actions: Ints) -> None:
-        give_orders(memory, rows, actions)
+    def apply(self, memory: Bytes, rows: Ints, actions: Ints, new_log: bool = True) -> None:
+        give_orders(memory, rows, actions, new_log)
 
     def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
         draw_grids(memory, rows, agent, grids.reshape(-1, PLANE_COUNT), _NO_SKETCHES)

@@ -11,9 +11,10 @@ from warenv.systems.war_scene.actions import (
 )
 from warenv.systems.war_scene.events import Happening
 from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, StatsTable, UnitTable
-from warenv.systems.war_scene.play.attacks import forecast, weapon_for
+from warenv.systems.war_scene.play.attacks import weapon_for
 from warenv.systems.war_scene.play.board import as_seen, neighbour, occupant_beside
 from warenv.systems.war_scene.play.far_squares import find_cell
+from warenv.systems.war_scene.play.odds import forecast
 from warenv.systems.war_scene.rulebook import NOBODY, Effect
 from warenv.systems.war_scene.state import Area, Battle, Event, Phase, Role, Unit
 

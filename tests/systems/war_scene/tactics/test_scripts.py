@@ -117,3 +117,29 @@ def test_scripts_read_the_live_rules(tmp_path):
         while env.agent_selection != "red_0":
             env.step(0)
         assert f"attack blue_0 {name}" in env.order_text(load_general("greedy").act(env))
+
+
+def walled(tmp_path, head, rows, red, blue):
+    path = tmp_path / "walled.toml"
+    battalions = [
+        f'[[battalions]]\nside = "{side}"\nfaction = "mixed"\nunits = {["fighter"] * len(at)}\nat = {at}\n'
+        for side, at in (("red", red), ("blue", blue))
+    ]
+    path.write_text(f"{head}\n[map]\nrows = {rows}\n" + "".join(battalions))
+    return load_system(path)
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_a_known_trap_in_the_only_gap_does_not_stop_an_attack(name, tmp_path):
+    rows = ["..........#......"] * 3 + ["." * 17] + ["..........#......"] * 3
+    system = walled(tmp_path, 'defender = "blue"\nprep_time = 8', rows, [[0, y] for y in range(1, 6)], [[13, 3]])
+    (outcomes,) = play_matches([Match(system, load_general(name), load_general("turtle"), 200)])
+    assert outcomes.red_scores.mean() > 0.9
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_scripts_walk_round_a_wall_to_an_objective(name, tmp_path):
+    rows = ["..........#."] + ["....#.....#."] * 6
+    system = walled(tmp_path, "objectives = [[6, 6]]", rows, [[0, 6]], [[11, 0]])
+    (outcomes,) = play_matches([Match(system, load_general(name), load_general(name), 10)])
+    assert outcomes.red_scores.mean() == 1

@@ -70,25 +70,28 @@ def draw_scenario(generator: Generator) -> ScenarioFile:
 
     sizes = [between(3, 7) for _ in range(int(generator.choice([1, 1, 1, 2, 2, 3])))]
     width, height = between(12, 32), between(8 + 4 * len(sizes), 32)
-    led = bool(generator.random() < 0.9)
+    led, walled = bool(generator.random() < 0.9), generator.random() < 0.4
+    field: dict[str, object] = {"width": width, "height": height}
+    field |= {"difficult": generator.uniform(0, 0.2), "impassable": generator.uniform(0, 0.08)}
     table: dict[str, object] = {
         "round_limit": int(generator.choice([15, 25, 40, 40])),
         "deploy": bool(generator.random() < 0.25),
         "extra_hp": int(generator.choice([0, 0, 0, 0, 20])),
-        "map": {
-            "width": width,
-            "height": height,
-            "difficult": generator.uniform(0, 0.2),
-            "impassable": generator.uniform(0, 0.08),
-        },
+        "map": field,
         "battalions": [
             {"side": side, "faction": RANDOM_FACTION, "size": size, "commander": led}
             for side in SIDES
             for size in sizes
         ],
     }
-    if generator.random() < 0.35:
-        table |= {"defender": SIDES[between(0, 1)], "prep_time": between(2, 16)}
+    defender = between(0, 1)
+    if generator.random() < (0.7 if walled else 0.3):
+        table |= {"defender": SIDES[defender], "prep_time": between(2, 20)}
+    if walled:
+        wall = between(width // 2 + 1, 3 * width // 4 - 1)
+        column = wall if defender else width - 1 - wall
+        gaps = [between(0, height - 1) for _ in range(between(1, 2))]
+        field["rows"] = ["." * column + ("." if y in gaps else "#") + "." * (width - 1 - column) for y in range(height)]
     if generator.random() < 0.25:
-        table["objectives"] = [[width // 2, height * part // 6] for part in ([3], [1, 3, 5])[between(0, 1)]]
+        table["objectives"] = [[width // 2, height * part // 6] for part in ([between(0, 5)], [1, 3, 5])[between(0, 1)]]
     return validate(ScenarioFile, table)

@@ -1,32 +1,23 @@
 """Weapon attacks: who may be attacked, the roll, the damage, the cavalry's charge and the juicer's push."""
 
-from warenv.core.dice import below, d20_chance, mean_roll, roll_d20, roll_dice
+from warenv.core.dice import below, mean_roll, roll_d20, roll_dice
 from warenv.core.jit import inner_rule, rule
 from warenv.systems.war_scene.events import Happening, note
 from warenv.systems.war_scene.play.board import apart, distance, neighbour
-from warenv.systems.war_scene.play.casualties import breaking_point, side_hp, wound
+from warenv.systems.war_scene.play.casualties import wound
 from warenv.systems.war_scene.play.conditions import (
     armour_class,
     attack_bonus,
     body_of,
     is_able,
-    is_blinded,
-    is_engaged,
-    is_helpless,
     is_hidden,
-    resists,
 )
 from warenv.systems.war_scene.play.movement import can_step, enter, is_mobile, must_disengage, spend_action
+from warenv.systems.war_scene.play.odds import count_luck, edge_of, forecast, gap_between, is_sure_critical
 from warenv.systems.war_scene.play.traps import is_known_hazard
 from warenv.systems.war_scene.refusals import Refusal
-from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED, Weapon
+from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED
 from warenv.systems.war_scene.state import Battle, Place, Role, Unit
-
-
-@rule
-def gap_between(unit: Unit, target: Unit) -> int:
-    """The distance that an attack has to cross. Duellists are always face to face."""
-    return 1 if unit.place == Place.DUELLING else apart(unit, target)
 
 
 @rule
@@ -68,67 +59,6 @@ def attack_refusal(battle: Battle, unit: Unit, target: Unit, own_turn: bool) -> 
 
 
 @rule
-def has_advantage(battle: Battle, unit: Unit, target: Unit) -> bool:
-    return unit.focused_until > battle.clock or is_helpless(battle, target)
-
-
-@rule
-def is_cowed(battle: Battle, unit: Unit, target: Unit) -> bool:
-    cowed = False
-    if target.roaring_until > battle.clock:
-        for place in range(target.cowed_count):
-            cowed |= target.cowed[place] == unit.index
-    return cowed
-
-
-@rule
-def edge_of(battle: Battle, unit: Unit, target: Unit, ranged: bool, reach: int) -> int:
-    """1 for advantage, -1 for disadvantage, 0 for neither or both."""
-    hampered = is_cowed(battle, unit, target) or is_blinded(battle, unit, unit.x, unit.y)
-    if ranged and not hampered:
-        pressed = (
-            is_able(battle, target) if unit.place == Place.DUELLING else is_engaged(battle, unit.side, unit.x, unit.y)
-        )
-        hampered = pressed or gap_between(unit, target) > reach
-    return has_advantage(battle, unit, target) - hampered
-
-
-@rule
-def hit_chance(bonus: int, ac: int, edge: int) -> float:
-    return d20_chance(min(max(ac - bonus, 2), 20), edge)
-
-
-@rule
-def is_sure_critical(battle: Battle, unit: Unit, target: Unit) -> bool:
-    return battle.options.stun_crits and target.stunned_until > battle.clock and gap_between(unit, target) <= 1
-
-
-@inner_rule
-def damage_on_hit(battle: Battle, unit: Unit, weapon: Weapon, target: Unit) -> tuple[float, float]:
-    """The mean damage of an ordinary hit, and what a critical one adds, rounding apart."""
-    total = mean_roll(weapon.damage) + attack_bonus(battle, unit)
-    dice = mean_roll(weapon.damage) - weapon.damage.plus
-    if unit.raging_until > battle.clock:
-        total += mean_roll(unit.stats.special.amount)
-        dice += mean_roll(unit.stats.special.amount) - unit.stats.special.amount.plus
-    share = 0.5 if resists(battle, target, weapon.physical) else 1.0
-    if battle.options.damage_decay and unit.role == Role.TROOPS:
-        share *= unit.hp / unit.stats.hp
-    return max(total, 0.0) * share, 0.0 if target.role == Role.BLOCKADE else dice * share
-
-
-@rule
-def forecast(battle: Battle, unit: Unit, which: int, target: Unit) -> tuple[float, float]:
-    """The chance to hit with a weapon from where the unit stands, and the attack's mean damage."""
-    weapon = unit.stats.weapons[which]
-    edge = edge_of(battle, unit, target, which == RANGED, weapon.reach)
-    chance = hit_chance(weapon.bonus + attack_bonus(battle, unit), armour_class(battle, target), edge)
-    critical = chance if is_sure_critical(battle, unit, target) else d20_chance(20, edge)
-    ordinary, extra = damage_on_hit(battle, unit, weapon, target)
-    return chance, chance * ordinary + critical * extra
-
-
-@rule
 def weapon_for(battle: Battle, unit: Unit, target: Unit, own_turn: bool) -> int:
     """The weapon of a legal attack. A unit that could use either uses the one with the higher mean damage."""
     gap = gap_between(unit, target)
@@ -163,13 +93,6 @@ def roll_with_weapon(battle: Battle, unit: Unit, which: int, target: Unit) -> in
 
 
 @rule
-def _count_luck(battle: Battle, target: Unit, damage: float) -> None:
-    """Note damage that the dice gave, or withheld, beyond their mean."""
-    if target.role != Role.BLOCKADE:
-        battle.luck += (2 * target.side - 1) * damage / side_hp(battle, target.side)[1]
-
-
-@rule
 def _imagine_swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
     """Within half of the forecast either way. Real dice would drown the difference between two orders."""
     damage = forecast(battle, unit, which, target)[1] * (0.5 + 0.01 * below(battle.dice, 101))
@@ -183,21 +106,14 @@ def swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
     """One weapon attack and its damage, with no movement."""
     if battle.imagined:
         return _imagine_swing(battle, unit, which, target)
-    weapon, left = unit.stats.weapons[which], target.hp - breaking_point(battle, target)
-    edge = edge_of(battle, unit, target, which == RANGED, weapon.reach)
-    chance = hit_chance(weapon.bonus + attack_bonus(battle, unit), armour_class(battle, target), edge)
-    usual, _ = damage_on_hit(battle, unit, weapon, target)
-    face = roll_to_hit(battle, unit, target, weapon.bonus, edge)
-    # A blow that breaks a unit also takes the hit points with which it flees.
-    _count_luck(battle, target, ((face > 0) - chance) * (usual if usual < left else target.hp))
+    weapon, face = unit.stats.weapons[which], roll_with_weapon(battle, unit, which, target)
     if face == 0:
+        count_luck(battle, unit, which, target, face, 0.0)
         return False
     critical = (face == 20 or is_sure_critical(battle, unit, target)) and target.role != Role.BLOCKADE
     times = 2 if critical else 1
     damage = roll_dice(battle.dice, times * weapon.damage.count, weapon.damage.sides)
-    mean = mean_roll(weapon.damage) - weapon.damage.plus
-    surplus = damage - times * mean + ((face == 20) - d20_chance(20, edge) / chance) * mean
-    _count_luck(battle, target, surplus * (1.0 if 1.5 * usual < left else 0.5 if 0.5 * usual < left else 0.0))
+    count_luck(battle, unit, which, target, face, damage - times * (mean_roll(weapon.damage) - weapon.damage.plus))
     damage += weapon.damage.plus + attack_bonus(battle, unit)
     if unit.raging_until > battle.clock:
         extra = unit.stats.special.amount

@@ -3,7 +3,7 @@
 from warenv.core.dice import roll
 from warenv.core.jit import rule
 from warenv.systems.war_scene.events import Happening, note
-from warenv.systems.war_scene.play.attacks import attack_refusal, edge_of, gap_between, roll_to_hit, target_refusal
+from warenv.systems.war_scene.play.attacks import attack_refusal, roll_to_hit, target_refusal
 from warenv.systems.war_scene.play.board import apart, distance, is_free, neighbour
 from warenv.systems.war_scene.play.casualties import count_heads, wound
 from warenv.systems.war_scene.play.conditions import (
@@ -16,6 +16,7 @@ from warenv.systems.war_scene.play.conditions import (
     speed_of,
 )
 from warenv.systems.war_scene.play.movement import enter, spend_action
+from warenv.systems.war_scene.play.odds import edge_of, gap_between
 from warenv.systems.war_scene.refusals import Refusal
 from warenv.systems.war_scene.rulebook import NOBODY, Effect
 from warenv.systems.war_scene.state import Battle, Place, Unit

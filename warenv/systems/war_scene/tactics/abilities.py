@@ -2,7 +2,6 @@
 
 from warenv.core.dice import d20_chance, mean_roll
 from warenv.core.jit import rule
-from warenv.systems.war_scene.play.attacks import edge_of, hit_chance
 from warenv.systems.war_scene.play.board import apart
 from warenv.systems.war_scene.play.conditions import (
     ability_edge,
@@ -12,6 +11,7 @@ from warenv.systems.war_scene.play.conditions import (
     is_standing,
 )
 from warenv.systems.war_scene.play.features import affected_beside, feature_of, hide_dc, roar_bonus
+from warenv.systems.war_scene.play.odds import edge_of, hit_chance
 from warenv.systems.war_scene.play.specials import next_rallied, teleport_dc
 from warenv.systems.war_scene.rulebook import NOBODY, Effect
 from warenv.systems.war_scene.state import Battle, Place, Role, Unit

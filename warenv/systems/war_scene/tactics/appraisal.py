@@ -14,11 +14,12 @@ from warenv.systems.war_scene.actions import (
     special_target,
     strike_target,
 )
-from warenv.systems.war_scene.play.attacks import forecast, weapon_for
+from warenv.systems.war_scene.play.attacks import weapon_for
 from warenv.systems.war_scene.play.board import as_seen, neighbour, new_area, occupant_beside
 from warenv.systems.war_scene.play.conditions import body_of, is_standing
 from warenv.systems.war_scene.play.far_squares import find_cell, may_choose
 from warenv.systems.war_scene.play.movement import may_move
+from warenv.systems.war_scene.play.odds import forecast
 from warenv.systems.war_scene.play.preparation import BLOCKADE
 from warenv.systems.war_scene.play.reach import bit_of, cost_of, spread
 from warenv.systems.war_scene.rulebook import NOBODY

@@ -117,7 +117,8 @@ def read_footing(battle: Battle, unit: Unit, outlook: Outlook, place: int, footi
     footing.objective_gap = 0.0
     if outlook.goal != NOBODY:
         goal = battle.objectives[outlook.goal]
-        footing.objective_gap = max(abs(goal.x - x), abs(goal.y - y)) * outlook.per_turn
+        straight = max(abs(goal.x - x), abs(goal.y - y))
+        footing.objective_gap = walking_distance(battle, outlook.route_to_goal, x, y, straight) * outlook.per_turn
 
 
 @rule

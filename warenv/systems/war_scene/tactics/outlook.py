@@ -7,7 +7,6 @@ import numpy as np
 from warenv.core.dice import d20_chance
 from warenv.core.jit import inner_rule, rule
 from warenv.core.records import Array, Record, record, scratch
-from warenv.systems.war_scene.play.attacks import damage_on_hit, has_advantage, hit_chance, is_cowed
 from warenv.systems.war_scene.play.board import apart, distance
 from warenv.systems.war_scene.play.conditions import (
     armour_class,
@@ -17,11 +16,12 @@ from warenv.systems.war_scene.play.conditions import (
     is_standing,
     resists,
 )
+from warenv.systems.war_scene.play.odds import damage_on_hit, has_advantage, hit_chance, is_cowed
 from warenv.systems.war_scene.play.victory import holder_of
 from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED
 from warenv.systems.war_scene.state import Battle, Place, Reach, Role, Unit
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots
-from warenv.systems.war_scene.tactics.routes import Route, plan_route
+from warenv.systems.war_scene.tactics.routes import Route, plan_route, plan_route_to
 from warenv.systems.war_scene.tactics.rows import Appraisal
 
 MAX_NEAR = 24
@@ -105,6 +105,7 @@ class Outlook(Record):
     steps: Reach  # round known hazards
     squares: Squares
     route: Route
+    route_to_goal: Route
 
 
 new_outlook = scratch(Outlook)
@@ -241,6 +242,8 @@ def survey_enemy(battle: Battle, unit: Unit, body: Unit, outlook: Outlook) -> No
         away = distance(body, objective.x, objective.y)
         if away < least and (away == 0 or holder_of(battle, objective) != unit.side):
             outlook.goal, least = place, away
+    if outlook.goal != NOBODY:
+        plan_route_to(battle, body, battle.objectives[outlook.goal], outlook.route_to_goal)
 
 
 @rule

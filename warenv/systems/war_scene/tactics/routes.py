@@ -1,11 +1,10 @@
-"""Walking distance to the enemy, round whatever is in the way."""
+"""Walking distance to the enemy or an objective, round whatever is in the way."""
 
 from warenv.core.jit import rule
 from warenv.core.records import Record, record
 from warenv.systems.war_scene.play.board import (
     UNREACHED,
     Flood,
-    apart,
     distance,
     flood_index,
     is_ground,
@@ -13,7 +12,7 @@ from warenv.systems.war_scene.play.board import (
     wet,
 )
 from warenv.systems.war_scene.play.conditions import is_standing
-from warenv.systems.war_scene.state import STRIDE, Battle, Terrain, Unit
+from warenv.systems.war_scene.state import STRIDE, Battle, Point, Terrain, Unit
 
 
 @record
@@ -29,17 +28,18 @@ def _is_open(battle: Battle, x: int, y: int, dx: int, dy: int) -> bool:
 
 
 @rule
-def _is_clear(battle: Battle, unit: Unit, target: Unit) -> bool:
+def _is_clear(battle: Battle, unit: Unit, goal_x: int, goal_y: int) -> bool:
     """Whether the way is straight for one move, and after that needs only sidesteps that lose no ground."""
-    x, y, away = unit.x, unit.y, apart(unit, target)
+    x, y, away = unit.x, unit.y, distance(unit, goal_x, goal_y)
     for step in range(away):
-        dx, dy = min(max(target.x - x, -1), 1), min(max(target.y - y, -1), 1)
+        dx, dy = min(max(goal_x - x, -1), 1), min(max(goal_y - y, -1), 1)
         if not _is_open(battle, x, y, dx, dy):
-            across, found = abs(target.x - x) >= abs(target.y - y), False
+            across, found = abs(goal_x - x) >= abs(goal_y - y), False
             for aside in range(-1, 2 if step >= STRIDE else -1):
                 if not found:
                     dx, dy = (dx, aside) if across else (aside, dy)
-                    found = _is_open(battle, x, y, dx, dy) and distance(target, x + dx, y + dy) < away - step
+                    left = max(abs(goal_x - x - dx), abs(goal_y - y - dy))
+                    found = _is_open(battle, x, y, dx, dy) and left < away - step
             if not found:
                 return False
         x, y = x + dx, y + dy
@@ -47,16 +47,36 @@ def _is_clear(battle: Battle, unit: Unit, target: Unit) -> bool:
 
 
 @rule
-def plan_route(battle: Battle, unit: Unit, nearest: Unit, reach: int, route: Route) -> None:
-    """Measure from every enemy out to a little past the unit, unless it can go straight at the nearest."""
+def _start_route(battle: Battle, unit: Unit, x: int, y: int, reach: int, route: Route) -> bool:
+    """Whether a unit needs a route, as it cannot go straight to within `reach` of [x, y]."""
     route.winding = False
-    if unit.stats.flying or unit.moves_left == 0 or apart(unit, nearest) <= reach or _is_clear(battle, unit, nearest):
-        return
+    if unit.stats.flying or unit.moves_left == 0 or distance(unit, x, y) <= reach or _is_clear(battle, unit, x, y):
+        return False
+    start_flood(battle, route.flood)
+    return True
+
+
+@rule
+def plan_route(battle: Battle, unit: Unit, nearest: Unit, reach: int, route: Route) -> None:
+    """To whichever enemy is nearest on foot."""
+    if _start_route(battle, unit, nearest.x, nearest.y, reach, route):
+        for index in range(battle.side_start[nearest.side], battle.side_start[nearest.side + 1]):
+            if is_standing(battle.units[index]):
+                wet(route.flood, flood_index(battle, battle.units[index].x, battle.units[index].y), 0)
+        _measure(battle, unit, route)
+
+
+@rule
+def plan_route_to(battle: Battle, unit: Unit, goal: Point, route: Route) -> None:
+    if _start_route(battle, unit, goal.x, goal.y, 0, route):
+        wet(route.flood, flood_index(battle, goal.x, goal.y), 0)
+        _measure(battle, unit, route)
+
+
+@rule
+def _measure(battle: Battle, unit: Unit, route: Route) -> None:
+    """From the goals out to a little past the unit."""
     flood = route.flood
-    start_flood(battle, flood)
-    for index in range(battle.side_start[nearest.side], battle.side_start[nearest.side + 1]):
-        if is_standing(battle.units[index]):
-            wet(flood, flood_index(battle, battle.units[index].x, battle.units[index].y), 0)
     row, offset = battle.width + STRIDE, battle.origin - flood_index(battle, 0, 0)
     start, done = flood_index(battle, unit.x, unit.y), 0
     while done < flood.count and flood.steps[flood.queue[done]] <= flood.steps[start]:

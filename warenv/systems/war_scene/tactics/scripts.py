@@ -97,7 +97,8 @@ def _footing_value(style: Style, summary: Summary, wariness: float, row: Apprais
     # Objectives only decide a battle that runs out of time, so they draw a unit when it has just time to get there.
     pull = 2.0 if summary.objective_gap + 3.0 >= 40.0 * summary.time_left else 0.0
     value = wariness * (shelter - danger) - (urge + 0.3 * (1.0 - wariness)) * row.gap - pull * row.objective_gap
-    return value - 1.5 * (row.hazard + row.backfire) - 2 * _SLIGHT
+    # When the only way on is through a known trap, it is taken once patience runs out.
+    return value - (0.02 + 1.5 * wariness) * (row.hazard + row.backfire) - 2 * _SLIGHT
 
 
 @rule
