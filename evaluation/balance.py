@@ -4,6 +4,7 @@ import itertools
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from warenv.agents import General
 from warenv.core.errors import InputError
@@ -64,19 +65,11 @@ def weigh_balance(matches: list[Match], outcomes: list[Outcomes]) -> Balance:
     red = np.array([outcome.red_scores for outcome in outcomes]).reshape(len(pairs), 2, -1)
     rounds = np.array([outcome.rounds for outcome in outcomes]).reshape(red.shape)
     scores = (red[:, 0] + 1 - red[:, 1]) / 2
-    overall = {
-        faction: estimate(
-            np.mean(
-                [
-                    row if a == faction else 1 - row
-                    for (a, b), row in zip(pairs, scores, strict=True)
-                    if faction in (a, b)
-                ],
-                0,
-            )
-        )
-        for faction in system.factions
-    }
+    against: dict[str, list[NDArray[np.float64]]] = {faction: [] for faction in system.factions}
+    for (a, b), row in zip(pairs, scores, strict=True):
+        against[a].append(row)
+        against[b].append(1 - row)
+    overall = {faction: estimate(np.mean(rows, 0)) for faction, rows in against.items()}
     return Balance(
         scenario=system.scenario_name,
         rules=system.rules_name,

@@ -71,8 +71,9 @@ def weigh_ranking(generals: Sequence[General], outcomes: Sequence[Outcomes]) -> 
     names, pairs = [general.name for general in generals], np.triu_indices(len(generals), 1)
     red = np.array([outcome.red_scores for outcome in outcomes]).reshape(len(pairs[0]), 2, -1, len(outcomes[0].table))
     scores = (red[:, 0] + 1 - red[:, 1]) / 2
-    samples = np.full((len(names), len(names), scores.shape[1] if scores.shape[1] > 1 else scores.shape[2]), 0.5)
-    samples[pairs] = scores.mean(2) if scores.shape[1] > 1 else scores[:, 0]
+    scores = scores.mean(2) if scores.shape[1] > 1 else scores[:, 0]
+    samples = np.full((len(names), len(names), scores.shape[1]), 0.5)
+    samples[pairs] = scores
     samples[pairs[::-1]] = 1 - samples[pairs]
 
     count, generator = samples.shape[2], np.random.default_rng(0)

@@ -43,7 +43,7 @@ class BattleEnv(Teams, AECEnv):  # type: ignore[misc]
             self._was_dead_step(None)
             return
         self._give(action)
-        if status.agent == self._seat and not (status.result or self._shaper):
+        if self.system.agents[status.agent] == agent and not (status.result or self._shaper):
             # Most orders are followed by another from the same agent, and then nothing else changes.
             self.infos[agent] = self._info(agent, self._legal_mask(), None)
             return
@@ -62,6 +62,5 @@ class BattleEnv(Teams, AECEnv):  # type: ignore[misc]
         return np.zeros(self.system.action_count, np.int8)
 
     def _hand_over(self, parts: Floats | None) -> None:
-        self._seat = self.battles.first.agent
-        self.agent_selection = self.system.agents[self._seat]
+        self.agent_selection = self.system.agents[self.battles.first.agent]
         self.infos = {agent: self._info(agent, self._mask_of(agent), parts) for agent in self.agents}

@@ -38,7 +38,6 @@ class OneBattle:
         self._shaper = Shaper(self.battles, shaping) if shaping.weight else None
         self._action = np.zeros(1, np.int64)
         self._seed: int | None = None
-        self._number = 0
 
     def _begin(self, seed: int | None, options: dict[str, Any] | None) -> None:
         """Start a seed's first battle, or without a seed the next one.
@@ -50,12 +49,12 @@ class OneBattle:
                 raise InputError("give the option 'saved' or 'battle', not both")
             self._resume(options["saved"])
             return
-        number = 0 if seed is not None or self._seed is None else self._number + 1
+        number = 0 if seed is not None or self._seed is None else self.battles.first.number + 1
         number = whole_number("battle", (options or {}).get("battle", number), 0, 2**32 - 1)
         if seed is None:
             seed = secrets.randbelow(MAX_SEED) if self._seed is None else self._seed
         self.battles.start(self.battles.rows, seed, number)
-        self._seed, self._number = seed, number
+        self._seed = seed
 
     def _resume(self, source: Source | SavedBattle) -> None:
         saved = source if isinstance(source, SavedBattle) else read_battle(source)
@@ -63,7 +62,7 @@ class OneBattle:
         with blame(saved.path):
             check_same_setup(system, self.system)
         self.battles.memory[:] = saved.restore(self.system)
-        self._seed, self._number = self.battles.first.seed, self.battles.first.number
+        self._seed = self.battles.first.seed
 
     def save_battle(self, path: Source) -> None:
         """Write the battle as it stands, with its scenario, rules and secrets, for `warenv.load_battle`."""
@@ -94,10 +93,11 @@ class OneBattle:
         mask: Masks = masks[0]
         return mask
 
-    def _start_rewards(self) -> Floats:
-        """Count shaping from here. Returns the parts of a reward of nothing."""
-        if self._shaper:
-            self._shaper.begin(self.battles.rows)
+    def _start_rewards(self) -> Floats | None:
+        """Count shaping from here, if there is any. Returns the parts of a reward of nothing."""
+        if not self._shaper:
+            return None
+        self._shaper.begin(self.battles.rows)
         return np.zeros(len(self.system.agents), np.float32)
 
     def _red_reward(self) -> tuple[float, Floats | None]:

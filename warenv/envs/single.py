@@ -83,6 +83,6 @@ class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
         agent = self.system.sides.index(self._side) if status.result else status.agent
         self._mask = self._orders.legal = mask = self._legal_mask()
         info = {"action_mask": mask.copy(), "side": self._side, "agent": agent}
-        if parts is not None and self._shaper:
+        if parts is not None:
             info["shaping"] = (1 - 2 * self._side) * parts
         return self._observer.observe_one(self.battles, agent, mask.copy(), True), info

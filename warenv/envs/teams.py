@@ -44,7 +44,7 @@ class Teams(OneBattle):
 
     def _info(self, agent: str, mask: Masks, parts: Floats | None) -> dict[str, Any]:
         self.action_spaces[agent].legal = mask
-        if parts is None or not self._shaper:
+        if parts is None:
             return {"action_mask": mask}
         # TorchRL's wrapper fails on an info that holds anything beside a second copy of the mask.
         return {"shaping": self._signs[agent] * parts}

@@ -54,7 +54,7 @@ class SideVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         if self._same_step and len(over := np.flatnonzero(ended)):
             for row in over.tolist():
                 last = {key: array[row].copy() for key, array in arrays.items()}
-                self._add_info(finals, {"final_obs": last, "final_info": {"side": batch.series.sides[row]}}, int(row))
+                self._add_info(finals, {"final_obs": last, "final_info": {"side": batch.series.sides[row]}}, row)
             batch.renew(over)
         observation, infos = self._observe()
         return observation, rewards, ended, np.zeros_like(ended), infos | finals
