@@ -25,6 +25,7 @@ def weight_shapes(order_features: int, summary_features: int, width: int) -> dic
         "mix.weight": (BLOCK, width),
         "mix.bias": (BLOCK,),
         "score.weight": (1, BLOCK),
+        "leaning.weight": (1, order_features),
     }
 
 
@@ -34,7 +35,9 @@ class Network(General):
     def __init__(self, name: str, weights: Weights, about: dict[str, Any]) -> None:
         self.name, self.weights, self.about = name, weights, about
         order = ("summary.bias", "summary.weight", "context.bias", "context.weight", "order.weight")
-        layers = [weights[key].T.ravel() for key in (*order, "mix.bias", "mix.weight", "score.weight")]
+        layers = [
+            weights[key].T.ravel() for key in (*order, "mix.bias", "mix.weight", "score.weight", "leaning.weight")
+        ]
         self.wiring = Wiring(np.concatenate(layers, dtype=np.float32)[None], len(weights["summary.bias"]))
 
     def check_suits(self, system: System) -> None:

@@ -12,6 +12,7 @@ from warenv.agents.network import Network
 from warenv.core.battles import Battles
 from warenv.core.limits import MAX_SEED
 from warenv.core.records import Floats, Ints
+from warenv.core.status import Result
 from warenv.core.system import FEATURE_LIMIT, System
 from warenv.envs.observer import Observation
 from warenv.envs.series import Series
@@ -87,7 +88,10 @@ class Arena(WholeVecEnv):
         # The rollout holds this observation, and so learns what the dice made of the step that followed it.
         before["luck"] = (battles.status["luck"] - luck) * (1 - 2 * series.sides)
         results, done = series.rewards(battles.rows)[0], battles.result != 0
-        rewards = results + self.settings.discount * self._potentials() * ~done - before["potential"]
+        # Counting what the winner has left lets a battle teach something after it is as good as decided.
+        left = battles.status["strength"][battles.rows, (battles.result == Result.BLUE_WINS).astype(np.int64)]
+        rewards = results * (1 - self.settings.margin * (1 - left))
+        rewards += self.settings.discount * self._potentials() * ~done - before["potential"]
         over = battles.rows[done]
         np.add.at(self.played, series.seats[over].max(1), 1)
         np.add.at(self.scored, series.seats[over].max(1), (1 + results[over]) / 2)

@@ -10,20 +10,27 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from warenv.agents.network import Weights, weight_shapes
+from warenv.training.optimiser import Soap
 from warenv.training.shortlist import ABSENT
 
 _CRITIC_WIDTH = 64
-_ADAM = "adam."
+_OPTIMISER = "optimiser."
 
 
 def network_of(state: Weights) -> Weights:
     """A policy's state without the optimiser's."""
-    return {name: array for name, array in state.items() if not name.startswith(_ADAM)}
+    return {name: array for name, array in state.items() if not name.startswith(_OPTIMISER)}
 
 
 class OrderPolicy(BasePolicy):
     def __init__(
-        self, observation_space: Any, action_space: spaces.Space[Any], lr_schedule: Schedule, width: int, use_sde: bool
+        self,
+        observation_space: Any,
+        action_space: spaces.Space[Any],
+        lr_schedule: Schedule,
+        width: int,
+        use_sde: bool,
+        device: str = "cpu",
     ) -> None:
         super().__init__(observation_space, action_space)
         (_, order_features), (summary_features,) = observation_space["orders"].shape, observation_space["summary"].shape
@@ -39,36 +46,32 @@ class OrderPolicy(BasePolicy):
             nn.ReLU(),
             nn.Linear(_CRITIC_WIDTH, 1),
         )
-        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
+        self.to(device)  # the optimiser's averages stay where they are made
+        self.optimizer = Soap(self.parameters(), lr_schedule(1))
 
-    def _parameters_by_name(self) -> dict[str, nn.Parameter]:
-        return {name.removeprefix("actor."): parameter for name, parameter in self.named_parameters()}
+    def _tensors(self) -> dict[str, Tensor]:
+        tensors: dict[str, Tensor] = {}
+        for path, parameter in self.named_parameters():
+            name = path.removeprefix("actor.")
+            tensors[name] = parameter
+            tensors |= {f"{_OPTIMISER}{name}.{key}": value for key, value in self.optimizer.state[parameter].items()}
+        return tensors
 
     def state(self) -> Weights:
-        tensors: dict[str, Tensor] = {}
-        for name, parameter in self._parameters_by_name().items():
-            tensors[name] = parameter
-            tensors |= {f"{_ADAM}{name}.{key}": value for key, value in self.optimizer.state[parameter].items()}
-        return {name: np.atleast_1d(tensor.detach().cpu().numpy()).copy() for name, tensor in tensors.items()}
+        return {name: tensor.detach().cpu().numpy().copy() for name, tensor in self._tensors().items()}
 
     def restore(self, state: Weights) -> None:
         """Undo `state`. A parameter or an average that it lacks is left as it is."""
-        for name, parameter in self._parameters_by_name().items():
-            if name in state and state[name].shape == parameter.shape:
-                parameter.data.copy_(torch.tensor(state[name]))
-            shapes = {"step": torch.Size(), "exp_avg": parameter.shape, "exp_avg_sq": parameter.shape}
-            if all(np.size(state.get(f"{_ADAM}{name}.{key}", ())) == shape.numel() for key, shape in shapes.items()):
-                self.optimizer.state[parameter] = {
-                    key: parameter.new_tensor(state[f"{_ADAM}{name}.{key}"]).reshape(shape)
-                    for key, shape in shapes.items()
-                }
+        for name, tensor in self._tensors().items():
+            if name in state and state[name].shape == tensor.shape:
+                tensor.data.copy_(torch.tensor(state[name]))
 
     def scores(self, obs: Any) -> Tensor:
         """A row for each battle and a column for each place in its shortlist."""
         actor = self.actor
         context = actor["context"](actor["summary"](obs["summary"]).relu_())
         hidden = (actor["order"](obs["orders"]) + context[:, None]).relu_()
-        scores: Tensor = actor["score"](actor["mix"](hidden).relu())[:, :, 0]
+        scores: Tensor = (actor["score"](actor["mix"](hidden).relu()) + actor["leaning"](obs["orders"]))[:, :, 0]
         return scores.masked_fill(obs["scores"] == ABSENT, ABSENT)
 
     def predict_values(self, obs: Any) -> Tensor:

@@ -38,15 +38,16 @@ class Settings(Section):
     # The learner.
     width: Annotated[Whole, Field(ge=BLOCK, le=MAX_WIDTH, multiple_of=BLOCK)] = 32
     shortlist: Annotated[Whole, Field(ge=2, le=64)] = 6
-    battles: Annotated[Whole, Field(ge=2, le=16_384)] = 1024
-    steps: Annotated[Whole, Field(ge=1, le=1024)] = 64
+    battles: Annotated[Whole, Field(ge=2, le=16_384)] = 2048
+    steps: Annotated[Whole, Field(ge=1, le=1024)] = 32
     epochs: Annotated[Whole, Field(ge=1, le=100)] = 1
-    learning_rate: Annotated[Number, Field(gt=0, le=1)] = 2.5e-3
+    learning_rate: Annotated[Number, Field(gt=0, le=1)] = 6e-3
     discount: Share = 1.0
-    gae_lambda: Share = 0.97
+    gae_lambda: Share = 0.96
     clip: Annotated[Number, Field(gt=0, le=1)] = 0.2
-    entropy: Share = 0.015
+    entropy: Share = 0.02
     shaping: Annotated[Number, Field(ge=0, le=10)] = 1.0
+    margin: Share = 0.8
     stint_seconds: Seconds = 15.0
 
 

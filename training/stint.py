@@ -22,6 +22,9 @@ from warenv.training.settings import Settings
 _IMITATION_STEPS = 2
 """Few, so that shortlists hold the orders that the network would wrongly prefer just now."""
 
+_SETTLING = 0.6
+"""In this last share of a run the reward for trying other orders fades. Left as it is, it stops all progress."""
+
 
 @dataclass(frozen=True)
 class Stint:
@@ -69,6 +72,7 @@ class _Clock(BaseCallback):
 def run_stint(stint: Stint) -> Lesson:
     settings, clock = stint.settings, _Clock(stint.seconds)
     generator = np.random.default_rng([FAMILIES.index("train"), *stint.seed])
+    share_left = sum(stint.learning_rates) / 2 / settings.learning_rate
     torch.set_num_threads(1)
     arena = Arena(stint.system, stint.opponents, settings, generator, stint.teacher)
     model = ArenaPPO(
@@ -81,13 +85,14 @@ def run_stint(stint: Stint) -> Lesson:
         gamma=settings.discount,
         gae_lambda=settings.gae_lambda,
         clip_range=settings.clip,
-        ent_coef=settings.entropy,
+        ent_coef=settings.entropy * min(share_left / _SETTLING, 1) ** 2,
         rollout_buffer_class=StepRollouts,
-        policy_kwargs={"width": settings.width},
+        policy_kwargs={"width": settings.width, "device": stint.device},
         seed=int(generator.integers(2**32)),
         device=stint.device,
     )
-    model.policy.restore(stint.state)
+    instincts = [[stint.system.instincts.get(name, 0.0) for name in stint.system.order_features]]
+    model.policy.restore({"leaning.weight": np.array(instincts, np.float32)} | stint.state)
     model.brief_arena()
     model.set_logger(Logger(None, []))
     model.learn(sys.maxsize, clock, log_interval=None)  # type: ignore[arg-type]

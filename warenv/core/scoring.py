@@ -18,11 +18,15 @@ from warenv.core.records import Floats, Ints
 BLOCK = 32
 MAX_WIDTH = 256
 
+PLAUSIBLE = 5.0
+"""An order that scores this much below the best was all but never tried in training."""
+
 
 @dataclass(frozen=True)
 class Wiring:
     layers: Floats
-    """One row: the summary, context and order layers, a mixing layer of one block, and a weight for each output.
+    """One row: the summary, context and order layers, a mixing layer of one block, a weight for each output, and a
+    leaning: a weight for each feature of an order, which goes straight into its score.
 
     The order layer takes the context in place of biases.
     """
@@ -83,6 +87,18 @@ def _layer(network: Floats, start: int, inputs: Floats, outputs: Floats, floor: 
 
 
 @rule
+def _lean(leaning: Floats, order: Floats) -> float:
+    first = second = third = fourth = np.float32(0)
+    whole = len(order) // 4 * 4
+    for at in range(0, whole, 4):
+        first, second = first + leaning[at] * order[at], second + leaning[at + 1] * order[at + 1]
+        third, fourth = third + leaning[at + 2] * order[at + 2], fourth + leaning[at + 3] * order[at + 3]
+    for at in range(whole, len(order)):
+        first += leaning[at] * order[at]
+    return float(first + second + third + fourth)
+
+
+@rule
 def score_orders(network: Floats, orders: Floats, summary: Floats, work: Floats, scores: Floats) -> int:
     """Score one position's orders, and return the place of the best."""
     gist, context, hidden, mixed = work[0], work[1], work[2], work[3, :BLOCK]
@@ -96,7 +112,7 @@ def score_orders(network: Floats, orders: Floats, summary: Floats, work: Floats,
         for unit in range(0, BLOCK, 2):
             even += network[score_layer + unit] * mixed[unit]
             odd += network[score_layer + unit + 1] * mixed[unit + 1]
-        scores[place] = even + odd
+        scores[place] = even + odd + _lean(network[score_layer + BLOCK :], orders[place])
         best = place if scores[place] > scores[best] else best
     return best
 

@@ -68,6 +68,8 @@ class System(ABC):
     summary_features: ClassVar[tuple[str, ...]]
     feature_version: ClassVar[int]
     """Changes whenever the features do, since a network trained on the old ones would misread them."""
+    instincts: ClassVar[dict[str, float]] = {}
+    """What features of an order add to its score in a network that has learnt nothing yet."""
 
     scenario_name: str
     rules_name: str

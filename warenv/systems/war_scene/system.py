@@ -3,7 +3,7 @@
 import ctypes
 import hashlib
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -33,8 +33,7 @@ from warenv.systems.war_scene.saving.forms import Forms
 from warenv.systems.war_scene.saving.position import read_position, write_position
 from warenv.systems.war_scene.setup import Setup, setup_at
 from warenv.systems.war_scene.state import Battalion, Battle, battle_at
-from warenv.systems.war_scene.tactics.appraisal import describe_orders
-from warenv.systems.war_scene.tactics.command import follow_general
+from warenv.systems.war_scene.tactics.command import describe_orders, follow_general
 from warenv.systems.war_scene.tactics.imagination import imagine_battles
 from warenv.systems.war_scene.tactics.rows import FEATURE_VERSION, Appraisal, Summary
 from warenv.systems.war_scene.tactics.scripts import load_styles
@@ -57,6 +56,7 @@ class WarScene(System):
     order_features = field_names(Appraisal)
     summary_features = field_names(Summary)
     feature_version = FEATURE_VERSION
+    instincts: ClassVar[dict[str, float]] = {"breaks_deadlock": 100.0, "hazard": -4.0, "backfire": -3.0}
 
     def __init__(self, scenario: ScenarioFile, rules: RulesFile, names: tuple[str, str], keep_log: bool) -> None:
         self.scenario, self.rules, self.keep_log = scenario, rules, keep_log
@@ -158,18 +158,19 @@ class WarScene(System):
         draw_unit_tables(memory, rows, agent, tables.reshape(-1, width), length)
 
     def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
-        describe_orders(memory, rows, orders, summaries)
+        describe_orders(
+            memory, rows, _STYLES[self.yardstick], orders, summaries, np.empty(MAX_LEGAL_ORDERS, np.float32)
+        )
 
     def follow(self, general: str | Wiring, memory: Bytes, rows: Ints, actions: Ints | None = None) -> None:
         orders = np.empty((MAX_LEGAL_ORDERS, len(self.order_features)), np.float32)
         summaries = np.empty((1, len(self.summary_features)), np.float32)
         scores = np.empty(MAX_LEGAL_ORDERS, np.float32)
-        weights, work = (
-            (_STYLES[general], _NO_WORK) if isinstance(general, str) else (general.layers, general.new_work())
-        )
-        follow_general(
-            memory, rows, weights, work, orders, summaries, scores, _NO_LISTS if actions is None else actions
-        )
+        if isinstance(general, str):
+            mind = _STYLES[general], _NO_WORK, _NO_WORK
+        else:
+            mind = _STYLES[self.yardstick], general.layers, general.new_work()
+        follow_general(memory, rows, *mind, orders, summaries, scores, _NO_LISTS if actions is None else actions)
 
     def imagine(self, memory: Bytes, rows: Ints, trial: int) -> None:
         imagine_battles(memory, rows, trial)

@@ -60,8 +60,15 @@ def move_stats(rules: RulesFile, generator: Generator, spread: float) -> RulesFi
 
 
 def draw_options(rules: RulesFile, generator: Generator) -> RulesFile:
+    """Some options are flipped, and some units have another's special action."""
     flips = {key: not on for key, on in rules.options if isinstance(on, bool) and generator.random() < _FLIP_CHANCE}
-    return rules.model_copy(update={"options": rules.options.model_copy(update=flips)})
+    specials = [unit.special for unit in rules.units.values()]
+    units = {
+        key: unit.model_copy(update={"special": specials[generator.integers(len(specials))]})
+        for key, unit in rules.units.items()
+        if generator.random() < _FLIP_CHANCE
+    }
+    return rules.model_copy(update={"options": rules.options.model_copy(update=flips), "units": rules.units | units})
 
 
 def draw_scenario(generator: Generator) -> ScenarioFile:

@@ -93,11 +93,18 @@ def roll_with_weapon(battle: Battle, unit: Unit, which: int, target: Unit) -> in
 
 
 @rule
+def _draw_blood(battle: Battle, target: Unit, damage: int, physical: bool) -> None:
+    if damage > 0 and target.role != Role.BLOCKADE:
+        battle.last_blood_round = battle.round
+    wound(battle, target, damage, physical)
+
+
+@rule
 def _imagine_swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
     """Within half of the forecast either way. Real dice would drown the difference between two orders."""
     damage = forecast(battle, unit, which, target)[1] * (0.5 + 0.01 * below(battle.dice, 101))
     hit = roll_with_weapon(battle, unit, which, target) > 0
-    wound(battle, target, int(damage + 0.5), False)
+    _draw_blood(battle, target, int(damage + 0.5), False)
     return hit
 
 
@@ -120,7 +127,7 @@ def swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
         damage += roll_dice(battle.dice, times * extra.count, extra.sides) + extra.plus
     if battle.options.damage_decay and unit.role == Role.TROOPS:
         damage = -(-damage * unit.hp // unit.stats.hp)
-    wound(battle, target, damage, weapon.physical)
+    _draw_blood(battle, target, damage, weapon.physical)
     return True
 
 

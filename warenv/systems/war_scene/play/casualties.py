@@ -115,5 +115,4 @@ def wound(battle: Battle, unit: Unit, damage: int, physical: bool) -> None:
     if commander != NOBODY and overflow > 0:
         lose_hp(battle, battle.units[commander], overflow)
     if unit.role != Role.BLOCKADE:
-        battle.last_blood_round = battle.round
         count_heads(battle, battle.battalions[unit.battalion])

@@ -16,17 +16,27 @@ from warenv.systems.war_scene.play.specials import next_rallied, teleport_dc
 from warenv.systems.war_scene.rulebook import NOBODY, Effect
 from warenv.systems.war_scene.state import Battle, Place, Role, Unit
 from warenv.systems.war_scene.tactics.outlook import describe_unit
-from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, shoots
+from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, shoots, striking_distance
 from warenv.systems.war_scene.tactics.rows import Appraisal, Summary
-from warenv.systems.war_scene.tactics.summary import has_enemy_in_reach
+from warenv.systems.war_scene.tactics.summary import is_anyone_within
 
 _ADVANTAGE = 0.45  # the share that advantage adds to a typical attack
 _PLUS_ONE = 0.25  # what +1 to AC, attack and damage is worth for a round, as a share of the unit's power
 
 
 @rule
+def _has_enemy_within(battle: Battle, unit: Unit, reach: int) -> bool:
+    return is_anyone_within(battle, unit, reach, battle.side_start[1 - unit.side], battle.side_start[2 - unit.side])
+
+
+@rule
+def _has_enemy_in_reach(battle: Battle, unit: Unit) -> bool:
+    return _has_enemy_within(battle, unit, striking_distance(battle, unit))
+
+
+@rule
 def _activity(battle: Battle, unit: Unit) -> float:
-    return 1.0 if unit.place == Place.DUELLING or has_enemy_in_reach(battle, unit) else 0.3
+    return 1.0 if unit.place == Place.DUELLING or _has_enemy_in_reach(battle, unit) else 0.3
 
 
 @rule
@@ -113,9 +123,7 @@ def appraise_transfer(battle: Battle, commander: Unit, unit: Unit, row: Appraisa
     row.benefit = _worth_as_host(battle, unit)
     if commander.place == Place.HOSTED:
         row.benefit -= _worth_as_host(battle, battle.units[commander.host])
-    for index in range(battle.side_start[1 - unit.side], battle.side_start[2 - unit.side]):
-        if battle.units[index].place == Place.FIELD and apart(unit, battle.units[index]) <= full_reach(commander):
-            row.chance = 1.0
+    row.chance = _has_enemy_within(battle, unit, full_reach(commander))
 
 
 @rule
@@ -129,7 +137,7 @@ def duel_edge(commander: Unit, rival: Unit) -> float:
 @rule
 def _urgency(battle: Battle, unit: Unit) -> float:
     """How much it matters that a unit acts before the rest of its battalion."""
-    if not has_enemy_in_reach(battle, unit):
+    if not _has_enemy_in_reach(battle, unit):
         return 0.0
     effect = unit.stats.special.effect
     if effect == Effect.STUN or effect == Effect.BLESS:
@@ -142,5 +150,6 @@ def _urgency(battle: Battle, unit: Unit) -> float:
 @rule
 def appraise_selection(battle: Battle, unit: Unit, other: Unit, row: Appraisal) -> None:
     describe_unit(battle, other, row)
-    row.chance = has_enemy_in_reach(battle, other)
+    row.chance = _has_enemy_in_reach(battle, other)
+    row.target_support = other.power * _has_enemy_within(battle, other, full_reach(other))
     row.benefit = _urgency(battle, other) - _urgency(battle, unit)

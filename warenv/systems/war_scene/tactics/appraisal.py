@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from warenv.core.jit import inner_rule, kernel, rule
-from warenv.core.records import Bytes, Floats, Ints, clear
+from warenv.core.jit import inner_rule, rule
+from warenv.core.records import Floats, clear, field_names
 from warenv.core.system import FEATURE_LIMIT
 from warenv.systems.war_scene.actions import (
     Order,
@@ -23,7 +23,7 @@ from warenv.systems.war_scene.play.odds import forecast
 from warenv.systems.war_scene.play.preparation import BLOCKADE
 from warenv.systems.war_scene.play.reach import bit_of, cost_of, spread
 from warenv.systems.war_scene.rulebook import NOBODY
-from warenv.systems.war_scene.state import Battle, Phase, Role, Unit, battle_at
+from warenv.systems.war_scene.state import Battle, Phase, Role, Unit
 from warenv.systems.war_scene.tactics.abilities import (
     appraise_feature,
     appraise_selection,
@@ -37,7 +37,7 @@ from warenv.systems.war_scene.tactics.fieldworks import (
     appraise_site,
     appraise_work,
 )
-from warenv.systems.war_scene.tactics.footing import add_square, judge_squares, read_footing, subtract
+from warenv.systems.war_scene.tactics.footing import add_square, judge_squares, read_footing
 from warenv.systems.war_scene.tactics.fronts import summarise_fronts
 from warenv.systems.war_scene.tactics.outlook import (
     Outlook,
@@ -58,6 +58,7 @@ from warenv.systems.war_scene.tactics.rows import (
 from warenv.systems.war_scene.tactics.summary import summarise_sides, summarise_unit
 
 _LIMIT = np.float32(FEATURE_LIMIT)
+_FOOTING_COLUMNS = len(field_names(Footing))
 
 
 @rule
@@ -78,12 +79,13 @@ def _appraise_attack(battle: Battle, unit: Unit, target: Unit, own_turn: bool, r
 
 @inner_rule
 def _appraise_step(
-    battle: Battle, unit: Unit, outlook: Outlook, place: int, here: Footing, orders: Floats, line: int
+    battle: Battle, unit: Unit, outlook: Outlook, place: int, here: Floats, orders: Floats, line: int
 ) -> None:
     """The change of footing in going to one of the judged squares, and the attack that would then be left."""
     squares, row = outlook.squares, appraisal_at(orders, line)
     read_footing(battle, unit, outlook, place, footing_at(orders, line))
-    subtract(footing_at(orders, line), here)
+    for column in range(_FOOTING_COLUMNS):
+        orders[line, column] -= here[0, column]
     if squares.merit[place] > 0 and (unit.action_left or battle.phase != Phase.UNIT):
         foe = outlook.foes[int(squares.target[place])]
         appraise_damage(battle, battle.units[foe.index], squares.damage[place], row)
@@ -92,7 +94,7 @@ def _appraise_step(
 
 @rule
 def _appraise_far_square(
-    battle: Battle, outlook: Outlook, x: int, y: int, here: Footing, orders: Floats, line: int
+    battle: Battle, outlook: Outlook, x: int, y: int, here: Floats, orders: Floats, line: int
 ) -> float:
     """Fill the row, and return the merit by which one square stands for its cell."""
     clear(orders, line, 1)
@@ -111,7 +113,7 @@ def _appraise_far_square(
 
 
 @rule
-def _appraise_cell(battle: Battle, outlook: Outlook, cell: int, here: Footing, orders: Floats, line: int) -> None:
+def _appraise_cell(battle: Battle, outlook: Outlook, cell: int, here: Floats, orders: Floats, line: int) -> None:
     area = new_area()
     find_cell(battle, cell, area)
     best, best_x, best_y = -1e9, 0, 0
@@ -160,7 +162,7 @@ def _appraise_deed(battle: Battle, unit: Unit, action: int, summary: Summary, ro
 
 
 @rule
-def _look_around(battle: Battle, unit: Unit, outlook: Outlook, here: Footing, summary: Summary) -> None:
+def _look_around(battle: Battle, unit: Unit, outlook: Outlook, here: Floats, summary: Summary) -> None:
     """Judge the unit's own square, and then those of its moves in their order."""
     squares = outlook.squares
     squares.count = 0
@@ -170,14 +172,12 @@ def _look_around(battle: Battle, unit: Unit, outlook: Outlook, here: Footing, su
             x, y = move_square(unit, battle.orders[place])
             add_square(battle, unit, squares, x, y)
     judge_squares(battle, outlook)
-    read_footing(battle, unit, outlook, 0, here)
+    read_footing(battle, unit, outlook, 0, footing_at(here, 0))
     summary.best_attack = unit.action_left * squares.damage[0] / battle.typical_damage
 
 
 @rule
-def _appraise_unit_orders(
-    battle: Battle, here: Footing, summary: Summary, orders: Floats, first_line: int, thorough: bool
-) -> None:
+def _appraise_unit_orders(battle: Battle, here: Floats, summary: Summary, orders: Floats, thorough: bool) -> None:
     unit = battle.units[battle.actor]
     outlook = new_outlook()
     reach = outlook.steps
@@ -192,8 +192,8 @@ def _appraise_unit_orders(
         outlook.steps = battle.reach
         spread(reach, unit, reach.hazards)
 
-    for place in range(1, battle.playable_count):
-        action, line = battle.orders[place], first_line + place
+    for line in range(1, battle.playable_count):
+        action = battle.orders[line]
         kind, row = kind_of(action), appraisal_at(orders, line)
         if kind == Order.MOVE:
             moves += 1
@@ -216,10 +216,9 @@ def _appraise_unit_orders(
 
 
 @rule
-def _appraise_defence(battle: Battle, here: Footing, orders: Floats, first_line: int) -> None:
-    for place in range(1, battle.playable_count):
-        action, line = battle.orders[place], first_line + place
-        row = appraisal_at(orders, line)
+def _appraise_defence(battle: Battle, here: Floats, orders: Floats) -> None:
+    for line in range(1, battle.playable_count):
+        action, row = battle.orders[line], appraisal_at(orders, line)
         if battle.phase == Phase.SITE:
             _appraise_cell(battle, new_outlook(), action - Order.PLACE, here, orders, line)
         elif battle.phase == Phase.PREPARE:
@@ -229,20 +228,19 @@ def _appraise_defence(battle: Battle, here: Footing, orders: Floats, first_line:
 
 
 @rule
-def appraise(
-    battle: Battle, orders: Floats, first_line: int, summaries: Floats, summary_line: int, thorough: bool
-) -> None:
-    clear(orders, first_line, battle.playable_count)
-    clear(summaries, summary_line, 1)
+def appraise(battle: Battle, orders: Floats, here: Floats, thorough: bool) -> None:
+    """Fill the first rows of `orders`, and the one row of `here` with the summary."""
+    clear(orders, 0, battle.playable_count)
+    clear(here, 0, 1)
     if battle.playable_count == 0:
         return
-    summary, here = summary_at(summaries, summary_line), footing_at(summaries, summary_line)
+    summary = summary_at(here, 0)
     summarise_sides(battle, summary)
-    appraisal_at(orders, first_line).is_pass = 1.0
+    appraisal_at(orders, 0).is_pass = 1.0
     if battle.actor == NOBODY:
-        _appraise_defence(battle, here, orders, first_line)
+        _appraise_defence(battle, here, orders)
     else:
-        _appraise_unit_orders(battle, here, summary, orders, first_line, thorough)
+        _appraise_unit_orders(battle, here, summary, orders, thorough)
 
 
 @rule
@@ -250,14 +248,3 @@ def limit_features(features: Floats) -> None:
     for line in range(features.shape[0]):
         for column in range(features.shape[1]):
             features[line, column] = min(max(features[line, column], -_LIMIT), _LIMIT)
-
-
-@kernel
-def describe_orders(memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
-    line = 0
-    for place in range(len(rows)):
-        battle = battle_at(memory, rows[place])
-        appraise(battle, orders, line, summaries, place, True)
-        line += battle.playable_count
-    limit_features(orders)
-    limit_features(summaries)

@@ -1,30 +1,51 @@
-"""The entry points by which a script or a network gives orders."""
+"""The entry points that describe orders, and those by which a script or a network gives them."""
 
 import numpy as np
 
 from warenv.core.jit import kernel, rule
 from warenv.core.records import Bytes, Floats, Ints
-from warenv.core.scoring import score_orders
+from warenv.core.scoring import PLAUSIBLE, score_orders
 from warenv.systems.war_scene.engine import take_step
 from warenv.systems.war_scene.state import Battle, battle_at
 from warenv.systems.war_scene.tactics.appraisal import appraise, limit_features
+from warenv.systems.war_scene.tactics.rows import Summary, appraisal_at, summary_at
 from warenv.systems.war_scene.tactics.scripts import choose_by_style
 
 
 @rule
-def _choose(battle: Battle, weights: Floats, work: Floats, orders: Floats, summaries: Floats, scores: Floats) -> int:
-    appraise(battle, orders, 0, summaries, 0, len(work) > 0)
-    if len(work) == 0:
-        return choose_by_style(battle, weights, orders, summaries, scores)
-    limit_features(orders[: battle.playable_count])
-    limit_features(summaries)
-    return score_orders(weights[0], orders[: battle.playable_count], summaries[0], work, scores)
+def _is_deadlocked(battle: Battle, summary: Summary) -> bool:
+    """Whether the quiet has lasted a third of the rounds that are left, for a side that waiting does not suit."""
+    outmatched = summary.wins_on_time == 0 and summary.edge < -0.1
+    content = battle.objective_count == 0 and (summary.wins_on_time > 0 or outmatched)
+    return summary.in_turn > 0 and not content and 30 * summary.idle >= max(40 * summary.time_left, 4)
 
 
 @rule
-def _list_best(battle: Battle, place: int, scores: Floats, actions: Ints) -> None:
+def _describe(battle: Battle, yardstick: Floats, orders: Floats, summaries: Floats, scores: Floats) -> None:
+    """A network can wait for ever at a trap or a wall that training never showed it, and a script cannot."""
+    appraise(battle, orders, summaries, True)
+    if _is_deadlocked(battle, summary_at(summaries, 0)):
+        appraisal_at(orders, choose_by_style(battle, yardstick, orders, summaries, scores)).breaks_deadlock = 1.0
+    limit_features(orders[: battle.playable_count])
+    limit_features(summaries)
+
+
+@kernel
+def describe_orders(
+    memory: Bytes, rows: Ints, yardstick: Floats, orders: Floats, summaries: Floats, scores: Floats
+) -> None:
+    line = 0
+    for place in range(len(rows)):
+        battle = battle_at(memory, rows[place])
+        _describe(battle, yardstick, orders[line:], summaries[place : place + 1], scores)
+        line += battle.playable_count
+
+
+@rule
+def _list_best(battle: Battle, place: int, scores: Floats, margin: float, actions: Ints) -> None:
+    floor = scores[place] - margin
     for rank in range(len(actions)):
-        actions[rank] = battle.orders[place] if rank < battle.playable_count else -1
+        actions[rank] = battle.orders[place] if rank == 0 or scores[place] > floor else -1
         scores[place] = -np.inf
         for other in range(battle.playable_count if rank + 1 < len(actions) else 0):
             place = other if scores[other] > scores[place] else place
@@ -34,7 +55,8 @@ def _list_best(battle: Battle, place: int, scores: Floats, actions: Ints) -> Non
 def follow_general(
     memory: Bytes,
     rows: Ints,
-    weights: Floats,
+    style: Floats,
+    network: Floats,
     work: Floats,
     orders: Floats,
     summaries: Floats,
@@ -43,14 +65,19 @@ def follow_general(
 ) -> None:
     """Write each battle's best orders in `actions`, or if that is empty give orders until the other side is to act.
 
-    `weights` are a network's, or if `work` is empty a script's. The other arrays are room to work in, for one battle.
+    The network commands, or if it is empty the script. The other arrays are room to work in, for one battle.
     """
     for row in rows:
         battle = battle_at(memory, row)
         side = battle.side
         while battle.side == side and battle.order_count > 0:
-            place = _choose(battle, weights, work, orders, summaries, scores)
+            if len(network):
+                _describe(battle, style, orders, summaries, scores)
+                place = score_orders(network[0], orders[: battle.playable_count], summaries[0], work, scores)
+            else:
+                appraise(battle, orders, summaries, False)
+                place = choose_by_style(battle, style, orders, summaries, scores)
             if len(actions):
-                _list_best(battle, place, scores, actions[row])
+                _list_best(battle, place, scores, PLAUSIBLE if len(network) else np.inf, actions[row])
                 break
             take_step(battle, battle.orders[place])

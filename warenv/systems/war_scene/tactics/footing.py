@@ -6,9 +6,7 @@ import numpy as np
 
 from warenv.core.jit import inner_rule, rule
 from warenv.systems.war_scene.play.board import has_cover
-from warenv.systems.war_scene.play.conditions import (
-    is_blinded,
-)
+from warenv.systems.war_scene.play.conditions import is_blinded
 from warenv.systems.war_scene.play.traps import is_known_hazard
 from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Unit
@@ -63,8 +61,18 @@ def _weigh_attacks(squares: Squares, count: int, foe: Foe, number: int) -> None:
 @rule
 def _look_further(squares: Squares, count: int, foe: Foe, own_pace: float) -> None:
     x, y, worth, alternative, their_pace = foe.x, foe.y, foe.worth, foe.alternative, foe.pace
+    ours, theirs = foe.ours, foe.theirs
+    bait = worth * max(ours.melee, ours.shot)
+    our_reach = ours.shot_reach if ours.shot > ZERO else ours.melee_reach
+    our_stride, their_stride = max(own_pace, ONE), max(their_pace, ONE)
     for place in range(count):
         away = max(abs(x - squares.x[place]), abs(y - squares.y[place]))
+        squares.hero_threat[place] += damage_at(foe.their_hero, away)
+        squares.dread[place] += theirs.melee * their_stride / (their_stride + max(away - theirs.melee_reach, ZERO))
+        lure = bait * our_stride / (our_stride + max(away - our_reach, ZERO))
+        squares.quarry[place] = max(squares.quarry[place], lure)
+        squares.escort[place] = max(squares.escort[place], damage_at(foe.our_hero, away) * worth)
+        squares.pins[place] += within(away, ONE, theirs.shot)
         squares.risk[place] += max(damage_at(foe.theirs, away) - alternative, ZERO)
         squares.later_threat[place] += within(away - their_pace, foe.theirs.melee_reach, foe.theirs.melee)
         squares.prospect[place] = max(squares.prospect[place], damage_at(foe.ours, away - own_pace) * worth)
@@ -81,8 +89,10 @@ def judge_squares(battle: Battle, outlook: Outlook) -> None:
         squares.threat[place] = squares.melee_threat[place] = squares.exposure[place] = squares.beside[place] = 0.0
         squares.friends[place] = squares.merit[place] = squares.damage[place] = squares.target[place] = 0.0
         squares.nearest[place], squares.straightest[place] = 1000.0, 1e6
-        squares.risk[place] = squares.later_threat[place] = squares.prospect[place] = 0.0
         squares.hampered[place] = squares.blinded[place]
+    for place in range(count if outlook.thorough else 0):
+        squares.risk[place] = squares.later_threat[place] = squares.hero_threat[place] = squares.dread[place] = 0.0
+        squares.prospect[place] = squares.quarry[place] = squares.escort[place] = squares.pins[place] = 0.0
     for number in range(outlook.foe_count):
         _add_threats(squares, count, outlook.foes[number])
     for number in range(outlook.foe_count):
@@ -97,12 +107,28 @@ def judge_squares(battle: Battle, outlook: Outlook) -> None:
 
 
 @inner_rule
+def _read_further(battle: Battle, unit: Unit, outlook: Outlook, place: int, footing: Footing) -> None:
+    squares, scale = outlook.squares, 1.0 / battle.typical_damage
+    footing.risk, footing.pins = squares.risk[place] * scale * outlook.worth, squares.pins[place] * scale
+    footing.later_threat, footing.dread = squares.later_threat[place] * scale, squares.dread[place] * scale
+    footing.prospect, footing.quarry = 0.5 * squares.prospect[place] * scale, squares.quarry[place] * scale
+    footing.hero_threat, footing.escort = squares.hero_threat[place] * scale, 0.5 * squares.escort[place] * scale
+    # Half of all attacks miss, so a unit is far from sure to break when the mean damage would just do it.
+    share = (squares.threat[place] + squares.hero_threat[place]) * outlook.frailty
+    footing.peril = 2.0 * unit.power * share * share / (1.0 + share * share)
+    x, y = squares.x[place], squares.y[place]
+    across, down = min(x, battle.width - 1 - x), min(y, battle.height - 1 - y)
+    footing.cornered = 0.25 * (max(4.0 - across, 0.0) + max(4.0 - down, 0.0))
+
+
+@inner_rule
 def read_footing(battle: Battle, unit: Unit, outlook: Outlook, place: int, footing: Footing) -> None:
     squares, scale = outlook.squares, 1.0 / battle.typical_damage
     x, y, nearest = int(squares.x[place]), int(squares.y[place]), int(squares.nearest[place])
     footing.threat, footing.melee_threat = squares.threat[place] * scale, squares.melee_threat[place] * scale
-    footing.exposure, footing.risk = squares.exposure[place] * scale, squares.risk[place] * scale * outlook.worth
-    footing.later_threat, footing.prospect = squares.later_threat[place] * scale, 0.5 * squares.prospect[place] * scale
+    footing.exposure = squares.exposure[place] * scale
+    if outlook.thorough:
+        _read_further(battle, unit, outlook, place, footing)
     # A little of the straight-line distance makes a march head for the enemy, of all the equally near squares.
     walk = walking_distance(battle, outlook.route, x, y, nearest) + 0.1 * (
         math.sqrt(squares.straightest[place]) - nearest
@@ -119,21 +145,3 @@ def read_footing(battle: Battle, unit: Unit, outlook: Outlook, place: int, footi
         goal = battle.objectives[outlook.goal]
         straight = max(abs(goal.x - x), abs(goal.y - y))
         footing.objective_gap = walking_distance(battle, outlook.route_to_goal, x, y, straight) * outlook.per_turn
-
-
-@rule
-def subtract(footing: Footing, base: Footing) -> None:
-    footing.threat -= base.threat
-    footing.melee_threat -= base.melee_threat
-    footing.exposure -= base.exposure
-    footing.nearest -= base.nearest
-    footing.gap -= base.gap
-    footing.stray -= base.stray
-    footing.friends_beside -= base.friends_beside
-    footing.enemies_beside -= base.enemies_beside
-    footing.cover -= base.cover
-    footing.hazard -= base.hazard
-    footing.risk -= base.risk
-    footing.later_threat -= base.later_threat
-    footing.prospect -= base.prospect
-    footing.objective_gap -= base.objective_gap

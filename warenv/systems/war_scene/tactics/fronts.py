@@ -6,6 +6,7 @@ from warenv.core.jit import inner_rule, rule
 from warenv.core.records import Array, Record, record, scratch
 from warenv.systems.war_scene.play.attacks import longest_reach
 from warenv.systems.war_scene.play.conditions import is_able, is_standing
+from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Unit
 from warenv.systems.war_scene.tactics.outlook import MAX_NEAR, Outlook, lure, softness
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots
@@ -24,7 +25,7 @@ class _Troop(Record):
     to_act: bool
     power: float
     able: float
-    lasts: float  # typical attacks
+    lasts: float  # typical attacks; 0 for a commander, whom his host shields
     lure: float  # the worth of a typical attack on it
     incoming: float
 
@@ -32,29 +33,34 @@ class _Troop(Record):
 @record
 class _Line(Record):
     count: int
-    troops: Annotated[Array[_Troop], MAX_NEAR + 1]
+    troops: Annotated[Array[_Troop], 2 * (MAX_NEAR + 1)]
 
 
 _new_line = scratch(_Line)
 
 
 @rule
-def _enlist(battle: Battle, unit: Unit, line: _Line) -> float:
-    if not is_standing(unit):
-        return 0.0
+def _add_troop(battle: Battle, unit: Unit, body: Unit, line: _Line) -> _Troop:
     troop = line.troops[line.count]
     line.count += 1
-    troop.x, troop.y, troop.moves_left, troop.pace = unit.x, unit.y, unit.moves_left, pace(battle, unit)
-    troop.reach, troop.long_reach = full_reach(unit), longest_reach(unit)
-    troop.shoots, troop.to_act, troop.power, troop.able = (
-        shoots(unit),
-        unit.action_left,
-        unit.power,
-        is_able(battle, unit),
-    )
-    troop.lasts, troop.incoming = hp_to_break(battle, unit) / (softness(battle, unit) * battle.typical_damage), 0.0
+    troop.x, troop.y, troop.moves_left, troop.pace = body.x, body.y, body.moves_left, pace(battle, body)
+    troop.reach, troop.long_reach, troop.shoots = full_reach(unit), longest_reach(unit), shoots(unit)
+    troop.to_act, troop.power, troop.able = unit.action_left, unit.power, is_able(battle, unit)
+    troop.lasts = troop.lure = troop.incoming = 0.0
+    return troop
+
+
+@rule
+def _enlist(battle: Battle, unit: Unit, line: _Line) -> float:
+    """Add a unit and its commander, and return their power."""
+    if not is_standing(unit):
+        return 0.0
+    troop = _add_troop(battle, unit, unit, line)
+    troop.lasts = hp_to_break(battle, unit) / (softness(battle, unit) * battle.typical_damage)
     troop.lure = lure(battle, unit)
-    return unit.power
+    if unit.commander == NOBODY:
+        return unit.power
+    return unit.power + _add_troop(battle, battle.units[unit.commander], unit, line).power
 
 
 @inner_rule
@@ -92,7 +98,7 @@ def _bear_on(line: _Line, targets: _Line, scale: float, front: Front) -> None:
             front.blows, front.fighters_gap = front.blows + power * soon, front.fighters_gap + gap
     for other in range(targets.count):
         target = targets.troops[other]
-        doomed = 2.0 * scale * target.power * min(target.incoming / (target.lasts + 0.5), 1.5)
+        doomed = 2.0 * scale * target.power * min(target.incoming / (target.lasts + 0.5), 1.5) * (target.lasts > 0)
         front.best_kill, front.targets = max(front.best_kill, doomed), front.targets + 0.5 * doomed
 
 

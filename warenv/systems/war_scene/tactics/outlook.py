@@ -58,6 +58,8 @@ class Foe(Record):
     pace: float
     ours: Arms
     theirs: Arms  # with its movement added to the distances
+    our_hero: Arms
+    their_hero: Arms
 
 
 Column = Annotated[Array[float], _MAX_SQUARES]
@@ -81,7 +83,12 @@ class Squares(Record):
     friends: Column
     risk: Column
     later_threat: Column
+    hero_threat: Column
+    dread: Column
     prospect: Column
+    quarry: Column
+    escort: Column
+    pins: Column
     merit: Column  # of the best attack from there
     damage: Column
     target: Column  # its place among the foes
@@ -91,6 +98,7 @@ class Squares(Record):
 class Outlook(Record):
     thorough: bool  # whether to work out what only networks read
     worth: float  # of a point of damage to the unit
+    frailty: float  # the share of what breaks the unit that a point of damage is
     pace: float
     foe_count: int
     foes: Annotated[Array[Foe], MAX_NEAR]
@@ -114,6 +122,11 @@ new_outlook = scratch(Outlook)
 @rule
 def _mean_damage(needed: int, edge: int, ordinary: float, extra: float) -> float:
     return hit_chance(0, needed, edge) * ordinary + d20_chance(20, edge) * extra
+
+
+@rule
+def _disarm(arms: Arms) -> None:
+    arms.melee = arms.shot = arms.poor_shot = arms.melee_reach = arms.shot_reach = arms.poor_reach = 0.0
 
 
 @rule
@@ -169,13 +182,26 @@ _new_shortlist = scratch(_Shortlist)
 
 
 @rule
+def _study_heroes(battle: Battle, unit: Unit, body: Unit, enemy: Unit, foe: Foe) -> None:
+    _disarm(foe.our_hero)
+    _disarm(foe.their_hero)
+    if unit.commander != NOBODY and battle.units[unit.commander].action_left:
+        _measure_arms(battle, battle.units[unit.commander], enemy, 0, foe.our_hero)
+    if enemy.commander != NOBODY and not is_hidden(battle, body):
+        moves = pace(battle, enemy) * is_able(battle, enemy)
+        _measure_arms(battle, battle.units[enemy.commander], body, moves, foe.their_hero)
+
+
+@rule
 def _study_foe(battle: Battle, unit: Unit, body: Unit, enemy: Unit, outlook: Outlook, foe: Foe) -> None:
     foe.index, foe.x, foe.y, foe.able = enemy.index, enemy.x, enemy.y, is_able(battle, enemy)
     foe.worth = 0.0 if is_hidden(battle, enemy) else 1.0 + disarming(battle, enemy)
     _measure_arms(battle, unit, enemy, 0, foe.ours)
     _measure_arms(battle, enemy, body, pace(battle, enemy), foe.theirs)
     if not foe.able or is_hidden(battle, body):
-        foe.theirs.melee = foe.theirs.shot = foe.theirs.poor_shot = 0.0
+        _disarm(foe.theirs)
+    if outlook.thorough:
+        _study_heroes(battle, unit, body, enemy, foe)
     nearest, support, alternative = 1000, 0.0, 0.0
     for place in range(outlook.friend_count):
         friend = battle.units[outlook.friends[place]]
@@ -220,6 +246,7 @@ def survey_enemy(battle: Battle, unit: Unit, body: Unit, outlook: Outlook) -> No
                 troops, sum_x, sum_y = troops + 1, sum_x + friend.x, sum_y + friend.y
     outlook.middle_x, outlook.middle_y = (sum_x / troops, sum_y / troops) if troops else (-1.0, -1.0)
     outlook.worth, outlook.pace = 0.5 * (1.0 + disarming(battle, body)), pace(battle, body)
+    outlook.frailty = 1.0 / hp_to_break(battle, body)
     for place in range(outlook.friend_count if outlook.thorough else 0):
         outlook.lures[place] = lure(battle, battle.units[outlook.friends[place]]) / (lure(battle, body) + 0.001)
 

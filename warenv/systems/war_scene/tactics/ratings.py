@@ -53,3 +53,9 @@ def pace(battle: Battle, unit: Unit) -> int:
         return 0
     speed = unit.stats.speed + unit.stats.momentum * (unit.moved_at >= battle.clock - battle.battalion_count)
     return speed * unit.stats.special.speed_factor if unit.raging_until > battle.clock else speed
+
+
+@rule
+def striking_distance(battle: Battle, unit: Unit) -> int:
+    """How far away a unit could move and attack at full effect in one turn."""
+    return pace(battle, unit) + full_reach(unit)

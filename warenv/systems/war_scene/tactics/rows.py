@@ -5,7 +5,7 @@ Damage is counted in typical attacks of this battle, so that the features keep t
 
 from warenv.core.records import Record, record, viewer
 
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 
 
 @record
@@ -22,10 +22,19 @@ class Footing(Record):
     enemies_beside: float
     cover: float
     hazard: float
+    objective_gap: float  # turns of walking to an objective that no friend holds
+
+    # Only networks read the rest.
     risk: float  # what enemies would gain by attacking it in place of their best other target
     later_threat: float  # close-combat damage from those within two moves
+    hero_threat: float  # from commanders inside enemy units
+    dread: float  # the enemy's close-combat damage, fading with the turns that it needs to arrive
+    peril: float  # its power, by how near all threats together come to breaking it
     prospect: float  # the worth of its best attack next turn, if nobody moves
-    objective_gap: float  # turns of walking to an objective that no friend holds
+    quarry: float  # the worth of its best attack on anyone, fading with the turns that it needs to arrive
+    escort: float  # the worth of its commander's best attack
+    pins: float  # the damage of the shooters beside it
+    cornered: float  # nearness to the edges of the map
 
 
 @record
@@ -60,6 +69,7 @@ class Appraisal(Footing):
     cost: float  # in turns of movement, or in preparation time
     moves_after: float
     lane: float  # of a site: how far it is off the line between the armies
+    breaks_deadlock: float  # when waiting has gone on too long: 1 for the order that the best script gives
 
 
 @record
@@ -130,7 +140,7 @@ class Summary(Footing):
     in_preparation: float
     still_to_act: float
     time_left: float
-    idle: float  # rounds since anyone was hurt, in tens
+    idle: float  # rounds since an attack last hurt anyone, in tens
     wins_on_time: float
     may_wait: float  # time is on its side, and no enemy is in reach
     prep_left: float

@@ -7,23 +7,16 @@ from warenv.systems.war_scene.play.features import feature_of, has_feature_left
 from warenv.systems.war_scene.play.victory import winner_on_time
 from warenv.systems.war_scene.rulebook import MELEE, NOBODY, Effect
 from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Unit
-from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots
+from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots, striking_distance
 from warenv.systems.war_scene.tactics.rows import Forces, Summary
 
 
 @inner_rule
-def _can_reach(battle: Battle, unit: Unit, first: int, end: int) -> bool:
-    reach = pace(battle, unit) + full_reach(unit)
+def is_anyone_within(battle: Battle, unit: Unit, reach: int, first: int, end: int) -> bool:
     found = False
     for index in range(first, end):
         found |= (battle.units[index].place == Place.FIELD) & (apart(unit, battle.units[index]) <= reach)
     return found
-
-
-@rule
-def has_enemy_in_reach(battle: Battle, unit: Unit) -> bool:
-    """Whether a unit could move and attack at full effect in one turn."""
-    return _can_reach(battle, unit, battle.side_start[1 - unit.side], battle.side_start[2 - unit.side])
 
 
 @rule
@@ -32,7 +25,8 @@ def _is_under_threat(battle: Battle) -> bool:
     battalion, found = battle.battalions[battle.agent], False
     for index in range(battle.side_start[1 - battle.side], battle.side_start[2 - battle.side]):
         enemy = battle.units[index]
-        found = found or (is_standing(enemy) and _can_reach(battle, enemy, battalion.first, battalion.end))
+        if is_standing(enemy) and not found:
+            found = is_anyone_within(battle, enemy, striking_distance(battle, enemy), battalion.first, battalion.end)
     return found
 
 
