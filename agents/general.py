@@ -27,6 +27,10 @@ class General(ABC):
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
         """Write an action for each of `rows`, all of them battles that are not over."""
 
+    def with_trait(self, trait: str) -> "General":
+        """The general that `name:trait` stands for."""
+        raise InputError(f"{self.name} has only one way of playing, so ':{trait}' cannot follow its name")
+
     def play(self, battles: Battles, rows: Ints) -> None:
         """Give one or more orders in each of `rows`, all for the side that is to act there."""
         actions = np.empty(len(battles.rows), np.int64)

@@ -7,9 +7,11 @@ import numpy as np
 from warenv.agents.general import General
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
+from warenv.core.names import resolve
 from warenv.core.records import Floats, Ints
 from warenv.core.scoring import BLOCK, Wiring, score_positions
 from warenv.core.system import System
+from warenv.systems.catalogue import system_class
 
 Weights = dict[str, Floats]
 
@@ -29,6 +31,10 @@ def weight_shapes(order_features: int, summary_features: int, width: int) -> dic
     }
 
 
+def leaning_of(system: System | type[System], weights: dict[str, float]) -> Floats:
+    return np.array([[weights.get(name, 0.0) for name in system.order_features]], np.float32)
+
+
 class Network(General):
     """Gives the order that it scores highest."""
 
@@ -40,7 +46,7 @@ class Network(General):
         ]
         self.wiring = Wiring(np.concatenate(layers, dtype=np.float32)[None], len(weights["summary.bias"]))
 
-    def check_suits(self, system: System) -> None:
+    def check_suits(self, system: System | type[System]) -> None:
         if self.about["system"] != system.name:
             raise InputError(f"{self.name} was trained for {self.about['system']}, not {system.name}")
         sizes = (self.weights["order.weight"].shape[1], self.weights["summary.weight"].shape[1])
@@ -50,6 +56,13 @@ class Network(General):
                 f"{self.name} reads version {self.about['feature_version']} of the features {sizes}, "
                 f"and this warenv has version {system.feature_version} {expected}"
             )
+
+    def with_trait(self, trait: str) -> "Network":
+        system = system_class(self.about["system"])
+        self.check_suits(system)
+        trait = resolve("trait", trait, system.traits)
+        leaning = self.weights["leaning.weight"] + leaning_of(system, system.traits[trait])
+        return Network(f"{self.name}:{trait}", self.weights | {"leaning.weight": leaning}, self.about)
 
     def scores(self, orders: Floats, summaries: Floats, counts: Ints) -> Floats:
         """Of the orders that `Battles.describe` gave."""

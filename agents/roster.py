@@ -1,5 +1,6 @@
 """Finding a general by name or path."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from warenv.agents.network import Network
 from warenv.agents.saved import read_general
 from warenv.agents.scripted import RandomGeneral, Script
 from warenv.agents.search import Search
-from warenv.core.files import Source, locate
+from warenv.core.files import Source, blame, locate
 from warenv.core.names import fold
 
 
@@ -26,7 +27,15 @@ _BUILT_IN: dict[str, Callable[[str], General]] = {
 
 
 def load_general(source: Source, folder: Path = Path()) -> General:
-    """A built-in general by name, or a saved one by path. A name wins: write "./greedy" for a folder of that name."""
+    """A built-in general by name, or a saved one by path. A name wins: write "./greedy" for a folder of that name.
+
+    Traits may follow either, as in "veteran:cautious".
+    """
+    if isinstance(source, str) and (found := re.fullmatch(r"(.+):([\w -]+)", source)):
+        with blame(source):
+            whole_path = (folder / source).exists()
+        if not whole_path:
+            return load_general(found[1], folder).with_trait(found[2])
     if isinstance(source, str) and fold(source) in _BUILT_IN:
         return _BUILT_IN[fold(source)](fold(source))
     return read_general(locate("general", source, dict.fromkeys(_BUILT_IN, Path()), folder))

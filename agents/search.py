@@ -1,16 +1,19 @@
 """A general that looks ahead: it plays its guide's best few orders out, in imagined copies of the battle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from warenv.agents.general import General
 from warenv.agents.network import Network
 from warenv.core.battles import Battles
+from warenv.core.errors import InputError
+from warenv.core.names import fold, unknown
 from warenv.core.records import Floats, Ints
 from warenv.core.scoring import Wiring
 from warenv.core.system import System
 
+_QUICK_BUDGET = 150
 _MEMORY = 4_000_000
 """Bytes of imagined battles at a time."""
 
@@ -43,6 +46,13 @@ class Search(General):
     def check_suits(self, system: System) -> None:
         if self.network:
             self.network.check_suits(system)
+
+    def with_trait(self, trait: str) -> "Search":
+        if fold(trait) == "quick":
+            return replace(self, name=f"{self.name}:quick", budget=_QUICK_BUDGET)
+        if not self.network:
+            raise InputError(unknown("trait", trait, ["quick"]))
+        return replace(self, name=f"{self.name}:{trait}", network=self.network.with_trait(trait))
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
         shortlists = np.empty((len(battles.rows), self.orders), np.int64)

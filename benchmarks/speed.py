@@ -10,7 +10,8 @@ import warenv
 from benchmarks import loops, peers
 from benchmarks.timing import Work, side_by_side
 from warenv.agents import load_general
-from warenv.evaluation.match import Match, play_matches
+from warenv.evaluation.match import Match
+from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
 
 _SPIEL, _ZOO, _PPO = "OpenSpiel go, `set_from`", "PettingZoo go", "stock MaskablePPO, idle, 24 x 24 x 16 inputs"

@@ -2,12 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-_Z = 1.959964
 
 
 @dataclass(frozen=True)
@@ -19,20 +18,46 @@ class Estimate:
     def __str__(self) -> str:
         return f"{self.score:.1%} ({self.low:.1%} to {self.high:.1%})"
 
+    def excludes(self, value: float) -> bool:
+        return not self.low <= value <= self.high
 
-def estimate(scores: NDArray[Any]) -> Estimate:
+    def opposite(self) -> "Estimate":
+        return Estimate(1 - self.score, 1 - self.high, 1 - self.low)
+
+
+def _z(tests: int) -> float:
+    """Wide enough that all of so many intervals hold together, 19 times in 20."""
+    return NormalDist().inv_cdf(1 - 0.025 / tests)
+
+
+def estimate(scores: NDArray[Any], tests: int = 1) -> Estimate:
     """From independent scores between 0 and 1.
 
     As in Agresti and Coull's interval, about two wins and two losses are added first, so that a clean sweep still
     has an interval. The variance is the observed one, which draws and paired battles make smaller than a coin's.
     """
-    count = len(scores) + _Z**2
-    mean = (float(scores.sum()) + _Z**2 / 2) / count
-    variance = (float(np.square(scores).sum()) + _Z**2 / 2) / count - mean**2
-    half = _Z * math.sqrt(variance / count)
+    z = _z(tests)
+    count = len(scores) + z**2
+    mean = (float(scores.sum()) + z**2 / 2) / count
+    variance = (float(np.square(scores).sum()) + z**2 / 2) / count - mean**2
+    half = z * math.sqrt(variance / count)
     return Estimate(float(scores.mean()), max(mean - half, 0.0), min(mean + half, 1.0))
+
+
+def mean_of(samples: NDArray[Any], tests: int = 1) -> Estimate:
+    """From independent samples of anything, such as paired differences."""
+    mean = float(samples.mean())
+    half = _z(tests) * float(samples.std(ddof=1)) / math.sqrt(len(samples)) if len(samples) > 1 else 1.0
+    return Estimate(mean, mean - half, mean + half)
+
+
+def steadied(values: NDArray[Any], luck: NDArray[Any]) -> NDArray[np.float64]:
+    """`values` less what the dice explain. Luck averages zero, so their mean is the same and their variance less."""
+    spread = luck - luck.mean()
+    calm: NDArray[np.float64] = values - luck * np.vdot(spread, values) / (np.vdot(spread, spread) + 0.1)
+    return calm
 
 
 def samples_for(half_width: float) -> int:
     """How many independent scores keep the interval within this of their mean, whatever they turn out to be."""
-    return math.ceil((_Z * 0.5 / half_width) ** 2)
+    return math.ceil((_z(1) * 0.5 / half_width) ** 2)

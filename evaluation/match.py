@@ -1,6 +1,6 @@
-"""Playing many battles between two generals."""
+"""Many battles between two generals, and how they ended."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,17 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warenv.agents import General
-from warenv.core.battles import Battles, whole_number
-from warenv.core.limits import MAX_BATTLES
+from warenv.core.design import Army
 from warenv.core.status import RED_REWARDS, Result
 from warenv.core.system import System
 from warenv.evaluation.intervals import estimate
-from warenv.evaluation.jobs import workers
 
-Progress = Callable[[int], None]
-"""Told how many more battles have been played."""
+ENDING = np.dtype([("result", "i1"), ("first_side", "i1"), ("round", "i2"), ("strength", "f2", 2), ("luck", "f2")])
+"""What is kept of a battle's status."""
 
-_OUTCOME = np.dtype([("result", np.int8), ("first_side", np.int8), ("round", np.int16)])
+_WIN = 0.25
 
 
 @dataclass(frozen=True)
@@ -31,6 +29,8 @@ class Match:
     battles: int
     seed: int = 0
     first: int = 0
+    armies: tuple[Army, Army] | None = None
+    """In place of the scenario's own."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,44 @@ class Outcomes:
     """How each battle of a match ended."""
 
     table: NDArray[Any]
+    counts: NDArray[Any] | None = None
+    """If they were watched: what the system's `Watcher` counted."""
+    deficits: NDArray[Any] | None = None
+    """If they were watched: the furthest that each side fell behind in strength."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*(None if column[0] is None else np.concatenate(column) for column in columns))  # type: ignore[arg-type]
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def __getitem__(self, rows: Any) -> "Outcomes":
+        return Outcomes(*(None if column is None else column[rows] for column in vars(self).values()))  # type: ignore[arg-type]
 
     @property
     def red_scores(self) -> NDArray[np.float64]:
         """1 for a win, a half for a draw."""
         scores: NDArray[np.float64] = (1 + np.array(RED_REWARDS)[self.table["result"]]) / 2
         return scores
+
+    @property
+    def red_merits(self) -> NDArray[np.float64]:
+        """Like scores, but a win counts by what the winner has left. They vary less, and tell a rout from a win."""
+        scores = self.red_scores
+        left = self.table["strength"][np.arange(len(self)), (scores == 0).astype(int)].astype(float)
+        merits: NDArray[np.float64] = 0.5 + (scores - 0.5) * (_WIN + (1 - _WIN) * left)
+        return merits
+
+    @property
+    def red_luck(self) -> NDArray[np.float64]:
+        luck: NDArray[np.float64] = self.table["luck"].astype(float)
+        return luck
+
+    def timed_out(self, system: System) -> NDArray[np.bool_]:
+        late: NDArray[np.bool_] = (self.rounds >= system.round_limit) & (self.table["strength"] > 0).all(1)
+        return late
 
     @property
     def first_mover_scores(self) -> NDArray[np.float64]:
@@ -68,31 +100,3 @@ class Outcomes:
             "high": red.high,
             "mean_rounds": float(self.rounds.mean()),
         }
-
-
-def play_matches(
-    matches: Sequence[Match], threads: int = 1, progress: Progress = lambda _: None, cluster: str | None = None
-) -> list[Outcomes]:
-    """The outcomes do not depend on the number of threads, nor on whether a cluster plays them."""
-    chunks, tables = [], []
-    for match in matches:
-        match.red.check_suits(match.system)
-        match.blue.check_suits(match.system)
-        tables.append(np.empty(whole_number("battles", match.battles, 1, MAX_BATTLES), _OUTCOME))
-        size = min(match.red.battles_a_job, match.blue.battles_a_job)
-        chunks += [(match, start, tables[-1][start : start + size]) for start in range(0, match.battles, size)]
-    with workers(threads, cluster) as run:
-        jobs = [(match, start, len(table)) for match, start, table in chunks]
-        for (_, _, table), played in zip(chunks, run(_play_chunk, jobs), strict=True):
-            table[:] = played
-            progress(len(table))
-    return [Outcomes(table) for table in tables]
-
-
-def _play_chunk(job: tuple[Match, int, int]) -> NDArray[Any]:
-    match, start, count = job
-    battles = Battles(match.system, count, "test")
-    battles.start(battles.rows, match.seed, match.first + start + battles.rows)
-    players = [match.red.play] if match.red is match.blue else [match.red.play, match.blue.play]
-    battles.play(battles.rows, players, np.tile([0, len(players) - 1], (count, 1)))
-    return np.array(battles.status[list(_OUTCOME.names or ())], _OUTCOME)

@@ -10,7 +10,8 @@ from warenv.agents import load_general
 from warenv.agents.search import Search
 from warenv.core.dice import seed_dice
 from warenv.evaluation.intervals import estimate
-from warenv.evaluation.match import Match, play_matches
+from warenv.evaluation.match import Match
+from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
 
 QUICK, TACTICIAN = Search("quick", budget=400), load_general("tactician")

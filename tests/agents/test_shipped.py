@@ -1,8 +1,8 @@
 import pytest
 
 from warenv.agents import load_general
-from warenv.evaluation.match import play_matches
 from warenv.evaluation.rank import plan_ranking, weigh_ranking
+from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
 
 

@@ -6,7 +6,7 @@ import pytest
 from warenv.agents import load_general
 from warenv.core.battles import Battles
 from warenv.evaluation.balance import plan_balance, weigh_balance
-from warenv.evaluation.match import play_matches
+from warenv.evaluation.referee import play_matches
 from warenv.evaluation.report import write_report
 from warenv.systems.catalogue import load_system
 from warenv.systems.war_scene.state import battle_at

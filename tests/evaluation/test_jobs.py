@@ -12,7 +12,8 @@ import pytest
 
 from warenv.agents import load_general
 from warenv.agents.scripted import Script
-from warenv.evaluation.match import Match, play_matches
+from warenv.evaluation.match import Match
+from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
 
 

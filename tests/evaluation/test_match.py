@@ -2,7 +2,8 @@ import numpy as np
 
 import warenv
 from warenv.agents import load_general
-from warenv.evaluation.match import Match, play_matches
+from warenv.evaluation.match import Match
+from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
 
 

@@ -10,7 +10,8 @@ import pytest
 
 import warenv
 from warenv.agents import load_general
-from warenv.evaluation.match import Match, play_matches
+from warenv.evaluation.match import Match
+from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
 from warenv.training.checkpoint import FILE_NAME, load_league
 from warenv.training.learner import found_league, train

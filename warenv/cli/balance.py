@@ -1,47 +1,114 @@
 """`warenv balance`."""
 
-import dataclasses
 from argparse import Namespace
 
+import numpy as np
 from rich.console import RenderableType
 
 from warenv.agents import General, load_general
-from warenv.cli.terminal import make_folder, play_with_progress, score_cell, show, table
+from warenv.cli.terminal import make_folder, referee_with_progress, score_cell, show, table
 from warenv.core.system import System
-from warenv.evaluation.balance import Balance, plan_balance, weigh_balance
-from warenv.evaluation.report import PAGE, write_report
+from warenv.evaluation.balance.compare import plan_sweep
+from warenv.evaluation.balance.matchups import Matrix
+from warenv.evaluation.balance.study import Balance, Study
+from warenv.evaluation.balance.verdict import verdict
+from warenv.evaluation.intervals import samples_for
+from warenv.evaluation.match import Match
+from warenv.evaluation.recording import record_battle
+from warenv.evaluation.referee import play_matches
+from warenv.evaluation.reports.files import write_report
+from warenv.evaluation.reports.rows import balance_rows
+from warenv.render.replay import Replay
 from warenv.systems.catalogue import load_system
 
 
 def run(arguments: Namespace) -> None:
-    system = load_system(arguments.scenario, arguments.rules)
-    balance, parts = report(system, load_general(arguments.general), arguments)
-    show(arguments.json, dataclasses.asdict(balance), *parts)
+    system, general = load_system(arguments.scenario, arguments.rules), load_general(arguments.general)
+    thorough = not (arguments.quick or arguments.against or arguments.sweep)
+    checker = arguments.check or ("search:quick" if thorough and general.name == "veteran" else None)
+    study = Study(
+        system,
+        general,
+        samples_for(arguments.precision / 100),
+        arguments.seed,
+        thorough,
+        load_general(checker) if checker else None,
+        load_system(arguments.scenario, arguments.against) if arguments.against else None,
+        plan_sweep(system, arguments.sweep) if arguments.sweep else None,
+    )
+    balance, parts, interrupted = report(study, arguments, arguments.minutes)
+    show(arguments.json, balance.figures(), *parts)
+    if interrupted:
+        raise KeyboardInterrupt
 
 
-def report(system: System, general: General, arguments: Namespace) -> tuple[Balance, list[RenderableType]]:
-    matches = plan_balance(system, general, arguments.precision / 100, arguments.seed)
+def report(
+    study: Study, arguments: Namespace, minutes: float | None = None
+) -> tuple[Balance, list[RenderableType], bool]:
+    """The study, what to print of it, and whether the user stopped it."""
     if arguments.out:
         make_folder(arguments.out)
-    balance = weigh_balance(matches, play_with_progress(matches, arguments))
-    parts: list[RenderableType] = [
-        f"{balance.scenario} under {balance.rules}, played by {balance.general}: {balance.battles:,} battles from seed "
-        f"{balance.seed}\nScore of the row against the column, in percent, with 95% intervals",
-        _matrix(balance),
-        f"first mover  {balance.first_mover}",
-        f"red seat     {balance.red_seat}",
-        f"draws        {balance.draw_rate}",
-        f"length       {balance.mean_rounds:.1f} rounds",
-    ]
+    with referee_with_progress(arguments, study.planned_battles(), minutes) as referee:
+        balance = study.run(referee)
+        interrupted = not balance.complete and referee.seconds_left > 0
+    parts = _parts(balance)
     if arguments.out:
-        write_report(balance, arguments.out)
-        parts.append(f"report       {arguments.out / PAGE}")
-    return balance, parts
+        shown = {
+            "balance": balance,
+            "verdict": list(verdict(balance)),
+            "replay": _widest(study.system, study.general, balance),
+        }
+        page = write_report(arguments.out / "balance", "balance", balance.figures(), balance_rows(balance), **shown)
+        parts.append(f"Report: {page}")
+    return balance, parts, interrupted
 
 
-def _matrix(balance: Balance) -> RenderableType:
-    rows = [
-        [a, *("" if a == b else score_cell(balance.between(a, b)) for b in balance.factions), score_cell(overall)]
-        for a, overall in balance.factions.items()
+def _widest(system: System, general: General, balance: Balance) -> Replay:
+    """A battle of the least even match-up, which the favourite wins if any of the first few."""
+    widest = max(balance.matrix.matchups, key=lambda matchup: abs(matchup.score - 0.5))
+    system = system.with_factions(widest.a, widest.b, widest.score < 0.5)
+    (outcomes,) = play_matches([Match(system, general, general, min(general.battles_a_job // 8, 8), balance.seed)])
+    return record_battle(Match(system, general, general, 1, balance.seed, int(np.argmax(outcomes.red_scores))))
+
+
+def _parts(balance: Balance) -> list[RenderableType]:
+    matrix = balance.matrix
+    parts: list[RenderableType] = [
+        f"{balance.scenario} under {balance.rules}: {balance.battles:,} battles from seed {balance.seed}\n"
+        "Score of the row against the column, in percent, with 95% intervals",
+        _matrix(matrix),
+        f"first mover  {matrix.first_mover}",
+        f"red seat     {matrix.red_seat}",
+        f"draws        {matrix.draw_rate}",
+        f"out of time  {matrix.stall_rate}",
+        f"length       {matrix.mean_rounds:.1f} rounds",
     ]
-    return table(["", *balance.factions, "all"], rows)
+    if flow := balance.flow:
+        parts.append(f"comebacks    {flow.comebacks}")
+        parts.append(f"luck         dice explain {flow.dice_share:.0%} of the margin, armies {flow.army_share:.0%}")
+    parts += [f"defender     {score} with a budget of {budget}" for budget, score in balance.defence.items()]
+    if balance.units:
+        rows = [[one.name, f"{one.cost:.0f} ±{one.high - one.cost:.0f}"] for one in balance.units]
+        parts.append(table(["unit", "point cost"], rows))
+    if balance.parts:
+        rows = [[one.name, f"{one.used_in:.0%}", score_cell(one.worth)] for one in balance.parts]
+        parts.append(table(["ability or work", "used in", "points of score"], rows))
+    if balance.sweep:
+        rows = [
+            [
+                str(one.value),
+                *(score_cell(one.factions[name]) for name in matrix.factions),
+                score_cell(one.holder) if one.holder else "",
+            ]
+            for one in balance.sweep.points
+        ]
+        parts += [f"\nScores by {balance.sweep.line}", table(["value", *matrix.factions, "with it"], rows)]
+    return [*parts, *verdict(balance)]
+
+
+def _matrix(matrix: Matrix) -> RenderableType:
+    rows = [
+        [a, *("" if a == b else score_cell(matrix.between(a, b)) for b in matrix.factions), score_cell(overall)]
+        for a, overall in matrix.factions.items()
+    ]
+    return table(["", *matrix.factions, "all"], rows)

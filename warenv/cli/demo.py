@@ -1,6 +1,5 @@
 """`warenv demo`."""
 
-import dataclasses
 from argparse import Namespace
 
 import numpy as np
@@ -9,7 +8,8 @@ from warenv.agents import load_general
 from warenv.cli.balance import report
 from warenv.cli.terminal import play_with_progress, show
 from warenv.cli.train import summary, train_with_progress
-from warenv.evaluation.intervals import estimate
+from warenv.evaluation.balance.study import Study
+from warenv.evaluation.intervals import estimate, samples_for
 from warenv.evaluation.match import Match
 from warenv.systems.catalogue import load_system
 
@@ -29,14 +29,18 @@ def run(arguments: Namespace) -> None:
         as_red, as_blue = play_with_progress(matches, arguments)
         scores[name] = estimate(np.mean([as_red.red_scores, 1 - as_blue.red_scores], 0))
 
-    balance, parts = report(system, general, arguments)
+    balance, parts, interrupted = report(
+        Study(system, general, samples_for(arguments.precision / 100), arguments.seed, thorough=False), arguments
+    )
     figures = {"training": about, "scores": {name: vars(score) for name, score in scores.items()}}
     show(
         arguments.json,
-        dataclasses.asdict(balance) | figures,
+        balance.figures() | figures,
         summary(about, folder),
         f"Its score in {2 * _BATTLES_A_SEAT} new battles each, from both seats:",
         *(f"  against {name:<10} {score}" for name, score in scores.items()),
         "",
         *parts,
     )
+    if interrupted:
+        raise KeyboardInterrupt

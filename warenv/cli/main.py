@@ -68,11 +68,44 @@ def _add_battles(parser: argparse.ArgumentParser, meaning: str) -> None:
 
 
 def _add_balance(parser: argparse.ArgumentParser) -> None:
-    """Measure each faction against each other one, and write a report."""
-    _add_scenario(parser)
-    parser.add_argument("--out", type=Path, metavar="DIR", help="where balance.html and balance.json go")
-    parser.add_argument("--general", default="veteran", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
+    """Measure the factions, units, abilities and traps, and write a report."""
+    _add_study(parser, "stop after this long, and keep what there is (default: no limit)")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="where balance.html, .json and .csv go")
     _add_precision(parser)
+    parser.add_argument("--quick", action="store_true", help="play only the faction match-ups")
+    parser.add_argument("--against", metavar="RULES", help="show what has changed from these rules")
+    parser.add_argument("--sweep", metavar="LINE=VALUES", help="plot one line's effect: units.artillery.hp=40:80:10")
+    parser.add_argument(
+        "--check", metavar="G", help="a second opinion (default: search:quick, in a full study by veteran)"
+    )
+
+
+def _add_probe(parser: argparse.ArgumentParser) -> None:
+    """Hunt for degenerate strategies, and name the rules to blame."""
+    _add_study(parser, "default: 5")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="where probe.html, .json and .csv go")
+    parser.add_argument("--recheck", type=Path, metavar="JSON", help="only play a finding of an earlier probe again")
+    parser.add_argument("--finding", type=_number(int, 1, 1000), default=1, metavar="N", help="which one (default: 1)")
+
+
+def _add_tune(parser: argparse.ArgumentParser) -> None:
+    """Find the fewest and smallest edits that balance the rules, and write them as a rules file."""
+    _add_study(parser, "default: 10")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the new rules file")
+    parser.add_argument("--overwrite", action="store_true", help="replace a file that is already there")
+    parser.add_argument("--targets", type=Path, metavar="FILE", help="a TOML file of what to aim at")
+    locks = "leave this alone, such as units.fighter or 'units.*.speed'; repeat for several"
+    parser.add_argument("--lock", action="append", default=[], metavar="LINE", help=locks)
+
+
+def _add_study(parser: argparse.ArgumentParser, minutes: str) -> None:
+    _add_scenario(parser)
+    parser.add_argument("--general", default="veteran", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
+    _add_minutes(parser, minutes)
+
+
+def _add_minutes(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--minutes", type=_number(float, 0.001, limits.MAX_MINUTES), metavar="M", help=meaning)
 
 
 def _add_train(parser: argparse.ArgumentParser) -> None:
@@ -112,8 +145,7 @@ def _add_scenario(parser: argparse.ArgumentParser, name: str = "scenario") -> No
 
 def _add_training(parser: argparse.ArgumentParser, out: str, minutes: str) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help=out)
-    length = _number(float, 0.001, limits.MAX_MINUTES)
-    parser.add_argument("--minutes", type=length, metavar="M", help=f"default: {minutes}")
+    _add_minutes(parser, f"default: {minutes}")
     parser.add_argument("--device", type=str.lower, choices=("cpu", "cuda", "auto"), default="cpu", help="default: cpu")
     parser.add_argument("--overwrite", action="store_true", help="replace a run that is already there")
 
@@ -130,6 +162,8 @@ _COMMANDS = {
     "match": _add_match,
     "rank": _add_rank,
     "balance": _add_balance,
+    "probe": _add_probe,
+    "tune": _add_tune,
 }
 
 

@@ -1,9 +1,12 @@
 """What commands show. Results go to stdout and progress to stderr. Users' names are never read as markup."""
 
 import json
-import tempfile
+import math
+import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +15,12 @@ from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Column, Table
 
-from warenv.core.files import blame
+from warenv.core.files import blame, make_writable
 from warenv.evaluation.intervals import Estimate
-from warenv.evaluation.match import Match, Outcomes, play_matches
+from warenv.evaluation.match import Match, Outcomes
+from warenv.evaluation.referee import Referee, refereeing
+
+_SECONDS_A_LINE = 15
 
 
 def show(as_json: bool, figures: dict[str, Any], *parts: RenderableType) -> None:
@@ -44,15 +50,35 @@ def progress_bar() -> Progress:
     return Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
 
 
+@contextmanager
+def referee_with_progress(arguments: Namespace, battles: int | None, minutes: float | None = None) -> Iterator[Referee]:
+    """The bar fills with the battles or with the minutes, whichever are further on. A log gets a line now and then."""
+    with progress_bar() as bar, refereeing(arguments.threads, cluster=arguments.cluster, minutes=minutes) as referee:
+        task, logged = bar.add_task("starting", total=1), 0.0
+
+        def progress(_: int) -> None:
+            nonlocal logged
+            done = max(referee.played / (battles or math.inf), referee.seconds_spent / 60 / (minutes or math.inf))
+            bar.update(task, completed=done, description=f"{referee.played:,} battles")
+            if not bar.console.is_terminal and referee.seconds_spent > logged + _SECONDS_A_LINE:
+                logged = referee.seconds_spent
+                print(f"{min(done, 1):.0%}: {referee.played:,} battles", file=sys.stderr, flush=True)
+
+        referee.progress = progress
+        yield referee
+        bar.update(task, completed=1)
+
+
 def play_with_progress(matches: Sequence[Match], arguments: Namespace) -> list[Outcomes]:
-    total = sum(match.battles for match in matches)
-    with progress_bar() as bar:
-        task = bar.add_task(f"{total:,} battles", total=total)
-        return play_matches(matches, arguments.threads, lambda played: bar.advance(task, played), arguments.cluster)
+    with referee_with_progress(arguments, sum(match.battles for match in matches)) as referee:
+        return referee.play(matches)
+
+
+def missing_for_training() -> str | None:
+    return next((name for name in ("torch", "stable_baselines3", "tensorboard") if not find_spec(name)), None)
 
 
 def make_folder(folder: Path) -> None:
     """Fail now, and not after the long job whose result was to go there."""
     with blame(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        make_writable(folder)

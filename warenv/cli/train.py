@@ -1,12 +1,11 @@
 """`warenv train`."""
 
-import importlib.util
 import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from warenv.cli.terminal import make_folder, progress_bar, show
+from warenv.cli.terminal import make_folder, missing_for_training, progress_bar, show
 from warenv.core.errors import InputError
 from warenv.core.system import System
 from warenv.systems.catalogue import load_system
@@ -27,9 +26,8 @@ def summary(about: dict[str, Any], out: Path) -> str:
 
 
 def train_with_progress(system: System, out: Path, arguments: Namespace) -> dict[str, Any]:
-    for package in ("torch", "stable_baselines3", "tensorboard"):
-        if importlib.util.find_spec(package) is None:
-            raise InputError(f"training needs {package}; install warenv with its extra 'train'")
+    if package := missing_for_training():
+        raise InputError(f"training needs {package}; install warenv with its extra 'train'")
     from warenv.training.learner import train
 
     league = _resumed(system, out, arguments) if arguments.resume else _founded(system, out, arguments)

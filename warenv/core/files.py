@@ -4,6 +4,7 @@ import json
 import os
 import re
 import secrets
+import tempfile
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -86,6 +87,12 @@ def complaint(place: Place, cause: str) -> InputError:
     """An error at a place in a file, which it spells like `battalions[0].side`."""
     path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place).removeprefix(".")
     return InputError(f"{path}: {cause}" if path else cause)
+
+
+def make_writable(folder: Path) -> None:
+    """Raises `OSError` unless files can then be made in it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=folder).close()
 
 
 def write_atomically(path: Path, content: bytes) -> None:

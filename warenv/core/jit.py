@@ -8,7 +8,6 @@ import functools
 import hashlib
 import re
 import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -18,6 +17,8 @@ import platformdirs
 from numba.core import event, types
 from numba.core.types.misc import unliteral
 from numba.core.typing.templates import infer_global
+
+from warenv.core.files import make_writable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -78,8 +79,7 @@ def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
 def _cache_root(folder: str) -> Path | None:
     """None if it cannot be written to. Numba would then use a folder without the fingerprint, and load stale code."""
     try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        make_writable(Path(folder))
     except OSError:
         print(f"warenv: cannot write to {folder}, so every run compiles; set NUMBA_CACHE_DIR", file=sys.stderr)
         return None

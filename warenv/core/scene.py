@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Token:
+    key: int  # the same for a piece throughout a battle
     x: int
     y: int
     side: int | None

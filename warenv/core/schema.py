@@ -162,6 +162,14 @@ def _cause(error: Mapping[str, Any]) -> str:
     return f"{next(ours, error['msg'].removeprefix('Input '))}, not {shown(error['input'])}"
 
 
+def with_values(table: Table, values: Mapping[tuple[str, ...], Any]) -> Table:
+    """`table` with each value put in place of whatever its keys lead to."""
+    changed = dict(table)
+    for (key, *rest), value in values.items():
+        changed[key] = with_values(changed.get(key) or {}, {tuple(rest): value}) if rest else value
+    return changed
+
+
 def overlay(base: Table, changes: Table) -> Table:
     """`base` with only what `changes` names replaced."""
     merged = dict(base)

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 from numpy.random import Generator
 
+from warenv.core.design import Design
 from warenv.core.files import Table
 from warenv.core.records import Bytes, Floats, Ints, Masks
 from warenv.core.scene import Scene
@@ -70,6 +71,8 @@ class System(ABC):
     """Changes whenever the features do, since a network trained on the old ones would misread them."""
     instincts: ClassVar[dict[str, float]] = {}
     """What features of an order add to its score in a network that has learnt nothing yet."""
+    traits: ClassVar[dict[str, dict[str, float]]] = {}
+    """Ways of playing, each as what features of an order add to a trained network's score."""
 
     scenario_name: str
     rules_name: str
@@ -78,6 +81,7 @@ class System(ABC):
     sides: tuple[int, ...]
     """Each agent's side."""
     factions: tuple[str, ...]
+    round_limit: int
     battle_bytes: int
     action_count: int
     grid_shape: tuple[int, int, int]
@@ -92,6 +96,11 @@ class System(ABC):
     @abstractmethod
     def check_rules(cls, rules: list[Document]) -> object:
         """Raise `InputError` if the rules are not valid."""
+
+    @property
+    @abstractmethod
+    def design(self) -> Design:
+        """What the balance tools need."""
 
     @abstractmethod
     def mirrored(self) -> Self:

@@ -1,5 +1,6 @@
 """Finding scenario and rules files, and the rule system that each is for."""
 
+import functools
 import importlib
 from itertools import islice
 from pathlib import Path
@@ -32,6 +33,12 @@ def system_class(name: str) -> type[System]:
 def load_system(scenario: Source, rules: Source | None = None, keep_log: bool = False) -> System:
     """Set up a scenario's system, with `rules` in place of those that the scenario names."""
     return _load(_read("scenario", scenario, built_in_scenarios(), Path()), rules, keep_log)
+
+
+def rules_files(scenario: Source, rules: Source | None = None) -> list[Path]:
+    """Those that `load_system` reads, each based on the one before."""
+    _, layers = _system_and_rules(_read("scenario", scenario, built_in_scenarios(), Path()), rules)
+    return [layer.path for layer in layers]
 
 
 def saved_system(saved: SavedBattle) -> System:
@@ -87,14 +94,24 @@ def _system_of(document: Document) -> type[System]:
         return system_class(document.table.get("system", DEFAULT_SYSTEM))
 
 
+@functools.cache
+def _votes(system: type[System]) -> dict[str, int]:
+    rules_keys = ["base", *read_toml(_presets(system)[system.default_rules])]
+    return dict.fromkeys(rules_keys, -1) | dict.fromkeys(_SCENARIO_KEYS, 1) | {"system": 0}
+
+
 def _scenario_lead(system: type[System], document: Document) -> int:
     """How many more of a file's top-level keys, misspelt or not, are a scenario's than a rules file's."""
-    rules_keys = ["base", *read_toml(_presets(system)[system.default_rules])]
-    votes = dict.fromkeys(rules_keys, -1) | dict.fromkeys(_SCENARIO_KEYS, 1) | {"system": 0}
+    votes = _votes(system)
     return sum(votes.get(nearest(key, votes, 0.75) or "", 0) for key in islice(document.table, 100))
 
 
 def _load(document: Document, rules: Source | None, keep_log: bool) -> System:
+    system, layers = _system_and_rules(document, rules)
+    return system.load(document, layers, keep_log)
+
+
+def _system_and_rules(document: Document, rules: Source | None) -> tuple[type[System], list[Document]]:
     system = _system_of(document)
     if _scenario_lead(system, document) < 0:
         raise InputError(f"{document.name}: this is a rules file, and a scenario is needed")
@@ -105,7 +122,7 @@ def _load(document: Document, rules: Source | None, keep_log: bool) -> System:
             layers = _rule_layers(system, _read_rules(system, own_rules, document.path.parent))
     else:
         layers = _rule_layers(system, _read_rules(system, rules, Path()))
-    return system.load(document, layers, keep_log)
+    return system, layers
 
 
 def _rule_layers(system: type[System], document: Document) -> list[Document]:

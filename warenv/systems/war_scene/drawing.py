@@ -69,6 +69,7 @@ def _token(words: Words, unit: Unit) -> Token:
     if unit.commander != NOBODY:
         details.append(f"commander {battle.units[unit.commander].hp} HP")
     return Token(
+        key=unit.index,
         x=unit.x,
         y=unit.y,
         side=None if unit.role == Role.BLOCKADE else unit.side,

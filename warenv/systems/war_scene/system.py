@@ -26,6 +26,7 @@ from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile,
 from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile
 from warenv.systems.war_scene.files.variety import draw_options, draw_scenario, move_stats
 from warenv.systems.war_scene.grid import Sketch, draw_grids
+from warenv.systems.war_scene.lab.design import WarSceneDesign
 from warenv.systems.war_scene.objections import objection
 from warenv.systems.war_scene.planes import PLANE_COUNT, PLANES, UnitRow, draw_unit_tables
 from warenv.systems.war_scene.saving.documents import spelt_out
@@ -36,7 +37,7 @@ from warenv.systems.war_scene.state import Battalion, Battle, battle_at
 from warenv.systems.war_scene.tactics.command import describe_orders, follow_general
 from warenv.systems.war_scene.tactics.imagination import imagine_battles
 from warenv.systems.war_scene.tactics.rows import FEATURE_VERSION, Appraisal, Summary
-from warenv.systems.war_scene.tactics.scripts import load_styles
+from warenv.systems.war_scene.tactics.scripts import load_styles, read_data
 from warenv.systems.war_scene.words import Words
 
 _STYLES = load_styles()
@@ -56,10 +57,14 @@ class WarScene(System):
     order_features = field_names(Appraisal)
     summary_features = field_names(Summary)
     feature_version = FEATURE_VERSION
+    traits = read_data("traits")
     instincts: ClassVar[dict[str, float]] = {"breaks_deadlock": 100.0, "hazard": -4.0, "backfire": -3.0}
 
-    def __init__(self, scenario: ScenarioFile, rules: RulesFile, names: tuple[str, str], keep_log: bool) -> None:
-        self.scenario, self.rules, self.keep_log = scenario, rules, keep_log
+    def __init__(
+        self, scenario: ScenarioFile, rules: RulesFile, base_rules: RulesFile, names: tuple[str, str], keep_log: bool
+    ) -> None:
+        self.scenario, self.rules, self.base_rules, self.keep_log = scenario, rules, base_rules, keep_log
+        self.round_limit = scenario.round_limit
         self.scenario_name, self.rules_name = names
         self.setup = np.zeros((1, ctypes.sizeof(Setup)), np.uint8)
         setup = setup_at(self.setup, 0)
@@ -77,24 +82,36 @@ class WarScene(System):
 
     @classmethod
     def load(cls, scenario: Document, rules: list[Document], keep_log: bool) -> Self:
-        checked_rules = cls.check_rules(rules)
+        layers = cls.check_rules(rules)
         with blame(scenario.name):
             checked = validate(ScenarioFile, scenario.table)
-        return cls(checked, checked_rules, (scenario.name, rules[-1].name), keep_log)
+        return cls(checked, layers[-1], layers[-2:][0], (scenario.name, rules[-1].name), keep_log)
 
     @classmethod
-    def check_rules(cls, rules: list[Document]) -> RulesFile:
+    def check_rules(cls, rules: list[Document]) -> list[RulesFile]:
         table: Table = {}
+        checked = []
         for layer in rules:
             table = apply_changes(table, layer.table)
             with blame(layer.name):
-                checked = validate(RulesFile, table)
+                checked.append(validate(RulesFile, table))
         return checked
+
+    @cached_property
+    def design(self) -> WarSceneDesign:
+        return WarSceneDesign(self)
+
+    def varied(
+        self, scenario: ScenarioFile | None = None, rules: RulesFile | None = None, keep_log: bool = False
+    ) -> Self:
+        names = self.scenario_name, self.rules_name
+        return type(self)(
+            scenario or self.scenario, rules or self.rules, self.base_rules, names, keep_log or self.keep_log
+        )
 
     def _recast(self, battalions: list[BattalionTable], draws: list[int]) -> Self:
         """The scenario with other battalions, given in the order of the agents."""
-        scenario = self.scenario.model_copy(update={"battalions": battalions})
-        system = type(self)(scenario, self.rules, (self.scenario_name, self.rules_name), self.keep_log)
+        system = self.varied(self.scenario.model_copy(update={"battalions": battalions}))
         for seat, number in enumerate(draws):
             setup_at(system.setup, 0).battalions[seat].draw = number
         return system
@@ -122,12 +139,14 @@ class WarScene(System):
         return self._recast(battalions, draws)
 
     def with_moved_stats(self, generator: Generator, spread: float) -> Self:
-        rules = move_stats(self.rules, generator, spread)
-        return type(self)(self.scenario, rules, (self.scenario_name, f"{self.rules_name}, moved"), self.keep_log)
+        system = self.varied(rules=move_stats(self.rules, generator, spread))
+        system.rules_name += ", moved"
+        return system
 
     def with_drawn_scenario(self, generator: Generator) -> Self:
-        scenario, rules = draw_scenario(generator), draw_options(self.rules, generator)
-        return type(self)(scenario, rules, ("drawn", self.rules_name), self.keep_log)
+        system = self.varied(draw_scenario(generator), draw_options(self.rules, generator))
+        system.scenario_name = "drawn"
+        return system
 
     def start(self, memory: Bytes, rows: Ints) -> None:
         raise_armies(memory, rows, self.setup)

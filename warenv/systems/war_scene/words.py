@@ -34,6 +34,10 @@ _PASSES = {
 }
 
 
+def title_of(key: str, name: str) -> str:
+    return name or key.replace("_", " ").title()
+
+
 class Words:
     """The names that the rules and the scenario give, applied to one battle."""
 
@@ -52,7 +56,7 @@ class Words:
         if unit.role == Role.BLOCKADE:
             return "Blockade"
         key = list(self.rules.units)[unit.kind] if unit.role == Role.TROOPS else "commander"
-        return self._table(unit).name or key.replace("_", " ").title()
+        return title_of(key, self._table(unit).name)
 
     def faction(self, battalion: int) -> str:
         key, table = list(self.rules.factions.items())[self.battle.battalions[battalion].faction]
@@ -60,7 +64,7 @@ class Words:
 
     def trap(self, kind: int) -> str:
         key, table = list(self.rules.traps.items())[kind]
-        return table.name or key.replace("_", " ").title()
+        return title_of(key, table.name)
 
     def piece(self, index: int) -> str:
         unit = self.battle.units[index]

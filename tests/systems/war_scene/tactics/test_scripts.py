@@ -5,7 +5,8 @@ import warenv
 from tests.playing import positions
 from warenv.agents import load_general
 from warenv.evaluation.intervals import estimate
-from warenv.evaluation.match import Match, play_matches
+from warenv.evaluation.match import Match
+from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
 from warenv.systems.war_scene.actions import Order, kind_of
 from warenv.systems.war_scene.state import Phase, battle_at

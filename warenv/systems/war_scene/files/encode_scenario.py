@@ -147,19 +147,24 @@ def _encode_army(names: list[str], faction: str, rules: RulesFile, book: Ruleboo
         raise InputError(f"they cost {cost} points, and the limit is {options.points_per_unit * len(keys)}")
 
 
-def _find_cheapest(book: Rulebook, number: int, size: int) -> bool:
-    """Store a faction's cheapest army of this size, for draws to start from. Returns whether it is legal."""
-    faction = book.factions[number]
-    army = faction.cheapest[size - 1]
+def cheapest_army(book: Rulebook, roster: list[int], size: int) -> list[int]:
+    """It is short if the caps and the limit on special units leave too few."""
     specials_left = -(-size // book.options.units_per_special)
     kinds: list[int] = []
-    roster = [faction.roster[place] for place in range(faction.roster_count)]
     for kind in sorted(roster, key=lambda kind: book.unit_types[kind].cost):
         unit_type = book.unit_types[kind]
         count = min(unit_type.cap, specials_left) if unit_type.is_special else unit_type.cap
         specials_left -= count * unit_type.is_special
         kinds += [kind] * count
+    return kinds[:size]
+
+
+def _find_cheapest(book: Rulebook, number: int, size: int) -> bool:
+    """Store a faction's cheapest army of this size, for draws to start from. Returns whether it is legal."""
+    faction = book.factions[number]
+    army = faction.cheapest[size - 1]
+    kinds = cheapest_army(book, [faction.roster[place] for place in range(faction.roster_count)], size)
     army.count = size
-    for place, kind in enumerate(kinds[:size]):
+    for place, kind in enumerate(kinds):
         army.kinds[place] = kind
-    return len(kinds) >= size and army_fault(book, army) == ArmyFault.NONE
+    return len(kinds) == size and army_fault(book, army) == ArmyFault.NONE

@@ -3,6 +3,7 @@
 import functools
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -62,11 +63,14 @@ _NEVER = -1e6
 _SLIGHT = 0.001
 
 
+def read_data(name: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent.parent / f"data/scripts/{name}.toml").read_text(encoding="utf-8"))
+
+
 def load_styles() -> dict[str, Floats]:
-    tables = tomllib.loads((Path(__file__).parent.parent / "data/scripts/styles.toml").read_text(encoding="utf-8"))
     return {
         name: np.array([[functools.reduce(dict.get, key.split("."), table) for key in field_names(Style)]], np.float32)
-        for name, table in tables.items()
+        for name, table in read_data("styles").items()
     }
 
 

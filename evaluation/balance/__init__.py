@@ -1,0 +1,1 @@
+"""What a set of rules favours, with one general commanding both sides."""

@@ -1,0 +1,105 @@
+"""How the factions fare against each other."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warenv.agents import General
+from warenv.core.errors import InputError
+from warenv.core.system import System
+from warenv.evaluation.intervals import Estimate, estimate, steadied
+from warenv.evaluation.match import Match, Outcomes
+
+Samples = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Matchup(Estimate):
+    """The score is `a`'s."""
+
+    a: str
+    b: str
+    draw_rate: float
+    mean_rounds: float
+
+
+@dataclass(frozen=True)
+class Matrix:
+    battles_per_matchup: int
+    matchups: list[Matchup]
+    factions: dict[str, Estimate]
+    """Each faction's score against all the others, the strongest first."""
+    draw_rate: Estimate
+    stall_rate: Estimate
+    first_mover: Estimate
+    red_seat: Estimate
+    mean_rounds: float
+    battles_by_length: list[int]
+    """How many battles ended in round 0, 1, 2, ..."""
+
+    def between(self, a: str, b: str) -> Estimate:
+        found = next(matchup for matchup in self.matchups if {matchup.a, matchup.b} == {a, b})
+        return found if found.a == a else found.opposite()
+
+
+def plan_matchups(system: System, general: General, fields: int, seed: int, first: int = 0) -> list[Match]:
+    """Two matches for each pair of factions: the same fields and armies, with the seats swapped."""
+    if len(system.factions) < 2:
+        raise InputError(f"{system.rules_name}: there must be two factions to compare")
+    return [
+        Match(system.with_factions(a, b, swapped), general, general, fields, seed, first)
+        for a, b in itertools.combinations(system.factions, 2)
+        for swapped in (False, True)
+    ]
+
+
+class Tournament:
+    """Battles with the same number share a field and dice, so each sample of an interval is a mean over one number."""
+
+    def __init__(self, system: System, outcomes: list[Outcomes]) -> None:
+        self.system, self.fields = system, min(map(len, outcomes))
+        self.pairs = list(itertools.combinations(system.factions, 2))
+        self._all = Outcomes.joined([outcome[: self.fields] for outcome in outcomes])
+
+    def _cube(self, values: NDArray[np.generic]) -> Samples:
+        """By pair, seating and field."""
+        return values.reshape(len(self.pairs), 2, self.fields).astype(float)
+
+    def matchups(self, steady: bool = False) -> dict[tuple[str, str], Samples]:
+        red = self._cube(steadied(self._all.red_scores, self._all.red_luck) if steady else self._all.red_scores)
+        return dict(zip(self.pairs, (red[:, 0] + 1 - red[:, 1]) / 2, strict=True))
+
+    def factions(self, steady: bool = False) -> dict[str, Samples]:
+        matchups = self.matchups(steady).items()
+        return {
+            faction: np.mean([row if a == faction else 1 - row for (a, b), row in matchups if faction in (a, b)], 0)
+            for faction in self.system.factions
+        }
+
+    def overall(self) -> dict[str, Samples]:
+        every = self._all
+        figures = {
+            "draw_rate": every.red_scores == 0.5,
+            "stall_rate": every.timed_out(self.system),
+            "first_mover": every.first_mover_scores,
+            "red_seat": every.red_scores,
+            "mean_rounds": every.rounds,
+        }
+        return {name: self._cube(values).mean((0, 1)) for name, values in figures.items()}
+
+    def matrix(self) -> Matrix:
+        draws, rounds = self._cube(self._all.red_scores == 0.5).mean((1, 2)), self._cube(self._all.rounds).mean((1, 2))
+        factions, overall = {name: estimate(row) for name, row in self.factions().items()}, self.overall()
+        return Matrix(
+            battles_per_matchup=2 * self.fields,
+            matchups=[
+                Matchup(**vars(estimate(row)), a=a, b=b, draw_rate=float(draws[pair]), mean_rounds=float(rounds[pair]))
+                for pair, ((a, b), row) in enumerate(self.matchups().items())
+            ],
+            factions=dict(sorted(factions.items(), key=lambda item: -item[1].score)),
+            mean_rounds=float(overall.pop("mean_rounds").mean()),
+            battles_by_length=np.bincount(self._all.rounds).tolist(),
+            **{name: estimate(row) for name, row in overall.items()},
+        )

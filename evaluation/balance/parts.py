@@ -1,0 +1,70 @@
+"""Each ability's and work's use and worth, from the same battles played with it and without it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from warenv.agents import General
+from warenv.core.system import System
+from warenv.evaluation.armies import Recruiter, Terms
+from warenv.evaluation.intervals import Estimate, mean_of, steadied
+from warenv.evaluation.match import Match, Outcomes
+from warenv.evaluation.referee import Referee
+
+
+@dataclass(frozen=True)
+class Usage:
+    part: str
+    name: str
+    kind: str
+    used_in: float
+    """The share of the battles in which its side could use it."""
+    uses: float
+    """A battle."""
+    worth: Estimate
+    """What its side's score gains by it."""
+
+
+def _plan(system: System, general: General, key: str, count: int, seed: int) -> tuple[list[Match], list[int]]:
+    """Battles in which only one side has the part, first with it and then without; and that side's seat in each."""
+    design, part = system.design, system.design.parts[key]
+    recruiter, without = Recruiter(design, np.random.default_rng(seed)), design.with_changes(part.ban)
+    others = Terms(bans=frozenset([part.owner] * bool(part.owner)))
+    armies, seats = [], []
+    for number in range(count):
+        own, other = recruiter.draw(Terms(part.owner or key)), recruiter.draw(others)
+        seat = number % 2 if part.owner or design.defender is None else design.defender
+        if own and other:
+            armies.append((other, own) if seat else (own, other))
+            seats.append(seat)
+    plans = [(rules, number, pair) for rules in (system, without) for number, pair in enumerate(armies)]
+    return [Match(rules, general, general, 1, seed, number, pair) for rules, number, pair in plans], seats
+
+
+def weigh_parts(referee: Referee, system: System, general: General, count: int, seed: int) -> list[Usage]:
+    """Works are tried in the scenario itself if it has preparation, and otherwise with a defender added."""
+    design, plans = system.design, {}
+    defended = design.with_preparation(design.budgets[-2]) if design.defender is None and design.budgets else system
+    for key, part in design.parts.items():
+        if part.ban:
+            plans[key] = _plan(system if part.owner else defended, general, key, count, seed)
+    played = iter(referee.play([match for matches, _ in plans.values() for match in matches], watched=True))
+    trials = {key: [next(played) for _ in matches] for key, (matches, seats) in plans.items() if len(seats) > 1}
+    if not trials:
+        return []
+
+    # Merits vary much less than scores, so gains are measured in merit, and converted at the rate between the two.
+    every = np.hstack([[one.red_scores, one.red_merits] for battles in trials.values() for one in battles]) - 0.5
+    rate = float(every[0] @ every[1] / (every[1] @ every[1] + 1e-9))
+    usages = []
+    for key, battles in trials.items():
+        seats = np.array(plans[key][1])
+        having, lacking = Outcomes.joined(battles[: len(seats)]), Outcomes.joined(battles[len(seats) :])
+        assert having.counts is not None
+        uses = having.counts[np.arange(len(seats)), seats, list(design.parts).index(key)]
+        gains = steadied(having.red_merits - lacking.red_merits, having.red_luck - lacking.red_luck) * (1 - 2 * seats)
+        part = design.parts[key]
+        usages.append(
+            Usage(key, part.name, part.kind, float(np.mean(uses > 0)), float(uses.mean()), mean_of(rate * gains))
+        )
+    return sorted(usages, key=lambda usage: (usage.kind, -usage.worth.score))

@@ -1,0 +1,174 @@
+"""A whole balance study. Its parts are played one after another, so that one that is stopped keeps what it has."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from warenv.agents import General, load_general
+from warenv.core.design import Line, id_of
+from warenv.core.errors import InputError
+from warenv.core.system import System
+from warenv.evaluation.armies import Recruiter, Terms
+from warenv.evaluation.balance.compare import Difference, Sweep, SweepPoint, differences
+from warenv.evaluation.balance.matchups import Matrix, Tournament, plan_matchups
+from warenv.evaluation.balance.parts import Usage, weigh_parts
+from warenv.evaluation.balance.survey import Flow, Worth, draw_pairs, flow_of, plan_pairs, survey_worth, unit_worths
+from warenv.evaluation.edits import owner_of
+from warenv.evaluation.intervals import Estimate, estimate
+from warenv.evaluation.match import Match, Outcomes
+from warenv.evaluation.referee import Halt, Referee
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """The first fields of the match-ups again, under another general."""
+
+    general: str
+    battles: int
+    differences: list[Difference]
+
+
+@dataclass
+class Balance:
+    scenario: str
+    rules: str
+    rules_hash: str
+    general: str
+    seed: int
+    matrix: Matrix
+    battles: int = 0
+    complete: bool = False
+    units: list[Worth] = field(default_factory=list)
+    flow: Flow | None = None
+    defence: dict[int, Estimate] = field(default_factory=dict)
+    """The defender's score, by its budget for preparation."""
+    parts: list[Usage] = field(default_factory=list)
+    second_opinion: Opinion | None = None
+    against: str | None = None
+    changes: list[Difference] = field(default_factory=list)
+    sweep: Sweep | None = None
+
+    def figures(self) -> dict[str, Any]:
+        figures = dataclasses.asdict(self)
+        return {**figures.pop("matrix"), **figures}
+
+
+@dataclass(frozen=True)
+class Study:
+    """`fields` sets the size of every part beforehand, so that no interval depends on how the battles went."""
+
+    system: System
+    general: General
+    fields: int
+    seed: int = 0
+    thorough: bool = True
+    checker: General | None = None
+    against: System | None = None
+    sweep: tuple[Line, dict[Any, System]] | None = None
+
+    @property
+    def _pairs(self) -> int:
+        return len(self.system.factions) * (len(self.system.factions) - 1) // 2
+
+    @property
+    def _checked_fields(self) -> int:
+        slow = self.checker is not None and self.checker.battles_a_job < General.battles_a_job
+        return max(self.fields // (100 if slow else 4), 2)
+
+    def _share(self, divisor: int) -> int:
+        return max(self.fields // divisor, 2)
+
+    def planned_battles(self) -> int:
+        """Near enough for a progress bar."""
+        design, battles = self.system.design, 2 * self._pairs * self.fields * (1 + bool(self.against))
+        battles += 2 * self._pairs * self._checked_fields * bool(self.checker)
+        if self.sweep:
+            battles += len(self.sweep[1]) * 2 * (self._pairs * self._share(5) + self._share(2))
+        tried = sum(bool(part.ban) for part in design.parts.values())
+        return battles + self.thorough * ((4 + len(design.budgets) // 2) * self.fields + 2 * tried * self._share(6))
+
+    def run(self, referee: Referee) -> Balance:
+        try:
+            outcomes, halted = referee.play(plan_matchups(self.system, self.general, self.fields, self.seed)), False
+        except Halt as halt:
+            outcomes, halted = halt.outcomes, True
+            if not min(map(len, outcomes)):
+                if referee.seconds_left > 0:
+                    raise
+                raise InputError("--minutes: the time ran out before each match-up had a battle") from None
+        tournament, system = Tournament(self.system, outcomes), self.system
+        names = system.scenario_name, system.rules_name, system.rules_hash, self.general.name
+        balance = Balance(*names, self.seed, tournament.matrix())
+        try:
+            if not halted:
+                self._go_on(referee, balance, tournament)
+                balance.complete = True
+        except KeyboardInterrupt:
+            pass
+        balance.battles = referee.played
+        return balance
+
+    def _tournament(self, referee: Referee, system: System, general: General, fields: int) -> Tournament:
+        return Tournament(system, referee.play(plan_matchups(system, general, fields, self.seed)))
+
+    def _go_on(self, referee: Referee, balance: Balance, tournament: Tournament) -> None:
+        if self.against:
+            before = self._tournament(referee, self.against, self.general, self.fields)
+            balance.against, balance.changes = self.against.rules_name, differences(before, tournament)
+        if self.sweep:
+            line, systems = self.sweep
+            balance.sweep = Sweep(id_of(line), [])
+            for value, system in systems.items():
+                matrix = self._tournament(referee, system, self.general, self._share(5)).matrix()
+                holder = self._holder(referee, system, line)
+                balance.sweep.points.append(
+                    SweepPoint(value, matrix.factions, matrix.draw_rate, matrix.mean_rounds, holder)
+                )
+        if self.thorough:
+            survey = survey_worth(referee, self.system, self.general, 3 * self.fields // 2 + 2, self.seed)
+            balance.units = unit_worths(survey)
+            balance.flow = flow_of(survey, self._skill(referee))
+            balance.defence = self._defence(referee)
+            balance.parts = weigh_parts(referee, self.system, self.general, self._share(6), self.seed)
+        if self.checker:
+            second = self._tournament(referee, self.system, self.checker, self._checked_fields)
+            battles = 2 * self._pairs * second.fields
+            balance.second_opinion = Opinion(self.checker.name, battles, differences(tournament, second, fine=False))
+
+    def _recruiter(self, system: System) -> Recruiter:
+        return Recruiter(system.design, np.random.default_rng(self.seed))
+
+    def _holder(self, referee: Referee, system: System, line: Line) -> Estimate | None:
+        owner, recruiter = owner_of(system.design, line), self._recruiter(system)
+        if not owner:
+            return None
+        owner = system.design.parts[owner].owner or owner
+        drawn = [(recruiter.draw(Terms(owner)), recruiter.draw(Terms().banning(owner))) for _ in range(self._share(2))]
+        if not (pairs := [(one, other) for one, other in drawn if one and other]):
+            return None
+        red = Outcomes.joined(referee.play(plan_pairs(system, self.general, pairs, self.seed, 0))).red_scores
+        return estimate((red[::2] + 1 - red[1::2]) / 2)
+
+    def _skill(self, referee: Referee) -> dict[str, Estimate]:
+        armies = [army for army, _ in draw_pairs(self._recruiter(self.system), self._share(6))]
+        rivals = dict.fromkeys(("random", self.system.scripts[0], self.system.yardstick))
+        skill = {}
+        for rival in (load_general(name) for name in rivals if name != self.general.name):
+            matches = [
+                Match(self.system, *seats, 1, self.seed, number, (army, army))
+                for number, army in enumerate(armies)
+                for seats in ((self.general, rival), (rival, self.general))
+            ]
+            red = Outcomes.joined(referee.play(matches)).red_scores
+            skill[rival.name] = estimate((red[::2] + 1 - red[1::2]) / 2)
+        return skill
+
+    def _defence(self, referee: Referee) -> dict[int, Estimate]:
+        pairs, scores = draw_pairs(self._recruiter(self.system), self._share(4)), {}
+        for budget in self.system.design.budgets:
+            system = self.system.design.with_preparation(budget)
+            red = Outcomes.joined(referee.play(plan_pairs(system, self.general, pairs, self.seed, 0))).red_scores
+            scores[budget] = estimate((1 - red if system.design.defender else red).reshape(-1, 2).mean(1))
+        return scores

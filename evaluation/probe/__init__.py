@@ -1,0 +1,1 @@
+"""Hunting degenerate strategies: search, confirm, blame, describe."""

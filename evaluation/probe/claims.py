@@ -1,0 +1,98 @@
+"""A suspicion about the rules, as a pairing and a figure; and letting the sides adapt to each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from warenv.core.system import System
+from warenv.evaluation.armies import Terms
+from warenv.evaluation.probe.ground import Ground, Mixture, Pairing, Results, Strategy, Values, steady_merits
+from warenv.evaluation.probe.replies import best_manner, best_replies
+
+Kind = Literal["dominant", "lopsided", "fortress", "stalling", "first strike", "useless", "unused", "blind spot"]
+
+BARS: dict[Kind, float] = {
+    "dominant": 0.6,
+    "lopsided": 0.65,
+    "fortress": 0.75,
+    "stalling": 0.25,
+    "first strike": 0.7,
+    "useless": 0.6,
+    "unused": 0.9,
+    "blind spot": 0.55,
+}
+"""A claim is confirmed when the whole interval of its figure is above this."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    kind: Kind
+    subject: str
+    """The id of the part that it is about, or ""."""
+    heroes: Mixture
+    foes: Mixture
+    hero_terms: Terms | None = None
+    """The armies that the heroes may change to. With None they keep theirs, and change only how they play."""
+    foe_terms: Terms | None = None
+    seat: int | None = None
+    given: tuple[str, ...] = ()
+    """Parts that both sides do without."""
+
+    @property
+    def bar(self) -> float:
+        return BARS[self.kind]
+
+    def pairing(self, system: System) -> Pairing:
+        return Pairing(system, self.heroes, self.foes, self.seat)
+
+    def values(self, results: Results) -> Values:
+        """Its figure is the mean of these."""
+        system = results.matches[0].system
+        if self.kind == "stalling":
+            return results.outcomes.timed_out(system).astype(float)
+        if self.kind == "first strike":
+            return results.outcomes.first_mover_scores
+        if self.kind == "unused":
+            unused: Values = 1.0 * (results.counted(list(system.design.parts).index(self.subject), foes=True) == 0)
+            return unused
+        return results.scores
+
+    def steady_values(self, results: Sequence[Results]) -> list[Values]:
+        """What rises and falls with the figure, and is easier to measure."""
+        if self.kind in ("stalling", "first strike", "unused"):
+            return [self.values(one) for one in results]
+        return steady_merits(results)
+
+
+def _refit(ground: Ground, system: System, mixture: Mixture, terms: Terms | None) -> Mixture:
+    recruiter, fitted = ground.recruiter(system), dict[Strategy, float]()
+    for strategy, share in mixture.items():
+        if army := recruiter.conform(strategy.army, terms or Terms()):
+            fitted[Strategy(army, strategy.general)] = fitted.get(Strategy(army, strategy.general), 0) + share
+    return fitted
+
+
+def under(ground: Ground, claim: Claim, system: System) -> Claim | None:
+    """The claim with its armies made legal under other rules, if they can be."""
+    heroes, foes = (
+        _refit(ground, system, claim.heroes, claim.hero_terms),
+        _refit(ground, system, claim.foes, claim.foe_terms),
+    )
+    return replace(claim, heroes=heroes, foes=foes) if heroes and foes else None
+
+
+def _reply(ground: Ground, pairing: Pairing, terms: Terms | None, effort: float, starts: Sequence[Strategy]) -> Mixture:
+    if terms is None:
+        return best_manner(ground, pairing, effort)
+    known = [*pairing.heroes, *starts]
+    (best,) = best_replies(ground, pairing.foes, [terms], effort, known, pairing.system, pairing.seat)
+    return {best: 1.0} if best else pairing.heroes
+
+
+def adapt_foes(ground: Ground, claim: Claim, system: System, effort: float, starts: Sequence[Strategy]) -> Claim:
+    turned = Pairing(system, claim.foes, claim.heroes, None if claim.seat is None else 1 - claim.seat)
+    return replace(claim, foes=_reply(ground, turned, claim.foe_terms, effort, starts))
+
+
+def adapt_heroes(ground: Ground, claim: Claim, system: System, effort: float, starts: Sequence[Strategy]) -> Claim:
+    return replace(claim, heroes=_reply(ground, claim.pairing(system), claim.hero_terms, effort, starts))

@@ -1,0 +1,138 @@
+"""Where strategies meet. A strategy is an army and a way of playing it; a mixture draws one for each battle."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warenv.agents import General, load_general
+from warenv.agents.network import Network
+from warenv.core.design import Army
+from warenv.core.system import System
+from warenv.evaluation.armies import Recruiter
+from warenv.evaluation.intervals import steadied
+from warenv.evaluation.match import Match, Outcomes
+from warenv.evaluation.referee import Referee
+
+Values = NDArray[np.float64]
+
+
+@dataclass(frozen=True, order=True)
+class Strategy:
+    army: Army
+    general: str
+
+
+Mixture = dict[Strategy, float]
+
+
+@dataclass(frozen=True)
+class Pairing:
+    system: System
+    heroes: Mixture
+    foes: Mixture
+    seat: int | None = None
+    """The heroes', if they do not take turns at both."""
+
+
+@dataclass(frozen=True)
+class Results:
+    """Of a pairing, battle by battle. Each has its own field and dice, so they are independent samples."""
+
+    matches: list[Match]
+    outcomes: Outcomes
+    seats: NDArray[np.int64]
+
+    def _for_heroes(self, red: Values) -> Values:
+        return np.where(self.seats == 0, red, 1 - red)
+
+    @property
+    def scores(self) -> Values:
+        return self._for_heroes(self.outcomes.red_scores)
+
+    @property
+    def merits(self) -> Values:
+        return self._for_heroes(self.outcomes.red_merits)
+
+    @property
+    def luck(self) -> Values:
+        return self.outcomes.red_luck * (1.0 - 2 * self.seats)
+
+    def counted(self, column: int, foes: bool = False) -> Values:
+        assert self.outcomes.counts is not None
+        counts: Values = self.outcomes.counts[np.arange(len(self.seats)), self.seats ^ foes, column].astype(float)
+        return counts
+
+    def battle(self, row: int) -> Match:
+        ends = np.cumsum([match.battles for match in self.matches])
+        place = int(np.searchsorted(ends, row, "right"))
+        match = self.matches[place]
+        first = match.first + row - int(ends[place]) + match.battles
+        return Match(match.system, match.red, match.blue, 1, match.seed, first, match.armies)
+
+
+def steady_merits(results: Sequence[Results]) -> list[Values]:
+    """Luck's part is estimated from all of them together, since each may be only a few battles."""
+    merits, luck = np.hstack([[one.merits, one.luck] for one in results])
+    return np.split(steadied(merits, luck), np.cumsum([len(one.seats) for one in results])[:-1])
+
+
+@dataclass
+class Ground:
+    referee: Referee
+    system: System
+    general: General
+    seed: int
+    next_battle: int = 0
+    """No battle's number is used twice, so every call plays on fresh fields and dice."""
+    tried: set[Strategy] = field(default_factory=set)
+    generals: dict[str, General] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.generator = np.random.default_rng(self.seed)
+        self.generals[self.general.name] = self.general
+
+    @cached_property
+    def manners(self) -> list[str]:
+        """The ways of playing: the general's own, the general with each trait, and the scripts."""
+        traits = self.system.traits if isinstance(self.general, Network) else ()
+        self.generals |= {varied.name: varied for varied in map(self.general.with_trait, traits)}
+        return list(dict.fromkeys([*self.generals, *self.system.scripts]))
+
+    def recruiter(self, system: System | None = None) -> Recruiter:
+        return self._recruiter if system in (None, self.system) else Recruiter(system.design, self.generator)  # type: ignore[union-attr]
+
+    @cached_property
+    def _recruiter(self) -> Recruiter:
+        return Recruiter(self.system.design, self.generator)
+
+    def commander(self, name: str) -> General:
+        if name not in self.generals:
+            self.generals[name] = load_general(name)
+        return self.generals[name]
+
+    def play(self, pairings: Sequence[Pairing], battles: int, watched: bool = False) -> list[Results]:
+        """All pairings get the same fields, dice and draws of the foes, which makes them easier to tell apart."""
+        first, self.next_battle = self.next_battle, self.next_battle + battles
+        plans = [self._plan(pairing, battles, first) for pairing in pairings]
+        played = iter(self.referee.play([match for matches, _ in plans for match in matches], watched))
+        return [Results(matches, Outcomes.joined([next(played) for _ in matches]), seats) for matches, seats in plans]
+
+    def _plan(self, pairing: Pairing, battles: int, first: int) -> tuple[list[Match], NDArray[np.int64]]:
+        generator, drawn = np.random.default_rng([self.seed, first]), []
+        for mixture in (pairing.foes, pairing.heroes):
+            bounds = np.cumsum(list(mixture.values()))
+            drawn.append(np.searchsorted(bounds, bounds[-1] * generator.random(battles)).tolist())
+        seats = [(first + number) % 2 if pairing.seat is None else pairing.seat for number in range(battles)]
+        foes, heroes, matches, sides = list(pairing.foes), list(pairing.heroes), [], []
+        for (foe, seat, hero), count in sorted(Counter(zip(drawn[0], seats, drawn[1], strict=True)).items()):
+            red, blue = (foes[foe], heroes[hero]) if seat else (heroes[hero], foes[foe])
+            generals = self.commander(red.general), self.commander(blue.general)
+            matches.append(
+                Match(pairing.system, *generals, count, self.seed, first + len(sides), (red.army, blue.army))
+            )
+            sides += [seat] * count
+        return matches, np.array(sides, np.int64)

@@ -1,0 +1,116 @@
+"""Where claims come from: an equilibrium, and battles between drawn armies. Nothing here is evidence yet."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from warenv.evaluation.armies import ANY, Terms
+from warenv.evaluation.balance.survey import Survey
+from warenv.evaluation.probe.claims import Claim
+from warenv.evaluation.probe.ground import Ground, Mixture, Strategy
+from warenv.evaluation.probe.metagame import Metagame
+from warenv.evaluation.probe.replies import best_replies
+
+_DRAWN = 32
+_MOST_UNITS = 24
+"""Of all the units that an equilibrium leaves out, this many are tried: those that did worst in the survey."""
+
+
+def drawn(ground: Ground, terms: Terms = ANY) -> Mixture:
+    armies = [army for _ in range(_DRAWN) if (army := ground.recruiter().draw(terms))]
+    return {Strategy(army, ground.general.name): armies.count(army) / len(armies) for army in armies}
+
+
+def _of_the_game(ground: Ground, mixture: Mixture, terms: Terms | None, given: tuple[str, ...]) -> Iterator[Claim]:
+    yield Claim("stalling", "", mixture, mixture, terms, terms, given=given)
+    yield Claim("first strike", "", mixture, mixture, terms, terms, given=given)
+    if (defender := ground.system.design.defender) is not None:
+        yield Claim("fortress", "", mixture, mixture, terms, terms, defender, given)
+
+
+def from_equilibrium(game: Metagame, effort: float) -> list[Claim]:
+    """Whatever most of its strategies have in common may be something that nobody can do without."""
+    ground, design, given = game.ground, game.ground.system.design, tuple(sorted(game.terms.bans))
+    has = [(ground.recruiter().ingredients(strategy.army), share) for strategy, share in game.mixture.items()]
+    common = [
+        key
+        for key, part in design.parts.items()
+        if not part.owner and (part.kind != "work" or design.defender is not None)
+        if sum(share for parts, share in has if key in parts) > 0.7
+    ]
+    wanted = [game.terms.banning(key) for key in common]
+    replies = best_replies(ground, game.mixture, wanted, effort, [*game.mixture, *game.starts]) if wanted else []
+    return [
+        *(
+            Claim("dominant", key, game.mixture, {reply: 1}, Terms(key, game.terms.bans), terms, given=given)
+            for key, terms, reply in zip(common, wanted, replies, strict=True)
+            if reply
+        ),
+        *_of_the_game(ground, game.mixture, game.terms, given),
+    ]
+
+
+def _holders_scores(survey: Survey) -> dict[str, float]:
+    """Of the armies that had each unit or faction, against those that did not; drawn towards even where few did."""
+    has, scores = survey.exposures() > 0, survey.by_pair(survey.outcomes.red_scores) - 0.5
+    lead = has[:, 0].astype(float) - has[:, 1]
+    means = 0.5 + scores @ lead / (np.abs(lead).sum(0) + 4)
+    parts = survey.recruiter.design.parts.items()
+    return {key: mean for (key, part), mean in zip(parts, means, strict=True) if part.kind in ("unit", "faction")}
+
+
+def from_survey(ground: Ground, survey: Survey, edited: set[str]) -> list[Claim]:
+    """Faults that ordinary armies meet, even if the best armies have a still better trick."""
+    design, everyone = ground.system.design, drawn(ground)
+    claims = list(_of_the_game(ground, everyone, None, ()))
+    holders = _holders_scores(survey)
+    for key in sorted(holders, key=lambda key: holders[key] + 0.1 * (key in edited), reverse=True)[:5]:
+        if holders[key] > 0.55:
+            claims.append(Claim("lopsided", key, drawn(ground, Terms(key)), drawn(ground, ANY.banning(key))))
+    if (seat := design.defender) is not None:
+        red = survey.outcomes.red_scores
+        defenders = np.array([pair[seat ^ swapped].faction for pair in survey.pairs for swapped in (0, 1)])
+        held = {key: np.mean([0.5, *(1 - red if seat else red)[defenders == key]]) for key in design.rosters}
+        best = max(held, key=held.__getitem__)
+        claims.append(Claim("fortress", best, drawn(ground, Terms(best)), everyone, seat=seat))
+    return [claim for claim in claims if claim.heroes and claim.foes]
+
+
+def useless_parts(game: Metagame, survey: Survey, edited: set[str], effort: float) -> list[Claim]:
+    """The units that an equilibrium leaves out, and the factions too if the file has edited them."""
+    ground, holders = game.ground, _holders_scores(survey)
+    fielded = {key for one in game.mixture for key in (one.army.faction, *one.army.units)} | game.terms.bans
+    units = {key for key, part in ground.system.design.parts.items() if part.kind == "unit"}
+    left_out = [key for key in holders if key in units | edited and key not in fielded]
+    wanted = [Terms(key, game.terms.bans) for key in sorted(left_out, key=holders.__getitem__)[:_MOST_UNITS]]
+    replies = best_replies(ground, game.mixture, wanted, effort, [*game.mixture, *game.starts]) if wanted else []
+    return [
+        Claim("useless", terms.needs, game.mixture, {reply: 1}, game.terms, terms, given=tuple(sorted(game.terms.bans)))
+        for terms, reply in zip(wanted, replies, strict=True)
+        if reply
+    ]
+
+
+def unused_parts(ground: Ground, survey: Survey) -> list[Claim]:
+    """Abilities and works that the general passed over in nearly every battle of the survey where it had them."""
+    design, counts = ground.system.design, survey.outcomes.counts
+    assert counts is not None
+    has = survey.exposures() > 0
+    had = np.stack([has, has[:, ::-1]], 1).reshape(-1, 2, len(design.parts))
+    claims = []
+    for column, (key, part) in enumerate(design.parts.items()):
+        seats = [0, 1] if part.owner or design.defender is None else [design.defender]
+        uses = counts[:, seats, column][had[:, seats, column]]
+        if part.ban and len(uses) >= 10 and np.mean(uses > 0) < 0.05:
+            seat = None if part.owner else 1 - seats[0]
+            claims.append(Claim("unused", key, drawn(ground), drawn(ground, Terms(part.owner or key)), seat=seat))
+    return [claim for claim in claims if claim.foes]
+
+
+def blind_spots(ground: Ground, strategies: Sequence[Strategy]) -> list[Claim]:
+    """Ways of playing that were a best reply, each against the general as it is with the same army."""
+    manners = {one.general: one for one in reversed(strategies) if one.general != ground.general.name}
+    return [
+        Claim("blind spot", "", {one: 1}, {Strategy(one.army, ground.general.name): 1})
+        for one in list(manners.values())[-4:]
+    ]

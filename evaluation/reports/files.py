@@ -1,0 +1,43 @@
+"""Writing a report's files. Users' names stay text in all of them."""
+
+import csv
+import dataclasses
+import io
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from warenv import render
+from warenv.core.files import write_atomically
+
+Row = Sequence[str | float]
+
+_HEADS = ("section", "name", "value", "low", "high", "note")
+
+
+def _cell(value: str | float) -> str | float:
+    """A spreadsheet would run text that begins like a formula."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+
+
+def write_report(stem: Path, template: str, figures: dict[str, Any], rows: Iterable[Row], **shown: Any) -> Path:
+    """Writes `stem` with .json, .csv and .html added, and returns the last."""
+    write_atomically(Path(f"{stem}.json"), json.dumps(figures, indent=2).encode())
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows([_HEADS, *([*map(_cell, row), *[""] * (len(_HEADS) - len(row))] for row in rows)])
+    write_atomically(Path(f"{stem}.csv"), sheet.getvalue().encode("utf-8-sig", "replace"))
+    folders = Path(__file__).parent, Path(render.__file__).parent / "viewer"
+    pages = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folders), autoescape=True, undefined=jinja2.StrictUndefined
+    )
+    pages.filters |= {
+        "percent": "{:.1%}".format,
+        "points": lambda share: f"{100 * share:+.1f}",
+        "plain": dataclasses.asdict,
+    }
+    page = pages.get_template(f"{template}.html.jinja").render(**shown)
+    write_atomically(path := Path(f"{stem}.html"), page.encode(errors="replace"))
+    return path

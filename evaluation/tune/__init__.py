@@ -1,0 +1,1 @@
+"""Searching for the fewest and smallest edits that meet a designer's targets."""

@@ -1,0 +1,101 @@
+"""Measuring a set of rules against the targets."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warenv.evaluation.armies import ANY, Terms
+from warenv.evaluation.balance.matchups import Tournament, plan_matchups
+from warenv.evaluation.intervals import Estimate, estimate, mean_of, steadied
+from warenv.evaluation.probe.ground import Ground, Mixture, Pairing
+from warenv.evaluation.probe.metagame import Metagame
+from warenv.evaluation.probe.replies import best_replies
+from warenv.evaluation.probe.suspicions import drawn
+from warenv.evaluation.tune.targets import Targets
+
+_MOST_UNITS = 24
+
+
+@dataclass(frozen=True)
+class Gauge:
+    name: str
+    figure: Estimate
+    least: float
+    most: float
+    exposure: NDArray[np.float64]
+    """By part: how many more of it the side whose score this is has. For draws, how many both sides have."""
+    pairing: Pairing | None = None
+    """If it is of the best armies."""
+    of_draws: bool = False
+    subject: str = ""
+
+    @property
+    def miss(self) -> float:
+        return max(self.least - self.figure.score, self.figure.score - self.most, 0)
+
+
+def _exposure(ground: Ground, mixture: Mixture, defends: float = 0.5) -> NDArray[np.float64]:
+    defends *= ground.system.design.defender is not None
+    rows = [share * ground.recruiter().exposure(strategy.army, defends) for strategy, share in mixture.items()]
+    total: NDArray[np.float64] = np.sum([np.zeros(len(ground.system.design.parts)), *rows], 0)
+    return total
+
+
+def _within_reason(figure: Estimate) -> Estimate:
+    return Estimate(*np.clip([figure.score, figure.low, figure.high], 0, 1).tolist())
+
+
+def faction_gauges(ground: Ground, targets: Targets, battles: float) -> list[Gauge]:
+    system, widest = ground.system, targets.widest_matchup / 100
+    fields = max(round(battles / len(system.factions) / max(len(system.factions) - 1, 1)), 4)
+    matches = plan_matchups(system, ground.general, fields, ground.seed, ground.next_battle)
+    ground.next_battle += fields
+    tournament = Tournament(system, ground.referee.play(matches))
+    factions = {part.line[-1]: key for key, part in system.design.parts.items() if part.kind == "faction"}
+    armies = {name: drawn(ground, Terms(key)) for name, key in factions.items()}
+    has = {name: _exposure(ground, mixture) for name, mixture in armies.items()}
+    gauges = [
+        Gauge(f"{a} against {b}", _within_reason(mean_of(row)), 1 - widest, widest, has[a] - has[b])
+        for (a, b), row in tournament.matchups(steady=True).items()
+    ]
+    overall, typical = tournament.overall(), np.mean(list(has.values()), 0)
+    gauges.append(Gauge("draws", estimate(overall["draw_rate"]), 0, targets.draws / 100, 2 * typical, of_draws=True))
+    if (seat := system.design.defender) is not None:
+        lead = np.mean([_exposure(ground, one, 1) - _exposure(ground, one, 0) for one in armies.values()], 0)
+        figure = estimate(1 - overall["red_seat"] if seat else overall["red_seat"])
+        gauges.append(Gauge("the defender", figure, targets.least_defender / 100, targets.most_defender / 100, lead))
+    return gauges
+
+
+def army_gauges(game: Metagame, targets: Targets, battles: float) -> list[Gauge]:
+    """The equilibrium against the best army without each of its main units, and with each unit that it leaves out."""
+    ground, design = game.ground, game.ground.system.design
+    mixture = game.solve(3, battles / 9)
+    has = dict(zip(design.parts, _exposure(ground, mixture), strict=True))
+    units = [
+        key for key, part in design.parts.items() if part.kind == "unit" and ground.recruiter().factions(Terms(key))
+    ]
+    wanted = {ANY.banning(unit): unit for unit in units if has[unit] >= 0.9}
+    wanted |= {Terms(unit): unit for unit in [unit for unit in units if has[unit] < 0.05][:_MOST_UNITS]}
+    if not wanted:
+        return []
+    replies = best_replies(ground, mixture, list(wanted), 0.42 * battles, [*mixture, *game.starts])
+    pairings = {
+        terms: Pairing(ground.system, mixture, {one: 1}) for terms, one in zip(wanted, replies, strict=True) if one
+    }
+    game.starts += [one for one in replies if one and one not in game.starts]
+    gauges = []
+    played = ground.play(list(pairings.values()), max(round(0.25 * battles / len(wanted)), 20))
+    for (terms, pairing), results in zip(pairings.items(), played, strict=True):
+        figure, unit = _within_reason(mean_of(steadied(results.scores, results.luck))), wanted[terms]
+        lead, name = _exposure(ground, mixture) - _exposure(ground, pairing.foes), design.parts[unit].name
+        if terms.needs:
+            least = targets.worst_unit / 100
+            gauges.append(Gauge(f"the best army with {name}", figure.opposite(), least, 1, -lead, pairing))
+        else:
+            most = targets.best_army / 100
+            gauges.append(
+                Gauge(f"the best armies against those without {name}", figure, 0, most, lead, pairing, subject=unit)
+            )
+    return gauges

@@ -1,0 +1,79 @@
+"""`warenv probe`."""
+
+import dataclasses
+import shlex
+from argparse import Namespace
+from pathlib import Path
+
+from warenv.agents import General, load_general
+from warenv.agents.network import Network
+from warenv.cli.terminal import make_folder, missing_for_training, referee_with_progress, show
+from warenv.core.errors import InputError
+from warenv.core.system import System
+from warenv.evaluation.probe.ground import Ground
+from warenv.evaluation.probe.hunt import Exploiter, Hunt, Probe
+from warenv.evaluation.probe.recheck import read_finding, recheck
+from warenv.evaluation.recording import record_battle
+from warenv.evaluation.reports.files import write_report
+from warenv.evaluation.reports.rows import probe_rows
+from warenv.render.replay import Replay
+from warenv.systems.catalogue import load_system
+
+MINUTES = 5
+
+
+def run(arguments: Namespace) -> None:
+    system, general = load_system(arguments.scenario, arguments.rules), load_general(arguments.general)
+    if arguments.recheck:
+        finding = read_finding(arguments.recheck, arguments.finding)
+        with referee_with_progress(arguments, finding.battles) as referee:
+            figure = recheck(Ground(referee, system, general, arguments.seed), finding)
+        figures = {"summary": finding.summary, **vars(figure)}
+        show(arguments.json, figures, finding.summary, f"Played again under {system.rules_name}: {figure}")
+        return
+    if not arguments.out:
+        raise InputError("give --out DIR, where the report goes (see 'warenv probe --help')")
+    make_folder(arguments.out)
+    with referee_with_progress(arguments, None, arguments.minutes or MINUTES) as referee:
+        hunt = Hunt(Ground(referee, system, general, arguments.seed), _exploiter(general, arguments))
+        probe = hunt.run()
+        interrupted = not probe.complete and referee.seconds_left > 0
+    replays = finish(hunt, arguments, arguments.rules, arguments.out / "probe.json")
+    figures = dataclasses.asdict(probe)
+    page = write_report(arguments.out / "probe", "probe", figures, probe_rows(probe), probe=probe, replays=replays)
+    show(arguments.json, figures, *lines_of(probe), f"Report: {page}")
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+def _exploiter(general: General, arguments: Namespace) -> Exploiter | None:
+    if not isinstance(general, Network) or missing_for_training():
+        return None
+
+    def train(system: System, seconds: float) -> General:
+        from warenv.training.exploiter import train_exploiter
+
+        return train_exploiter(general, arguments.out / "exploiter", arguments.seed, system, seconds)
+
+    return train
+
+
+def finish(hunt: Hunt, arguments: Namespace, rules: object, figures: Path) -> dict[int, Replay]:
+    """Give each finding its command, and record its typical battle."""
+    probe = hunt.probe
+    words = ["warenv", "probe", arguments.scenario, *(["--rules", rules] if rules else []), "--seed", probe.seed]
+    for number, finding in enumerate(probe.findings + probe.blind_spots, 1):
+        finding.command = shlex.join(map(str, [*words, "--recheck", figures, "--finding", number]))
+    return {
+        one.first_battle: record_battle(hunt.battles[one.first_battle]) for one in probe.findings + probe.blind_spots
+    }
+
+
+def lines_of(probe: Probe) -> list[str]:
+    lines = [] if probe.findings else ["Nothing found."]
+    for number, finding in enumerate(probe.findings + probe.blind_spots, 1):
+        if number == len(probe.findings) + 1:
+            lines.append(f"Blind spots of {probe.general}, which are no fault of the rules:")
+        lines.append(f"{number}. {finding.summary} ({finding.low:.0%} to {finding.high:.0%})")
+        lines += [f"   Culprits: {', '.join(finding.culprits)}"] * bool(finding.culprits)
+    return [*lines, probe.budget_text() + ("." if probe.complete else "; then it was stopped.")]

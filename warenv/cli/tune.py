@@ -1,0 +1,129 @@
+"""`warenv tune`."""
+
+import dataclasses
+import os
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from warenv.agents import load_general
+from warenv.cli.probe import finish, lines_of
+from warenv.cli.terminal import make_folder, referee_with_progress, show, table
+from warenv.core.errors import InputError
+from warenv.core.files import write_atomically
+from warenv.core.system import System
+from warenv.evaluation.probe.ground import Ground
+from warenv.evaluation.probe.hunt import Hunt
+from warenv.evaluation.reports.files import write_report
+from warenv.evaluation.reports.rows import tune_rows
+from warenv.evaluation.tune.gauges import Gauge
+from warenv.evaluation.tune.rules_text import edits_of, rules_text
+from warenv.evaluation.tune.search import Tuner
+from warenv.evaluation.tune.targets import read_targets
+from warenv.systems.catalogue import load_system, rules_files
+
+MINUTES = 10
+_SEARCHING = 0.78
+"""The share of the time that goes to tuning. The probe gets the rest."""
+
+
+def run(arguments: Namespace) -> None:
+    system, general, out = (
+        load_system(arguments.scenario, arguments.rules),
+        load_general(arguments.general),
+        arguments.out,
+    )
+    targets = read_targets(arguments.targets)
+    targets = targets.model_copy(update={"lock": [*targets.lock, *arguments.lock]})
+    base = _base(system, arguments)
+    hunt, interrupted = None, False
+    with referee_with_progress(arguments, None, arguments.minutes or MINUTES) as referee:
+        tuner = Tuner(Ground(referee, system, general, arguments.seed), targets)
+        try:
+            tuner.run(_SEARCHING)
+        except KeyboardInterrupt:
+            interrupted = referee.seconds_left > 0
+            if not tuner.trials:
+                if interrupted:
+                    raise
+                raise InputError("--minutes: the time ran out before the rules had been measured once") from None
+        best, outcome = tuner.best, _outcome(tuner)
+        remarks = [
+            f"Written by `warenv tune`, for {Path(system.scenario_name).name} as played by {general.name}.",
+            outcome,
+        ]
+        remarks += [f"Still missed: {_reading(gauge)}" for gauge in best.gauges if gauge.miss]
+        write_atomically(
+            out, rules_text(system.design, system.name, base, best.changes, remarks).encode(errors="replace")
+        )
+        if not interrupted:
+            tuned = system.design.with_changes(best.changes, rebase=True)
+            tuned.rules_name = str(out)
+            hunt = Hunt(Ground(referee, tuned, general, arguments.seed, tuner.ground.next_battle + 10**7))
+            interrupted = not hunt.run().complete and referee.seconds_left > 0
+
+    stem, edits, before = (
+        out.with_name(f"{out.stem}-report"),
+        edits_of(system.design, best.changes),
+        tuner.trials[0].gauges,
+    )
+    replays, probe = (finish(hunt, arguments, out, Path(f"{stem}.json")), hunt.probe) if hunt else ({}, None)
+    figures = (dataclasses.asdict(probe) if probe else {}) | {
+        "out": str(out),
+        "edits": [vars(edit) for edit in edits],
+        "before": [_figures(gauge) for gauge in before],
+        "after": [_figures(gauge) for gauge in best.gauges],
+    }
+    shown = {"rules": system.rules_name, "outcome": outcome, "edits": edits, "before": before, "after": best.gauges}
+    page = write_report(
+        stem, "tune", figures, tune_rows(edits, before, best.gauges, probe), probe=probe, replays=replays, **shown
+    )
+    show(
+        arguments.json,
+        figures,
+        *(
+            [table(["line", "was", "is"], [[one.line, str(one.before), str(one.after)] for one in edits])]
+            if edits
+            else []
+        ),
+        *remarks[1:],
+        *(["\nA fresh probe of the new rules:", *lines_of(probe)] if probe else []),
+        f"Rules: {out}\nReport: {page}",
+    )
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+def _base(system: System, arguments: Namespace) -> str:
+    """How the new file is to name the rules that it edits. Fails now if it could not be written."""
+    out, files = arguments.out, rules_files(arguments.scenario, arguments.rules)
+    if out.exists() and (out.is_dir() or any(out.samefile(file) for file in files)):
+        raise InputError(
+            f"--out: {out} is {'a folder' if out.is_dir() else 'among the rules to be tuned'}; name a new file"
+        )
+    if out.exists() and not arguments.overwrite:
+        raise InputError(f"{out} already exists; choose another --out, or give --overwrite")
+    make_folder(out.parent)
+    if str(files[-1]) != system.rules_name:
+        return system.rules_name
+    return Path(os.path.relpath(files[-1].resolve(), out.parent.resolve())).as_posix()
+
+
+def _outcome(tuner: Tuner) -> str:
+    before, best = tuner.trials[0], tuner.best
+    if not best.changes:
+        return "No edit was found that is worth making." if best.miss else "The rules meet the targets as they are."
+    missed = [sum(bool(gauge.miss) for gauge in trial.gauges) for trial in (before, best)]
+    edits = f"{len(best.changes)} edit{'s' * (len(best.changes) > 1)}"
+    now, then = (
+        f"{count}, by {trial.miss:.0f} points" for count, trial in zip(missed[::-1], (best, before), strict=True)
+    )
+    return f"{edits} made. Targets missed: {now} in all; before, {then}."
+
+
+def _reading(gauge: Gauge) -> str:
+    return f"{gauge.name}, {gauge.figure}"
+
+
+def _figures(gauge: Gauge) -> dict[str, Any]:
+    return {"name": gauge.name, **vars(gauge.figure), "least": gauge.least, "most": gauge.most, "met": not gauge.miss}

@@ -1,0 +1,120 @@
+"""A rule system as its designer sees it: parts, armies to pick, and lines to edit. The balance tools know only this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from numpy.typing import NDArray
+
+from warenv.core.files import Table
+from warenv.core.records import Bytes, Ints
+
+if TYPE_CHECKING:
+    from warenv.core.system import System
+
+Line = tuple[str, ...]
+"""The keys that lead to a value in a rules file. Joined with dots, they are its id."""
+
+Changes = Mapping[Line, Any]
+
+HABITS = ("attacks", "attacks_while_leaving", "turns", "turns_lost")
+"""What a `Watcher` counts for each side, after the uses of each part. Turns are those of single units."""
+
+
+def id_of(line: Line) -> str:
+    return ".".join(line)
+
+
+@dataclass(frozen=True)
+class Part:
+    """Something that a side can have or do without. A work is what a defender builds."""
+
+    line: Line
+    name: str
+    kind: Literal["faction", "unit", "ability", "work"]
+    owner: str = ""
+    """Of an ability: the unit or faction that has it."""
+    ban: Changes = field(default_factory=dict)
+    """What takes an ability or a work out of the game."""
+
+
+@dataclass(frozen=True, order=True)
+class Army:
+    """By the ids of parts. Each battalion of a side is this list, or an even sample of it."""
+
+    faction: str
+    units: tuple[str, ...]
+    """Sorted."""
+    shuns: tuple[str, ...] = ()
+    """The works that it never builds."""
+
+
+class Watcher(ABC):
+    """Counts what happens in an array of battles that keep a log."""
+
+    @abstractmethod
+    def look(self, rows: Ints) -> None:
+        """After one side has given its orders. This empties the log."""
+
+    @abstractmethod
+    def counts(self) -> NDArray[Any]:
+        """By battle and side: a column for the uses of each part, and then one for each of `HABITS`."""
+
+
+class Design(ABC):
+    steps: ClassVar[dict[str, int]]
+    """What may be tuned, by id with * for any entry, with the least change that a table would make to it."""
+
+    parts: dict[str, Part]
+    rosters: dict[str, tuple[str, ...]]
+    """The units and works that are open to each faction."""
+    defender: int | None
+    budgets: tuple[int, ...] = ()
+    """Amounts of preparation that are worth comparing, if the system has any."""
+
+    @property
+    @abstractmethod
+    def rules(self) -> Table:
+        """Whole, with their defaults."""
+
+    @property
+    @abstractmethod
+    def base_rules(self) -> Table:
+        """The same for the rules that these are based on, or these again."""
+
+    @abstractmethod
+    def allows(self, army: Army) -> bool:
+        """Whether a full army of units from its faction's roster is legal."""
+
+    @abstractmethod
+    def cheapest(self, faction: str, bans: Set[str]) -> Army | None:
+        """A legal army without the banned units, in which there is most room for exchanges."""
+
+    @abstractmethod
+    def with_armies(self, red: Army, blue: Army) -> "System":
+        """Quick, and only for starting battles. An army may be short of units."""
+
+    @abstractmethod
+    def with_changes(self, changes: Changes, rebase: bool = False) -> "System":
+        """Each value replaces its line whole. With `rebase`, these rules become the base. May raise `InputError`."""
+
+    @abstractmethod
+    def with_log(self) -> "System":
+        """The same, but its battles keep a log."""
+
+    @abstractmethod
+    def watch(self, memory: Bytes) -> Watcher:
+        """For battles that have just been started."""
+
+    def with_preparation(self, budget: int) -> "System":
+        """The scenario with a defender, who has one of `budgets`."""
+        raise NotImplementedError
+
+    def rationings(self, unit: str) -> list[Changes]:
+        """Ways of limiting how many of a unit an army may have."""
+        return []
+
+    def pricing(self, costs: Mapping[str, float]) -> Changes:
+        """What makes armies pay for their units, given costs whose mean is 1."""
+        return {}

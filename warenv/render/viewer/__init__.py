@@ -1,0 +1,1 @@
+"""The script and the styles that show a battle in a browser."""

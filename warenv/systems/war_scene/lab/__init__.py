@@ -1,0 +1,1 @@
+"""What the balance tools need of the War Scene."""

@@ -1,0 +1,170 @@
+"""The War Scene behind the `Design` interface."""
+
+import copy
+from collections.abc import Iterator, Mapping, Set
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from warenv.core.design import Army, Changes, Design, Line, Part, Watcher, id_of
+from warenv.core.files import Table
+from warenv.core.limits import MAX_STAT
+from warenv.core.records import Bytes
+from warenv.core.schema import validate, with_values
+from warenv.core.status import SIDES
+from warenv.systems.war_scene import rulebook
+from warenv.systems.war_scene.files.encode_scenario import cheapest_army
+from warenv.systems.war_scene.files.rules_file import AbilityTable, RulesFile
+from warenv.systems.war_scene.lab.tally import BLOCKADES, FEATURES, SPECIALS, TRAPS, UNCOUNTED, Tallier
+from warenv.systems.war_scene.play.armies import ArmyFault, army_fault
+from warenv.systems.war_scene.saving.documents import spelt_out
+from warenv.systems.war_scene.setup import setup_at
+from warenv.systems.war_scene.words import title_of
+
+if TYPE_CHECKING:
+    from warenv.systems.war_scene.system import WarScene
+
+_MEAN_COST = 20
+
+
+def _ability(line: Line, table: AbilityTable | None) -> Iterator[Part]:
+    if table and table.effect != "none":
+        yield Part(line, title_of(table.effect, table.name), "ability", id_of(line[:-1]), {line: False})
+
+
+def _parts(rules: RulesFile) -> Iterator[tuple[Part, int]]:
+    """Each with the place where its uses are counted."""
+    for number, (key, faction) in enumerate(rules.factions.items()):
+        yield Part(("factions", key), faction.name or key.replace("_", " "), "faction"), UNCOUNTED
+        yield from ((part, FEATURES + number) for part in _ability(("factions", key, "feature"), faction.feature))
+    for number, (key, unit) in enumerate(rules.units.items()):
+        yield Part(("units", key), title_of(key, unit.name), "unit"), UNCOUNTED
+        yield from ((part, SPECIALS + number) for part in _ability(("units", key, "special"), unit.special))
+    yield Part(("blockade",), "Blockade", "work", ban={("blockade", "cost"): MAX_STAT}), BLOCKADES
+    for number, (key, trap) in enumerate(rules.traps.items()):
+        ban: Changes = {("traps", key, "cost"): MAX_STAT}
+        yield Part(("traps", key), title_of(key, trap.name), "work", ban=ban), TRAPS + number
+
+
+class WarSceneDesign(Design):
+    steps: ClassVar[dict[str, int]] = {
+        "units.*.hp": 5,
+        "units.*.ac": 1,
+        "units.*.speed": rulebook.FEET_PER_SQUARE,
+        "units.*.melee.bonus": 1,
+        "units.*.melee.damage": 1,
+        "units.*.ranged.bonus": 1,
+        "units.*.ranged.damage": 1,
+        "units.*.ranged.range": rulebook.FEET_PER_SQUARE,
+        "units.*.special.bonus": 1,
+        "units.*.special.healing": 1,
+        "factions.*.initiative": 1,
+        "factions.*.feature.bonus": 1,
+        "traps.*.dc": 1,
+        "traps.*.damage": 1,
+        "traps.*.cost": 1,
+        "blockade.cover": 1,
+        "blockade.cost": 1,
+    }
+    budgets = (0, 5, 10, 20)
+
+    def __init__(self, system: "WarScene") -> None:
+        self._system, rules = system, system.rules
+        listed = list(_parts(rules))
+        self.parts, self._columns = {id_of(part.line): part for part, _ in listed}, [column for _, column in listed]
+        self._units = [f"units.{key}" for key in rules.units]
+        tables = {"units": rules.units, "traps": rules.traps}
+        self._numbers = {
+            f"{group}.{key}": number
+            for group, table in (tables | {"factions": rules.factions}).items()
+            for number, key in enumerate(table)
+        }
+        self.rosters = {
+            f"factions.{faction}": (
+                *(f"units.{key}" for key, unit in rules.units.items() if rules.is_open_to(faction, unit) and unit.cap),
+                *(f"traps.{key}" for key, trap in rules.traps.items() if rules.is_open_to(faction, trap)),
+                "blockade",
+            )
+            for faction in rules.factions
+        }
+        self.defender = SIDES.index(system.scenario.defender) if system.scenario.defender else None
+        self._sizes = {battalion.count for battalion in system.scenario.battalions}
+        self._legal: dict[tuple[str, ...], bool] = {}
+
+    @cached_property
+    def rules(self) -> Table:
+        return cast(Table, spelt_out(self._system.rules))
+
+    @cached_property
+    def base_rules(self) -> Table:
+        return cast(Table, spelt_out(self._system.base_rules))
+
+    def _fill(self, army: rulebook.Army, units: tuple[str, ...], size: int) -> rulebook.Army:
+        army.count = max(round(size * len(units) / max(self._sizes)), 1)
+        for place in range(army.count):
+            army.kinds[place] = self._numbers[units[place * len(units) // army.count]]
+        return army
+
+    def allows(self, army: Army) -> bool:
+        if army.units not in self._legal:
+            book, lists = setup_at(self._system.setup, 0).rules, (rulebook.Army() for _ in self._sizes)
+            filled = (self._fill(one, army.units, size) for one, size in zip(lists, self._sizes, strict=True))
+            self._legal[army.units] = all(army_fault(book, one) == ArmyFault.NONE for one in filled)
+        return self._legal[army.units]
+
+    def cheapest(self, faction: str, bans: Set[str]) -> Army | None:
+        roster = [
+            self._numbers[one] for one in self.rosters[faction] if self.parts[one].kind == "unit" and one not in bans
+        ]
+        kinds = cheapest_army(setup_at(self._system.setup, 0).rules, roster, max(self._sizes))
+        army = Army(faction, tuple(sorted(self._units[kind] for kind in kinds)))
+        return army if len(kinds) == max(self._sizes) and self.allows(army) else None
+
+    def with_armies(self, red: Army, blue: Army) -> "WarScene":
+        system = copy.copy(self._system)
+        system.setup = system.setup.copy()
+        setup = setup_at(system.setup, 0)
+        for seat, side in enumerate(system.sides):
+            muster, army = setup.battalions[seat], (red, blue)[side]
+            muster.faction = self._numbers[army.faction]
+            self._fill(muster.army, army.units, muster.army.count)
+            muster.host = min(muster.host, muster.army.count - 1)
+            for work in army.shuns if side == self.defender else ():
+                if work == "blockade":
+                    setup.rules.works.blockade_cost = MAX_STAT
+                else:
+                    setup.rules.factions[muster.faction].traps &= ~(1 << self._numbers[work])
+        return system
+
+    def with_changes(self, changes: Changes, rebase: bool = False) -> "WarScene":
+        """The scenario's own armies are left out, since they need not be legal any more."""
+        battalions = [
+            one.model_copy(update={"units": None, "size": one.count}) for one in self._system.scenario.battalions
+        ]
+        scenario = self._system.scenario.model_copy(update={"battalions": battalions})
+        system = self._system.varied(scenario, validate(RulesFile, with_values(self.rules, changes)))
+        system.base_rules = self._system.rules if rebase else system.base_rules
+        return system
+
+    def with_preparation(self, budget: int) -> "WarScene":
+        scenario = self._system.scenario
+        return self._system.varied(
+            scenario.model_copy(update={"defender": scenario.defender or SIDES[1], "prep_time": budget})
+        )
+
+    @cached_property
+    def _logged(self) -> "WarScene":
+        return self._system.varied(keep_log=True)
+
+    def with_log(self) -> "WarScene":
+        return self._system if self._system.keep_log else self._logged
+
+    def watch(self, memory: Bytes) -> Watcher:
+        return Tallier(memory, self._columns)
+
+    def rationings(self, unit: str) -> list[Changes]:
+        line, size = self.parts[unit].line, max(self._sizes)
+        return [{(*line, "cap"): cap} for cap in sorted({-(-size // 2), size // 2, 1} - {0, size})]
+
+    def pricing(self, costs: Mapping[str, float]) -> Changes:
+        prices = {(*self.parts[unit].line, "cost"): max(round(_MEAN_COST * cost), 1) for unit, cost in costs.items()}
+        return {("options", "points_per_unit"): _MEAN_COST, **prices}
