@@ -13,7 +13,7 @@ from warenv.core.records import Floats, Ints
 from warenv.core.scoring import Wiring
 from warenv.core.system import System
 
-_QUICK_BUDGET = 150
+_QUICK_BUDGET = 250
 _MEMORY = 4_000_000
 """Bytes of imagined battles at a time."""
 
@@ -22,8 +22,11 @@ _VICTORY = 0.1
 _PRIOR_SPREAD = 0.02
 """Added to what has been seen of an order's lead, so that one trial does not look certain."""
 
-_HOPE = 0.5
-"""An order leaves the race when it is this many standard errors behind the guide's choice."""
+_HOPE, _TRIFLE = 0.5, 0.003
+"""An order leaves the race when, with this many standard errors added, it leads the guide's choice by only a trifle."""
+
+_DECIDED = 2.2
+"""When one side is this many times as strong as the other, looking ahead changes too little to be worth the wait."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Search(General):
 
     def with_trait(self, trait: str) -> "Search":
         if fold(trait) == "quick":
-            return replace(self, name=f"{self.name}:quick", budget=_QUICK_BUDGET)
+            return replace(self, name=f"{self.name}:quick", orders=3, budget=_QUICK_BUDGET)
         if not self.network:
             raise InputError(unknown("trait", trait, ["quick"]))
         return replace(self, name=f"{self.name}:{trait}", network=self.network.with_trait(trait))
@@ -68,7 +71,9 @@ class Search(General):
     def _race(self, battles: Battles, rows: Ints, shortlists: Ints) -> Ints:
         """The place of the winner in each shortlist."""
         imagined = Battles(battles.system, shortlists.size)
-        racing, spent = shortlists >= 0, np.zeros(len(rows), np.int64)
+        strength = battles.status["strength"][rows]
+        racing = (shortlists >= 0) & (strength.max(1) < _DECIDED * strength.min(1))[:, None]
+        spent = np.zeros(len(rows), np.int64)
         total, squares, trials = np.zeros((3, *shortlists.shape))
         lead = error = total
         trial = 0
@@ -80,7 +85,8 @@ class Search(General):
             total, squares, trials, trial = total + gains, squares + gains**2, trials + live, trial + 1
             lead = total / np.maximum(trials, 1)
             error = np.sqrt((squares - total * lead + _PRIOR_SPREAD**2) / np.maximum(trials, 1) ** 2)
-            racing[:, 1:] &= (lead + _HOPE * error > 0)[:, 1:]
+            # An order that comes to exactly the same on the same dice has changed nothing that matters.
+            racing[:, 1:] &= ((lead + _HOPE * error > _TRIFLE) & (squares > 0))[:, 1:]
         merit = np.where(racing & (trials > 0), lead - self.doubt * error, -np.inf)
         merit[:, 0] = 0
         winners: Ints = merit.argmax(1)

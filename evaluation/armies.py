@@ -31,11 +31,12 @@ class Recruiter:
     def __init__(self, design: Design, generator: Generator) -> None:
         self.design, self._generator = design, generator
         self._cheapest: dict[tuple[str, frozenset[str]], Army | None] = {}
+        self._ingredients: dict[Army, Counter[str]] = {}
         self._columns = {part: column for column, part in enumerate(design.parts)}
         self._abilities = [(key, part.owner) for key, part in design.parts.items() if part.owner]
 
     def pick(self, choices: Sequence[str]) -> str:
-        return choices[self._generator.integers(len(choices))]
+        return choices[int(self._generator.integers(len(choices)))]
 
     def open_to(self, faction: str, kind: str, terms: Terms = ANY) -> list[str]:
         roster = self.design.rosters[faction]
@@ -53,7 +54,7 @@ class Recruiter:
             self._cheapest[wish.faction, terms.bans] = self.design.cheapest(wish.faction, terms.bans)
         if not (start := self._cheapest[wish.faction, terms.bans]):
             return None
-        roster, settled, loose = set(self.open_to(wish.faction, "unit", terms)), [], list(start.units)
+        roster, settled, loose = set(self.open_to(wish.faction, "unit", terms)), list[str](), list(start.units)
         for unit in [terms.needs] * (terms.needs not in wish.units[:1]) + list(wish.units):
             for place in sorted(range(len(loose) * (unit in roster)), key=lambda place: loose[place] != unit):
                 rest = loose[:place] + loose[place + 1 :]
@@ -78,7 +79,7 @@ class Recruiter:
 
     def _wish(self, faction: str, terms: Terms, run: int = 1) -> tuple[str, ...]:
         units = self.open_to(faction, "unit", terms)
-        picks = self._generator.integers(len(units), size=_TRIES) if units else []
+        picks = self._generator.integers(len(units) or 1, size=_TRIES * bool(units)).tolist()
         return tuple(units[pick] for pick in picks for _ in range(run))
 
     def draw(self, terms: Terms = ANY, run: int = 1) -> Army | None:
@@ -108,8 +109,10 @@ class Recruiter:
 
     def ingredients(self, army: Army) -> Counter[str]:
         """How many of each part an army has. It has the works that it may build."""
-        has = Counter([army.faction, *army.units, *(set(self.open_to(army.faction, "work")) - set(army.shuns))])
-        return has + Counter({ability: has[owner] for ability, owner in self._abilities if owner in has})
+        if army not in self._ingredients:
+            has = Counter([army.faction, *army.units, *(set(self.open_to(army.faction, "work")) - set(army.shuns))])
+            self._ingredients[army] = has + Counter({key: has[owner] for key, owner in self._abilities if owner in has})
+        return self._ingredients[army]
 
     def exposure(self, army: Army, defends: float) -> NDArray[np.float64]:
         """`ingredients`, with a column for each part. Works count only in the share of battles that it `defends`."""

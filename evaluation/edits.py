@@ -13,10 +13,10 @@ from warenv.core.names import fold, unknown
 from warenv.core.schema import Notation, parse_dice
 
 _REAL_DICE = (4, 6, 8, 10, 12)
-_FURTHEST = 0.5
-"""No number is tuned by more than this share of itself, unless it is a small one."""
+_FURTHEST = 0.4
+"""No number is tuned by more than this share of itself, except towards the middle value of its kind."""
 
-_SMALL = 5
+_SMALL = 4
 """A number that moves in ones may always move by this many."""
 
 
@@ -27,15 +27,22 @@ def leaves(table: Table, line: Line = ()) -> Iterator[tuple[Line, Any]]:
 
 def value_at(table: Table, line: Line) -> Any:
     """None if there is no such line."""
-    return functools.reduce(lambda inner, key: inner.get(key) if isinstance(inner, dict) else None, line, table)
+    value: Any = table
+    for key in line:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def covers(pattern: str, line: Line) -> bool:
     """Whether a line is, or lies within, an id in which * stands for any key."""
-    keys, own = pattern.split("."), id_of(line).split(".")
-    return len(keys) <= len(own) and all(
-        key == "*" or fold(key) == other for key, other in zip(keys, own, strict=False)
-    )
+    keys = _keys_of(pattern)
+    same = len(keys) <= len(line) and all(key in ("*", own) for key, own in zip(keys, line, strict=False))
+    return same or f"{id_of(line)}.".startswith(f"{id_of(keys)}.")  # a key may have a dot in it
+
+
+@functools.cache
+def _keys_of(pattern: str) -> Line:
+    return tuple(map(fold, pattern.split(".")))
 
 
 def find_lines(design: Design, pattern: str) -> list[Line]:
@@ -69,12 +76,22 @@ class Dial:
     pattern: str
     step: int
     value: Any
+    middle: Any
+    """The median of all the values of its pattern."""
+
+    @property
+    def size(self) -> float:
+        """In steps."""
+        return size_of(self.value) / self.step
 
     @property
     def limits(self) -> tuple[int, int]:
-        size = size_of(self.value)
-        most = max(int(_FURTHEST * size / self.step), _SMALL if self.step == 1 else 1)
-        return -min(most, max(int(size / self.step) - 1, 0)), most
+        most = max(int(_FURTHEST * self.size), _SMALL if self.step == 1 else 1)
+        return max(min(-most, self.to_middle), min(1 - int(self.size), 0)), max(most, self.to_middle)
+
+    @property
+    def to_middle(self) -> int:
+        return round(size_of(self.middle) / self.step - self.size)
 
     def turned(self, steps: int) -> Any:
         if isinstance(self.value, str):
@@ -101,12 +118,12 @@ def _dice_near(old: Notation, mean: float) -> str:
 
 
 def dials_of(design: Design) -> list[Dial]:
-    return [
-        Dial(line, pattern, step, value)
-        for line, value in leaves(design.rules)
-        for pattern, step in design.steps.items()
-        if covers(pattern, line)
-    ]
+    dials, values = [], dict(leaves(design.rules))
+    for pattern, step in design.steps.items():
+        if lines := [line for line in values if covers(pattern, line)]:
+            middle = sorted((values[line] for line in lines), key=size_of)[(len(lines) - 1) // 2]
+            dials += [Dial(line, pattern, step, values[line], middle) for line in lines]
+    return dials
 
 
 def switches_of(design: Design) -> list[Changes]:
@@ -144,13 +161,9 @@ def remedies_of(design: Design) -> list[Remedy]:
     for part in design.parts.values():
         if part.ban:
             offer(part.line, part.ban, "banned")
-    dials = [dial for dial in dials_of(design) if not any(dial.line[: len(whole)] == whole for whole in wholes)]
-    for pattern, group in itertools.groupby(sorted(dials, key=lambda dial: dial.pattern), lambda dial: dial.pattern):
-        kin = list(group)
-        middle = sorted((dial.value for dial in kin), key=size_of)[(len(kin) - 1) // 2]
-        for dial in kin:
-            if dial.value != middle:
-                offer(dial.line, {dial.line: middle}, f"at {middle}, the middle value of {pattern}")
+    for dial in dials_of(design):
+        if dial.value != dial.middle and not any(dial.line[: len(whole)] == whole for whole in wholes):
+            offer(dial.line, {dial.line: dial.middle}, f"at {dial.middle}, the middle value of {dial.pattern}")
     for switch in switches_of(design):
         ((line, value),) = switch.items()
         offer(line, switch, f"switched {'on' if value else 'off'}")

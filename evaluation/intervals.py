@@ -47,7 +47,11 @@ def estimate(scores: NDArray[Any], tests: int = 1) -> Estimate:
 def mean_of(samples: NDArray[Any], tests: int = 1) -> Estimate:
     """From independent samples of anything, such as paired differences."""
     mean = float(samples.mean())
-    half = _z(tests) * float(samples.std(ddof=1)) / math.sqrt(len(samples)) if len(samples) > 1 else 1.0
+    half = 1.0
+    if (count := len(samples)) > 1:
+        from scipy.special import stdtrit  # which is slow to import, and a plain match does without
+
+        half = float(stdtrit(count - 1, 1 - 0.025 / tests) * samples.std(ddof=1)) / math.sqrt(count)
     return Estimate(mean, mean - half, mean + half)
 
 

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from warenv.core.design import Line, id_of
 from warenv.core.errors import InputError
 from warenv.core.files import blame
@@ -36,32 +38,28 @@ class Difference:
     real: bool
 
 
-def _figures(
-    tournament: Tournament, factions: set[str], matchups: bool, steady: bool
-) -> dict[tuple[str, str], Samples]:
-    """Each faction is held only against those that both tournaments have."""
-    rows = {pair: row for pair, row in tournament.matchups(steady).items() if set(pair) <= factions}
-    rows |= {(b, a): 1 - row for (a, b), row in rows.items()}
-    figures = {
-        (name, "faction"): sum(row for (a, _), row in rows.items() if a == name) / (len(factions) - 1)
-        for name in sorted(factions)
-        if rows
-    }
-    figures |= {(f"{a} against {b}", "matchup"): row for (a, b), row in sorted(rows.items()) if a < b and matchups}
-    overall = tournament.overall().items()
-    return figures | {(_LABELS[key], "length" if key == "mean_rounds" else "share"): row for key, row in overall}  # type: ignore[return-value]
+def _figures(tournament: Tournament, among: list[str], apart: bool) -> dict[tuple[str, str], Samples]:
+    figures = {(name, "faction"): rows for name, rows in tournament.factions(among, steady=apart).items()}
+    for (a, b), row in () if apart else tournament.matchups().items():
+        if a in among and b in among:
+            figures[" against ".join(sorted((a, b))), "matchup"] = np.array([row if a < b else 1 - row])
+    for key, rows in tournament.overall().items():
+        figures[_LABELS[key], "length" if key == "mean_rounds" else "share"] = rows
+    return {key: rows.ravel() if apart else rows.mean(0) for key, rows in figures.items()}
 
 
-def differences(before: Tournament, after: Tournament, fine: bool = True) -> list[Difference]:
-    """Field by field. Unless `fine`, match-ups are left out and luck is taken out, as suits few battles."""
-    factions, fields = set(before.system.factions) & set(after.system.factions), min(before.fields, after.fields)
-    old, new = (_figures(tournament, factions, fine, not fine) for tournament in (before, after))
-    found = []
-    for (name, kind), row in old.items():
-        change = mean_of(new[name, kind][:fields] - row[:fields], len(old))
-        means = float(row[:fields].mean()), float(new[name, kind][:fields].mean())
-        found.append(Difference(name, kind, *means, change, change.excludes(0)))
-    return found
+def differences(before: Tournament, after: Tournament, apart: bool = False) -> list[Difference]:
+    """Field by field, among the factions that both have.
+
+    `apart` is for a few battles, each pair of factions on its own fields: luck is taken out, and match-ups left out.
+    """
+    among = [name for name in after.system.factions if name in before.system.factions]
+    old, new = (_figures(tournament, among, apart) for tournament in (before, after))
+    changes = {key: mean_of(new[key] - old[key], len(old)) for key in old}
+    return [
+        Difference(*key, float(old[key].mean()), float(new[key].mean()), change, change.excludes(0))
+        for key, change in changes.items()
+    ]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """How the factions fare against each other."""
 
 import itertools
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,13 +45,18 @@ class Matrix:
         return found if found.a == a else found.opposite()
 
 
-def plan_matchups(system: System, general: General, fields: int, seed: int, first: int = 0) -> list[Match]:
-    """Two matches for each pair of factions: the same fields and armies, with the seats swapped."""
+def plan_matchups(
+    system: System, general: General, fields: int, seed: int, first: int = 0, apart: bool = False
+) -> list[Match]:
+    """Two matches for each pair of factions: the same fields and armies, with the seats swapped.
+
+    All pairs play the same fields, unless `apart`.
+    """
     if len(system.factions) < 2:
         raise InputError(f"{system.rules_name}: there must be two factions to compare")
     return [
-        Match(system.with_factions(a, b, swapped), general, general, fields, seed, first)
-        for a, b in itertools.combinations(system.factions, 2)
+        Match(system.with_factions(a, b, swapped), general, general, fields, seed, first + apart * pair * fields)
+        for pair, (a, b) in enumerate(itertools.combinations(system.factions, 2))
         for swapped in (False, True)
     ]
 
@@ -71,14 +77,14 @@ class Tournament:
         red = self._cube(steadied(self._all.red_scores, self._all.red_luck) if steady else self._all.red_scores)
         return dict(zip(self.pairs, (red[:, 0] + 1 - red[:, 1]) / 2, strict=True))
 
-    def factions(self, steady: bool = False) -> dict[str, Samples]:
-        matchups = self.matchups(steady).items()
-        return {
-            faction: np.mean([row if a == faction else 1 - row for (a, b), row in matchups if faction in (a, b)], 0)
-            for faction in self.system.factions
-        }
+    def factions(self, among: Collection[str], steady: bool = False) -> dict[str, Samples]:
+        """By opponent and field."""
+        rows = {pair: row for pair, row in self.matchups(steady).items() if set(pair) <= set(among)}
+        rows |= {(b, a): 1 - row for (a, b), row in rows.items()}
+        return {name: np.array([rows[name, other] for other in among if other != name]) for name in among if rows}
 
     def overall(self) -> dict[str, Samples]:
+        """By pair and field."""
         every = self._all
         figures = {
             "draw_rate": every.red_scores == 0.5,
@@ -87,11 +93,12 @@ class Tournament:
             "red_seat": every.red_scores,
             "mean_rounds": every.rounds,
         }
-        return {name: self._cube(values).mean((0, 1)) for name, values in figures.items()}
+        return {name: self._cube(values).mean(1) for name, values in figures.items()}
 
     def matrix(self) -> Matrix:
         draws, rounds = self._cube(self._all.red_scores == 0.5).mean((1, 2)), self._cube(self._all.rounds).mean((1, 2))
-        factions, overall = {name: estimate(row) for name, row in self.factions().items()}, self.overall()
+        factions = {name: estimate(rows.mean(0)) for name, rows in self.factions(self.system.factions).items()}
+        overall = {name: rows.mean(0) for name, rows in self.overall().items()}
         return Matrix(
             battles_per_matchup=2 * self.fields,
             matchups=[

@@ -23,7 +23,7 @@ from warenv.evaluation.referee import Halt, Referee
 
 @dataclass(frozen=True)
 class Opinion:
-    """The first fields of the match-ups again, under another general."""
+    """A few battles of each match-up, under the study's general and under another."""
 
     general: str
     battles: int
@@ -75,7 +75,7 @@ class Study:
     @property
     def _checked_fields(self) -> int:
         slow = self.checker is not None and self.checker.battles_a_job < General.battles_a_job
-        return max(self.fields // (100 if slow else 4), 2)
+        return max(self.fields // (130 if slow else 6), 2)
 
     def _share(self, divisor: int) -> int:
         return max(self.fields // divisor, 2)
@@ -83,11 +83,11 @@ class Study:
     def planned_battles(self) -> int:
         """Near enough for a progress bar."""
         design, battles = self.system.design, 2 * self._pairs * self.fields * (1 + bool(self.against))
-        battles += 2 * self._pairs * self._checked_fields * bool(self.checker)
+        battles += 4 * self._pairs * self._checked_fields * bool(self.checker)
         if self.sweep:
             battles += len(self.sweep[1]) * 2 * (self._pairs * self._share(5) + self._share(2))
         tried = sum(bool(part.ban) for part in design.parts.values())
-        return battles + self.thorough * ((4 + len(design.budgets) // 2) * self.fields + 2 * tried * self._share(6))
+        return battles + self.thorough * ((4 + len(design.budgets) // 2) * self.fields + 2 * tried * self._share(7))
 
     def run(self, referee: Referee) -> Balance:
         try:
@@ -110,8 +110,10 @@ class Study:
         balance.battles = referee.played
         return balance
 
-    def _tournament(self, referee: Referee, system: System, general: General, fields: int) -> Tournament:
-        return Tournament(system, referee.play(plan_matchups(system, general, fields, self.seed)))
+    def _tournament(
+        self, referee: Referee, system: System, general: General, fields: int, apart: bool = False
+    ) -> Tournament:
+        return Tournament(system, referee.play(plan_matchups(system, general, fields, self.seed, 0, apart)))
 
     def _go_on(self, referee: Referee, balance: Balance, tournament: Tournament) -> None:
         if self.against:
@@ -131,11 +133,14 @@ class Study:
             balance.units = unit_worths(survey)
             balance.flow = flow_of(survey, self._skill(referee))
             balance.defence = self._defence(referee)
-            balance.parts = weigh_parts(referee, self.system, self.general, self._share(6), self.seed)
+            balance.parts = weigh_parts(referee, self.system, self.general, self._share(7), self.seed)
         if self.checker:
-            second = self._tournament(referee, self.system, self.checker, self._checked_fields)
+            first, second = (
+                self._tournament(referee, self.system, general, self._checked_fields, apart=True)
+                for general in (self.general, self.checker)
+            )
             battles = 2 * self._pairs * second.fields
-            balance.second_opinion = Opinion(self.checker.name, battles, differences(tournament, second, fine=False))
+            balance.second_opinion = Opinion(self.checker.name, battles, differences(first, second, apart=True))
 
     def _recruiter(self, system: System) -> Recruiter:
         return Recruiter(system.design, np.random.default_rng(self.seed))
@@ -166,7 +171,7 @@ class Study:
         return skill
 
     def _defence(self, referee: Referee) -> dict[int, Estimate]:
-        pairs, scores = draw_pairs(self._recruiter(self.system), self._share(4)), {}
+        pairs, scores = draw_pairs(self._recruiter(self.system), self._share(6)), {}
         for budget in self.system.design.budgets:
             system = self.system.design.with_preparation(budget)
             red = Outcomes.joined(referee.play(plan_pairs(system, self.general, pairs, self.seed, 0))).red_scores

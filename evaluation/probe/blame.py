@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
+from scipy.special import logit
+
 from warenv.core.design import id_of
 from warenv.core.errors import InputError
 from warenv.core.system import System
@@ -14,7 +17,7 @@ from warenv.evaluation.probe.ground import Ground, Strategy
 from warenv.evaluation.probe.replies import halve
 
 _FINALISTS = 3
-_LEAST_LOSS = 0.03
+_LEAST_SHARE, _OWN_SHARE = 0.1, 0.3
 
 
 @dataclass(frozen=True)
@@ -23,9 +26,15 @@ class Blame:
     remedy: str
     edited: bool
     """Whether the rules file changes this line of its base."""
-    after: float
-    """The claim's figure under the remedy."""
+    explains: float
+    """The share of the strategy's edge that the remedy takes away, counting how clearly battles are won."""
     loss: Estimate
+    """What the claim's own figure loses."""
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the rules file itself brings the fault in."""
+        return self.edited and self.explains >= _OWN_SHARE
 
 
 def _suspects(ground: Ground, claim: Claim) -> list[Remedy]:
@@ -58,14 +67,14 @@ def _finalists(ground: Ground, claim: Claim, trials: list[tuple[Remedy, System, 
         pairings = [trials[place][2].pairing(trials[place][1]) for place in group]
         share = effort * len(group) / len(trials)
         best = halve(
-            ground, pairings, share, lambda results: [-one for one in claim.steady_values(results)], _FINALISTS
+            ground, pairings, share, lambda results: [-one for one in claim.steady_values(results)], _FINALISTS + edited
         )
         places += [group[at] for at in best]
     return places
 
 
 def blame(ground: Ground, claim: Claim, effort: float, starts: Sequence[Strategy]) -> list[Blame]:
-    """The greatest loss first; but a line that the file edits comes before the rest, if it explains half as much."""
+    """What explains most comes first; but before it, any line of the file's own that explains much."""
     trials = []
     for remedy in _suspects(ground, claim):
         with suppress(InputError):
@@ -82,11 +91,24 @@ def blame(ground: Ground, claim: Claim, effort: float, starts: Sequence[Strategy
             fitted = adapt_foes(ground, fitted, system, share, starts)
         pairings.append(fitted.pairing(system))
     battles = max(round(0.3 * effort / len(pairings)), 40)
-    before, *afters = (claim.values(results) for results in ground.play(pairings, battles))
+    played = ground.play(pairings, battles)
+    (before, *afters), (firm, *firms) = map(claim.values, played), claim.steady_values(played)
+    edge = max(_log_odds(firm.mean()) - _log_odds(claim.par), 0.1)
     blames = [
-        Blame(id_of(remedy.line), remedy.text, remedy.edited, float(after.mean()), mean_of(before - after, len(trials)))
-        for (remedy, _, _), after in zip(trials, afters, strict=True)
+        Blame(
+            id_of(remedy.line),
+            remedy.text,
+            remedy.edited,
+            min((_log_odds(firm.mean()) - _log_odds(weakened.mean())) / edge, 1),
+            mean_of(before - after, len(trials)),
+        )
+        for (remedy, _, _), after, weakened in zip(trials, afters, firms, strict=True)
+        if mean_of(firm - weakened, len(trials)).low > 0
     ]
-    blames = [one for one in blames if one.loss.low > 0 and one.loss.score >= _LEAST_LOSS]
-    most = max((one.loss.score for one in blames), default=0)
-    return sorted(blames, key=lambda one: (not (one.edited and 2 * one.loss.score >= most), -one.loss.score))
+    blames = [one for one in blames if one.explains >= _LEAST_SHARE]
+    return sorted(blames, key=lambda one: (one.is_own, one.explains, one.loss.score), reverse=True)
+
+
+def _log_odds(share: float) -> float:
+    """On this scale a rout differs from a worse rout, though both are won every time."""
+    return float(logit(np.clip(share, 0.005, 0.995)))

@@ -7,14 +7,14 @@ from typing import Literal
 from warenv.core.system import System
 from warenv.evaluation.armies import Terms
 from warenv.evaluation.probe.ground import Ground, Mixture, Pairing, Results, Strategy, Values, steady_merits
-from warenv.evaluation.probe.replies import best_manner, best_replies
+from warenv.evaluation.probe.replies import best_manner, best_replies, halve
 
 Kind = Literal["dominant", "lopsided", "fortress", "stalling", "first strike", "useless", "unused", "blind spot"]
 
 BARS: dict[Kind, float] = {
     "dominant": 0.6,
     "lopsided": 0.65,
-    "fortress": 0.75,
+    "fortress": 0.7,
     "stalling": 0.25,
     "first strike": 0.7,
     "useless": 0.6,
@@ -41,6 +41,11 @@ class Claim:
     @property
     def bar(self) -> float:
         return BARS[self.kind]
+
+    @property
+    def par(self) -> float:
+        """The figure under sound rules."""
+        return 0.05 if self.kind == "stalling" else 0.5
 
     def pairing(self, system: System) -> Pairing:
         return Pairing(system, self.heroes, self.foes, self.seat)
@@ -85,8 +90,10 @@ def _reply(ground: Ground, pairing: Pairing, terms: Terms | None, effort: float,
     if terms is None:
         return best_manner(ground, pairing, effort)
     known = [*pairing.heroes, *starts]
-    (best,) = best_replies(ground, pairing.foes, [terms], effort, known, pairing.system, pairing.seat)
-    return {best: 1.0} if best else pairing.heroes
+    (best,) = best_replies(ground, pairing.foes, [terms], 0.75 * effort, known, pairing.system, pairing.seat)
+    # The winner of a short race may be no better than what the side had.
+    choices = [pairing.heroes, *([{best: 1.0}] if best and {best: 1.0} != pairing.heroes else [])]
+    return choices[halve(ground, [replace(pairing, heroes=choice) for choice in choices], 0.25 * effort)[0]]
 
 
 def adapt_foes(ground: Ground, claim: Claim, system: System, effort: float, starts: Sequence[Strategy]) -> Claim:

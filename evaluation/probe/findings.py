@@ -46,6 +46,8 @@ class Finding:
     """Any of "kiting", "lock" and "stalling" that the battles show."""
     heroes: list[Member]
     foes: list[Member]
+    given: list[str]
+    """Parts that both sides did without."""
     seat: int | None
     first_battle: int
     battles: int
@@ -55,13 +57,10 @@ class Finding:
     blames: list[Blame] = field(default_factory=list)
     command: str = ""
 
-    def severity(self) -> tuple[bool, bool, float]:
+    def severity(self) -> tuple[bool, bool, int, float]:
         """What the file's own edits cause counts as worse than what it inherits."""
-        return (
-            bool(self.blames and self.blames[0].edited),
-            self.kind not in _MILD,
-            abs(self.score - 0.5 * (self.kind != "stalling")),
-        )
+        own, distance = bool(self.blames and self.blames[0].is_own), abs(self.score - 0.5 * (self.kind != "stalling"))
+        return own, self.kind not in _MILD, -len(self.given), distance
 
 
 def as_told(claim: Claim, figure: Estimate) -> Estimate:
@@ -127,6 +126,7 @@ def describe(claim: Claim, results: Results, figure: Estimate, tests: int, gener
         styles=styles,
         heroes=members_of(design, claim.heroes),
         foes=members_of(design, claim.foes),
+        given=list(claim.given),
         seat=claim.seat,
         first_battle=results.matches[0].first,
         battles=len(results.seats),

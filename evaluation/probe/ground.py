@@ -103,7 +103,7 @@ class Ground:
         return list(dict.fromkeys([*self.generals, *self.system.scripts]))
 
     def recruiter(self, system: System | None = None) -> Recruiter:
-        return self._recruiter if system in (None, self.system) else Recruiter(system.design, self.generator)  # type: ignore[union-attr]
+        return self._recruiter if system is None or system is self.system else Recruiter(system.design, self.generator)
 
     @cached_property
     def _recruiter(self) -> Recruiter:
@@ -127,7 +127,7 @@ class Ground:
             bounds = np.cumsum(list(mixture.values()))
             drawn.append(np.searchsorted(bounds, bounds[-1] * generator.random(battles)).tolist())
         seats = [(first + number) % 2 if pairing.seat is None else pairing.seat for number in range(battles)]
-        foes, heroes, matches, sides = list(pairing.foes), list(pairing.heroes), [], []
+        foes, heroes, matches, sides = list(pairing.foes), list(pairing.heroes), [], list[int]()
         for (foe, seat, hero), count in sorted(Counter(zip(drawn[0], seats, drawn[1], strict=True)).items()):
             red, blue = (foes[foe], heroes[hero]) if seat else (heroes[hero], foes[foe])
             generals = self.commander(red.general), self.commander(blue.general)

@@ -114,7 +114,7 @@ class Hunt:
         claims = suspicions.from_equilibrium(game, 3 * self._effort) + suspicions.from_survey(
             ground, survey, self._edited
         )
-        self._try(claims, game, 4)
+        self._try(claims, game, 5)
 
         # One fault can hide the next, and makes nearly every other unit look useless.
         for shares_left in (75, 50):
@@ -144,16 +144,19 @@ class Hunt:
         return [Strategy(army, general.name)]
 
     def _try(self, claims: list[Claim], game: Metagame, most: int) -> None:
-        """A quick look at each, and then the full test of the `most` worst: first those that the file has edited."""
+        """Two quick looks, and then the full test of the `most` worst. What the file has edited counts as worse."""
         if not claims:
             return
         ground = self.ground
         self.probe.claims += len(claims)
-        looks = ground.play([claim.pairing(ground.system) for claim in claims], max(round(self._effort / 4), 30), True)
-        figures = [float(claim.values(results).mean()) for claim, results in zip(claims, looks, strict=True)]
-        likely = [(claim, figure) for claim, figure in zip(claims, figures, strict=True) if figure > claim.bar]
-        likely.sort(key=lambda entry: (entry[0].subject not in self._edited, -entry[1]))
-        for claim, _ in likely:
+        excess: dict[int, float] = dict.fromkeys(range(len(claims)), 0.0)
+        for battles, slack in ((self._effort / 6, 0.15), (self._effort / 3, 0)):
+            looks = ground.play([claims[at].pairing(ground.system) for at in excess], max(round(battles), 24), True)
+            figures = {at: claims[at].values(results).mean() for at, results in zip(excess, looks, strict=True)}
+            excess = {at: (figure - claims[at].bar) / (1 - claims[at].bar) for at, figure in figures.items()}
+            excess = {at: figure for at, figure in excess.items() if figure > -slack}
+        for at in sorted(excess, key=lambda at: -excess[at] - 0.3 * (claims[at].subject in self._edited)):
+            claim = claims[at]
             known = any(self._repeats(claim, finding) for finding in self.probe.findings)
             if not known and most:
                 most -= 1

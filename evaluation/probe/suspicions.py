@@ -1,6 +1,7 @@
 """Where claims come from: an equilibrium, and battles between drawn armies. Nothing here is evidence yet."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -63,16 +64,23 @@ def from_survey(ground: Ground, survey: Survey, edited: set[str]) -> list[Claim]
     """Faults that ordinary armies meet, even if the best armies have a still better trick."""
     design, everyone = ground.system.design, drawn(ground)
     claims = list(_of_the_game(ground, everyone, None, ()))
+    if own := design.own_armies():
+        seat = design.defender or 0
+        first, second = ({Strategy(own[side], ground.general.name): 1.0} for side in (seat, 1 - seat))
+        claims += [replace(claim, heroes=first, foes=second, seat=seat) for claim in claims]
     holders = _holders_scores(survey)
     for key in sorted(holders, key=lambda key: holders[key] + 0.1 * (key in edited), reverse=True)[:5]:
         if holders[key] > 0.55:
             claims.append(Claim("lopsided", key, drawn(ground, Terms(key)), drawn(ground, ANY.banning(key))))
-    if (seat := design.defender) is not None:
-        red = survey.outcomes.red_scores
+    if design.defender is not None:
+        seat, red = design.defender, survey.outcomes.red_scores
         defenders = np.array([pair[seat ^ swapped].faction for pair in survey.pairs for swapped in (0, 1)])
         held = {key: np.mean([0.5, *(1 - red if seat else red)[defenders == key]]) for key in design.rosters}
         best = max(held, key=held.__getitem__)
         claims.append(Claim("fortress", best, drawn(ground, Terms(best)), everyone, seat=seat))
+        for key in (key for key, part in design.parts.items() if part.kind == "work"):
+            others = frozenset(other for other, part in design.parts.items() if part.kind == "work") - {key}
+            claims.append(Claim("fortress", key, drawn(ground, Terms(key, others)), everyone, seat=seat))
     return [claim for claim in claims if claim.heroes and claim.foes]
 
 

@@ -34,6 +34,11 @@ class Gauge:
     def miss(self) -> float:
         return max(self.least - self.figure.score, self.figure.score - self.most, 0)
 
+    @property
+    def clear_miss(self) -> float:
+        """Less what chance would often account for."""
+        return max(self.miss - (self.figure.high - self.figure.low) / 4, 0)
+
 
 def _exposure(ground: Ground, mixture: Mixture, defends: float = 0.5) -> NDArray[np.float64]:
     defends *= ground.system.design.defender is not None
@@ -59,7 +64,7 @@ def faction_gauges(ground: Ground, targets: Targets, battles: float) -> list[Gau
         Gauge(f"{a} against {b}", _within_reason(mean_of(row)), 1 - widest, widest, has[a] - has[b])
         for (a, b), row in tournament.matchups(steady=True).items()
     ]
-    overall, typical = tournament.overall(), np.mean(list(has.values()), 0)
+    overall, typical = {key: rows.mean(0) for key, rows in tournament.overall().items()}, np.mean(list(has.values()), 0)
     gauges.append(Gauge("draws", estimate(overall["draw_rate"]), 0, targets.draws / 100, 2 * typical, of_draws=True))
     if (seat := system.design.defender) is not None:
         lead = np.mean([_exposure(ground, one, 1) - _exposure(ground, one, 0) for one in armies.values()], 0)

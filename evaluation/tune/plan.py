@@ -9,25 +9,37 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.special import logit
 
 from warenv.core.records import Ints
-from warenv.evaluation.edits import size_of
 from warenv.evaluation.tune.gauges import Gauge
 from warenv.evaluation.tune.slopes import Slopemeter
 
-EDIT = 0.4
+EDIT = 1.2
 """What one more edited line costs, in points by which a target is missed."""
 
-_DOUBLING = 2.0
+_DOUBLING = 6.0
 """And what doubling a number would."""
 
-_AIM = 0.6
+_EXCESS = 3
+"""How much more a step costs once an edit is no longer modest, so that several small ones beat a grotesque one."""
+
+_AIM = 0.7
 """Plans aim at this share of the room that a target leaves, since what they start from is measured with error."""
 
 _POINTS = 25
 """Of a score near even, for a unit of log-odds."""
 
 
-def step_prices(meter: Slopemeter) -> NDArray[np.float64]:
-    return np.array([_DOUBLING * dial.step / max(abs(size_of(dial.value)), 10) for dial in meter.dials])
+def _step_prices(meter: Slopemeter) -> NDArray[np.float64]:
+    return np.array([_DOUBLING / max(dial.size, 10 / dial.step, 1) for dial in meter.dials])
+
+
+def _modest(meter: Slopemeter) -> Ints:
+    """The steps that a dial may go at the ordinary price. One that is far above the rest of its kind may go further."""
+    return np.array([max(2, -dial.to_middle) for dial in meter.dials])
+
+
+def price_of_turns(meter: Slopemeter, turns: Ints) -> float:
+    sizes = np.abs(turns) + _EXCESS * np.maximum(np.abs(turns) - _modest(meter), 0)
+    return float(EDIT * np.count_nonzero(turns) + _step_prices(meter) @ sizes)
 
 
 def _in_points(gauge: Gauge) -> tuple[float, float, float]:
@@ -43,40 +55,38 @@ def _in_points(gauge: Gauge) -> tuple[float, float, float]:
 
 
 def plan_turns(meter: Slopemeter, readings: Sequence[tuple[Ints, list[Gauge]]], around: Ints, stride: int) -> Ints:
-    """`readings` are gauges with the turns at which they were read. No dial goes more than `stride` from `around`."""
+    """`readings` are gauges, with the turns that they were read at. Dials stay within `stride` notches of `around`."""
     slopes, rows, bounds, weights = meter.fit(), [], [], []
     for age, (turns, gauges) in enumerate(reversed(readings)):
         for gauge in gauges:
             rows.append((100 * slopes[1] if gauge.of_draws else _POINTS * slopes[0]) * gauge.exposure[meter.owners])
             figure, least, most = _in_points(gauge)
             bounds.append(np.array([least, most]) - figure + rows[-1] @ turns)
-            weights.append(0.6**age / (1 + 25 * (gauge.figure.high - gauge.figure.low) ** 2 * 4))
+            weights.append(0.7**age / (1 + 25 * (gauge.figure.high - gauge.figure.low) ** 2 * 4))
 
-    # For each dial: its turn, the size of that, and whether it is turned. For each gauge: its miss.
+    # For each dial: its turn, the size of that, the immodest part of that, and whether it is turned. Then each miss.
     dials, ones, misses = len(meter.dials), sparse.eye_array(len(meter.dials)), sparse.eye_array(len(rows))
-    low, high = np.maximum(meter.limits[0], around - stride), np.minimum(meter.limits[1], around + stride)
-    furthest, pulls, (least, most) = (
-        sparse.diags_array(np.maximum(-low, high) * 1.0),
-        sparse.csr_array(rows),
-        np.transpose(bounds),
-    )
+    low, high = (np.clip(around + way * stride * meter.notches, *meter.limits) for way in (-1, 1))
+    furthest, pulls = sparse.diags_array(np.maximum(-low, high) * 1.0), sparse.csr_array(np.array(rows))
     matrix = sparse.block_array(
         [
-            [ones, ones, None, None],
-            [-ones, ones, None, None],
-            [None, -ones, furthest, None],
-            [pulls, None, None, misses],
-            [-pulls, None, None, misses],
+            [ones, ones, None, None, None],
+            [-ones, ones, None, None, None],
+            [None, -ones, None, furthest, None],
+            [None, -ones, ones, None, None],
+            [pulls, None, None, None, misses],
+            [-pulls, None, None, None, misses],
         ]
     )
+    (least, most), prices = np.transpose(bounds), _step_prices(meter)
     solution = milp(
-        np.concatenate([np.zeros(dials), step_prices(meter), np.full(dials, EDIT), weights]),
-        integrality=np.repeat([1, 0, 1, 0], [dials, dials, dials, len(rows)]),
+        np.concatenate([np.zeros(dials), prices, _EXCESS * prices, np.full(dials, EDIT), weights]),
+        integrality=np.repeat([1, 0, 1, 0], [dials, 2 * dials, dials, len(rows)]),
         bounds=Bounds(
-            np.concatenate([low, np.zeros(2 * dials + len(rows))]),
-            np.concatenate([high, np.repeat([np.inf, 1, np.inf], [dials, dials, len(rows)])]),
+            np.concatenate([low, np.zeros(3 * dials + len(rows))]),
+            np.concatenate([high, np.repeat([np.inf, 1, np.inf], [2 * dials, dials, len(rows)])]),
         ),
-        constraints=LinearConstraint(matrix, np.concatenate([np.zeros(3 * dials), least, -most])),
+        constraints=LinearConstraint(matrix, np.concatenate([np.zeros(3 * dials), -_modest(meter), least, -most])),
         options={"time_limit": 2, "mip_rel_gap": 0.03},
     )
     return around if solution.x is None else np.rint(solution.x[:dials]).astype(np.int64)

@@ -28,6 +28,8 @@ def edits_of(design: Design, changes: Changes) -> list[Edit]:
 
 def _value(value: Any) -> str:
     """TOML reads numbers, flags, lists and printable text as JSON writes them."""
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_value(item)}' for key, item in value.items())} }}"
     return json.dumps(value, ensure_ascii=False)
 
 

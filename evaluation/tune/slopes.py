@@ -20,7 +20,7 @@ from warenv.evaluation.match import Outcomes
 from warenv.evaluation.probe.ground import Ground
 
 _PAIRS_A_TRIAL = 12
-_SHAKE = 3
+_SHAKE = 2
 
 # In merit: the noise of a pair of battles, and beforehand the likely size of a part's worth, of the slope of a kind of
 # dial, and of one dial's difference from its kind.
@@ -39,6 +39,8 @@ class Slopemeter:
         self.dials = dials
         self.owners = np.array([list(design.parts).index(owner_of(design, dial.line)) for dial in dials], np.int64)
         self.limits = np.array([dial.limits for dial in dials], np.int64).reshape(-1, 2).T
+        self.notches = np.array([max(round(dial.size / 14), 1) for dial in dials], np.int64)
+        """How many steps make a change that can be felt."""
         patterns = np.unique([dial.pattern for dial in dials], return_inverse=True)[1]
         self._kinds = sparse.csr_array((np.ones(len(dials)), (np.arange(len(dials)), patterns)))
         self._surveys: list[tuple[Ints, Survey]] = []
@@ -48,7 +50,8 @@ class Slopemeter:
         trials, matches = [], []
         for _ in range(max(round(battles / 2 / _PAIRS_A_TRIAL), 2)):
             shaken = np.clip(
-                turns + _SHAKE * ground.generator.choice([-1, 0, 1], len(turns), p=[0.4, 0.2, 0.4]), *self.limits
+                turns + _SHAKE * self.notches * ground.generator.choice([-1, 0, 1], len(turns), p=[0.4, 0.2, 0.4]),
+                *self.limits,
             )
             changes = {dial.line: dial.turned(steps) for dial, steps in zip(self.dials, shaken.tolist(), strict=True)}
             with suppress(InputError):

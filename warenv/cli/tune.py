@@ -23,7 +23,7 @@ from warenv.evaluation.tune.targets import read_targets
 from warenv.systems.catalogue import load_system, rules_files
 
 MINUTES = 10
-_SEARCHING = 0.78
+_SEARCHING = 0.8
 """The share of the time that goes to tuning. The probe gets the rest."""
 
 
@@ -57,9 +57,8 @@ def run(arguments: Namespace) -> None:
             out, rules_text(system.design, system.name, base, best.changes, remarks).encode(errors="replace")
         )
         if not interrupted:
-            tuned = system.design.with_changes(best.changes, rebase=True)
-            tuned.rules_name = str(out)
-            hunt = Hunt(Ground(referee, tuned, general, arguments.seed, tuner.ground.next_battle + 10**7))
+            hunt = Hunt(tuner.fresh_ground(best.changes, rebase=True))
+            hunt.probe.rules = str(out)
             interrupted = not hunt.run().complete and referee.seconds_left > 0
 
     stem, edits, before = (

@@ -107,6 +107,10 @@ class Design(ABC):
     def watch(self, memory: Bytes) -> Watcher:
         """For battles that have just been started."""
 
+    def own_armies(self) -> tuple[Army, Army] | None:
+        """Red's and blue's, if the scenario lists them and they can be put so."""
+        return None
+
     def with_preparation(self, budget: int) -> "System":
         """The scenario with a defender, who has one of `budgets`."""
         raise NotImplementedError

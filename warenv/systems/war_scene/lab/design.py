@@ -17,7 +17,7 @@ from warenv.systems.war_scene.files.rules_file import AbilityTable, RulesFile
 from warenv.systems.war_scene.lab.tally import BLOCKADES, FEATURES, SPECIALS, TRAPS, UNCOUNTED, Tallier
 from warenv.systems.war_scene.play.armies import ArmyFault, army_fault
 from warenv.systems.war_scene.saving.documents import spelt_out
-from warenv.systems.war_scene.setup import setup_at
+from warenv.systems.war_scene.setup import DRAWN, setup_at
 from warenv.systems.war_scene.words import title_of
 
 if TYPE_CHECKING:
@@ -72,12 +72,8 @@ class WarSceneDesign(Design):
         listed = list(_parts(rules))
         self.parts, self._columns = {id_of(part.line): part for part, _ in listed}, [column for _, column in listed]
         self._units = [f"units.{key}" for key in rules.units]
-        tables = {"units": rules.units, "traps": rules.traps}
-        self._numbers = {
-            f"{group}.{key}": number
-            for group, table in (tables | {"factions": rules.factions}).items()
-            for number, key in enumerate(table)
-        }
+        groups = {"units": list(rules.units), "traps": list(rules.traps), "factions": list(rules.factions)}
+        self._numbers = {f"{group}.{key}": at for group, keys in groups.items() for at, key in enumerate(keys)}
         self.rosters = {
             f"factions.{faction}": (
                 *(f"units.{key}" for key, unit in rules.units.items() if rules.is_open_to(faction, unit) and unit.cap),
@@ -118,6 +114,20 @@ class WarSceneDesign(Design):
         kinds = cheapest_army(setup_at(self._system.setup, 0).rules, roster, max(self._sizes))
         army = Army(faction, tuple(sorted(self._units[kind] for kind in kinds)))
         return army if len(kinds) == max(self._sizes) and self.allows(army) else None
+
+    def own_armies(self) -> tuple[Army, Army] | None:
+        setup, size = setup_at(self._system.setup, 0), max(self._sizes)
+        musters = [setup.battalions[seat] for seat in range(setup.battalion_count)]
+        if len(musters) > 2 or any(muster.army.kinds[0] == DRAWN for muster in musters):
+            return None
+        red, blue = (
+            Army(
+                list(self.rosters)[muster.faction],
+                tuple(sorted(self._units[muster.army.kinds[at * muster.army.count // size]] for at in range(size))),
+            )
+            for muster in musters
+        )
+        return (red, blue) if self.allows(red) and self.allows(blue) else None
 
     def with_armies(self, red: Army, blue: Army) -> "WarScene":
         system = copy.copy(self._system)
@@ -163,7 +173,7 @@ class WarSceneDesign(Design):
 
     def rationings(self, unit: str) -> list[Changes]:
         line, size = self.parts[unit].line, max(self._sizes)
-        return [{(*line, "cap"): cap} for cap in sorted({-(-size // 2), size // 2, 1} - {0, size})]
+        return [{(*line, "cap"): cap} for cap in sorted({-(-size // 2), size // 2} - {0, size})]
 
     def pricing(self, costs: Mapping[str, float]) -> Changes:
         prices = {(*self.parts[unit].line, "cost"): max(round(_MEAN_COST * cost), 1) for unit, cost in costs.items()}
