@@ -38,4 +38,5 @@ def load_general(source: Source, folder: Path = Path()) -> General:
             return load_general(found[1], folder).with_trait(found[2])
     if isinstance(source, str) and fold(source) in _BUILT_IN:
         return _BUILT_IN[fold(source)](fold(source))
-    return read_general(locate("general", source, dict.fromkeys(_BUILT_IN, Path()), folder))
+    path = locate("general", source, dict.fromkeys(_BUILT_IN, Path()), folder)
+    return read_general(path, f"./{path}" if fold(str(path)) in _BUILT_IN else None)

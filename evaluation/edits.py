@@ -158,6 +158,12 @@ def remedies_of(design: Design) -> list[Remedy]:
         old = value_at(design.base_rules, line)
         if old is not None and old != value_at(design.rules, line) and line[-1] != "name":
             offer(line, {line: old}, "as in the base rules")
+    for line, old in leaves(design.base_rules):
+        if old is None and isinstance(value_at(design.rules, line), dict):
+            offer(line, {line: False}, "taken away")
+    for line, value in design.curbs.items():
+        if (value_at(design.rules, line) or 0) != value:
+            offer(line, {line: value}, "taken away" if value is False else f"at {value}")
     for part in design.parts.values():
         if part.ban:
             offer(part.line, part.ban, "banned")

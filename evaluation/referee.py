@@ -48,6 +48,10 @@ class Referee:
     def seconds_spent(self) -> float:
         return time.monotonic() - self.started
 
+    def was_interrupted(self, complete: bool) -> bool:
+        """Whether work that is not complete was stopped by the user, and not by the clock."""
+        return not complete and self.seconds_left > 0
+
     def play(self, matches: Sequence[Match], watched: bool = False) -> list[Outcomes]:
         jobs = self._share_out(matches)
         parts: list[list[Outcomes]] = [[] for _ in matches]

@@ -12,7 +12,7 @@ from warenv.core.files import blame
 from warenv.core.names import shown
 from warenv.core.system import System
 from warenv.evaluation.balance.matchups import Samples, Tournament
-from warenv.evaluation.edits import find_lines, value_at
+from warenv.evaluation.edits import find_lines, owner_of, value_at
 from warenv.evaluation.intervals import Estimate, mean_of
 
 MAX_SWEEP = 50
@@ -91,6 +91,9 @@ def plan_sweep(system: System, text: str) -> tuple[Line, dict[Any, System]]:
             choices = [value.strip() for value in values.split(",")]
         if not 2 <= len(choices) <= MAX_SWEEP:
             raise InputError(f"that is {len(choices)} values; give from 2 to {MAX_SWEEP}, as FROM:TO:STEP or A,B,C")
+        owner = owner_of(system.design, lines[0])
+        if owner and not system.design.is_in_play(owner):
+            system = system.design.for_work() or system
         systems = [system.design.with_changes({lines[0]: value}) for value in choices]
     spelt = (value_at(changed.design.rules, lines[0]) for changed in systems)
     return lines[0], {

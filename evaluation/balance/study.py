@@ -14,7 +14,16 @@ from warenv.evaluation.armies import Recruiter, Terms
 from warenv.evaluation.balance.compare import Difference, Sweep, SweepPoint, differences
 from warenv.evaluation.balance.matchups import Matrix, Tournament, plan_matchups
 from warenv.evaluation.balance.parts import Usage, weigh_parts
-from warenv.evaluation.balance.survey import Flow, Worth, draw_pairs, flow_of, plan_pairs, survey_worth, unit_worths
+from warenv.evaluation.balance.survey import (
+    Flow,
+    Worth,
+    by_pair,
+    draw_pairs,
+    flow_of,
+    plan_pairs,
+    survey_worth,
+    unit_worths,
+)
 from warenv.evaluation.edits import owner_of
 from warenv.evaluation.intervals import Estimate, estimate
 from warenv.evaluation.match import Match, Outcomes
@@ -154,7 +163,7 @@ class Study:
         if not (pairs := [(one, other) for one, other in drawn if one and other]):
             return None
         red = Outcomes.joined(referee.play(plan_pairs(system, self.general, pairs, self.seed, 0))).red_scores
-        return estimate((red[::2] + 1 - red[1::2]) / 2)
+        return estimate(by_pair(red))
 
     def _skill(self, referee: Referee) -> dict[str, Estimate]:
         armies = [army for army, _ in draw_pairs(self._recruiter(self.system), self._share(6))]
@@ -167,7 +176,7 @@ class Study:
                 for seats in ((self.general, rival), (rival, self.general))
             ]
             red = Outcomes.joined(referee.play(matches)).red_scores
-            skill[rival.name] = estimate((red[::2] + 1 - red[1::2]) / 2)
+            skill[rival.name] = estimate(by_pair(red))
         return skill
 
     def _defence(self, referee: Referee) -> dict[int, Estimate]:

@@ -22,6 +22,14 @@ _FOLDS = 20
 _SHORT_EVERY = 6
 
 
+NO_ARMY = "no list of units is legal for all of the scenario's battalions at once"
+
+
+def by_pair(red_values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Of battles in twos with the seats swapped: the mean of the side that is red first."""
+    return (red_values[::2] + 1 - red_values[1::2]) / 2
+
+
 @dataclass(frozen=True)
 class Survey:
     """Each pair of armies has played one field from both seats: battles 2n and 2n + 1, the first army red in 2n."""
@@ -30,13 +38,9 @@ class Survey:
     pairs: list[tuple[Army, Army]]
     outcomes: Outcomes
 
-    def by_pair(self, red_values: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The first army's mean."""
-        return (red_values[::2] + 1 - red_values[1::2]) / 2
-
     @property
     def merits(self) -> NDArray[np.float64]:
-        return self.by_pair(steadied(self.outcomes.red_merits, self.outcomes.red_luck))
+        return by_pair(steadied(self.outcomes.red_merits, self.outcomes.red_luck))
 
     def exposures(self) -> NDArray[np.float64]:
         """By pair, army and part."""
@@ -47,7 +51,7 @@ class Survey:
 def draw_pairs(recruiter: Recruiter, count: int, runs: Sequence[int] = (1,)) -> list[tuple[Army, Army]]:
     armies = [recruiter.draw(run=runs[number // 2 % len(runs)]) for number in range(2 * count)]
     if not (legal := [army for army in armies if army][: 2 * count]) or len(legal) < 2 * count:
-        raise InputError("no list of units is legal for all of the scenario's battalions at once")
+        raise InputError(NO_ARMY)
     return list(zip(legal[::2], legal[1::2], strict=True))
 
 
@@ -81,8 +85,8 @@ class Worth:
     high: float
 
 
-def _fit(columns: NDArray[np.float64], values: NDArray[np.float64]) -> NDArray[np.float64]:
-    gram = columns.T @ columns + 1e-3 * np.eye(columns.shape[1])
+def fit(columns: NDArray[np.float64], values: NDArray[np.float64], ridge: float = 1e-3) -> NDArray[np.float64]:
+    gram = columns.T @ columns + ridge * np.eye(columns.shape[1])
     return np.linalg.solve(gram, columns.T @ values).astype(np.float64)
 
 
@@ -97,7 +101,7 @@ def unit_worths(survey: Survey) -> list[Worth]:
         return []
 
     def costs(kept: NDArray[np.bool_]) -> NDArray[np.float64]:
-        worth = _fit(columns[kept], merits[kept])[is_unit]
+        worth = fit(columns[kept], merits[kept])[is_unit]
         scaled: NDArray[np.float64] = 100 * worth / max(np.average(worth, weights=shares[fitted][is_unit]), 1e-3)
         return scaled
 

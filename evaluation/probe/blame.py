@@ -16,7 +16,7 @@ from warenv.evaluation.probe.claims import Claim, adapt_foes, adapt_heroes, unde
 from warenv.evaluation.probe.ground import Ground, Strategy
 from warenv.evaluation.probe.replies import halve
 
-_FINALISTS = 3
+_MOST_SUSPECTS, _FINALISTS = 80, 2
 _LEAST_SHARE, _OWN_SHARE = 0.1, 0.3
 
 
@@ -37,6 +37,10 @@ class Blame:
         return self.edited and self.explains >= _OWN_SHARE
 
 
+def _is_of(claim: Claim, culprit: str) -> bool:
+    return f"{culprit}.".startswith(f"{claim.subject}.")
+
+
 def _suspects(ground: Ground, claim: Claim) -> list[Remedy]:
     """The file's own edits, the rules of the whole game, the subject's lines, and what else the strategies lean on."""
     design, recruiter = ground.system.design, ground.recruiter()
@@ -46,29 +50,33 @@ def _suspects(ground: Ground, claim: Claim) -> list[Remedy]:
         for part in recruiter.ingredients(strategy.army):
             shares[part] = shares.get(part, 0) + share / len(sides)
 
+    fielded = {part for one in (*claim.heroes, *claim.foes) for part in recruiter.ingredients(one.army)}
+
     def is_suspect(remedy: Remedy) -> bool:
         part = design.parts.get(owner := owner_of(design, remedy.line))
         if claim.kind == "useless":
             return claim.subject in (owner, part and part.owner)
-        if remedy.edited or not part or claim.subject in (owner, part.owner):
+        if not part or claim.subject in (owner, part.owner):
             return True
+        if remedy.edited:
+            return owner in fielded
         if part.kind == "work":
-            return design.defender is not None and owner in shares
+            return owner in shares
         return shares.get(owner, 0) >= (0.25 if part.kind == "ability" else 0.9 if claim.subject else 0.5)
 
-    return [remedy for remedy in remedies_of(design) if is_suspect(remedy)]
+    suspects = filter(is_suspect, remedies_of(design))
+    return sorted(suspects, key=lambda one: not _is_of(claim, id_of(one.line)))[:_MOST_SUSPECTS]
 
 
 def _finalists(ground: Ground, claim: Claim, trials: list[tuple[Remedy, System, Claim]], effort: float) -> list[int]:
-    """The file's own edits race apart from the rest, so that the best of each get through."""
-    places = []
-    for edited in (True, False):
-        group = [place for place, (remedy, _, _) in enumerate(trials) if remedy.edited == edited]
+    """The subject's lines race apart from the rest, and so do the file's own, so that the best of each get through."""
+    places, kinds = [], [(remedy.edited, _is_of(claim, id_of(remedy.line))) for remedy, _, _ in trials]
+    for kind in sorted(set(kinds)):
+        group = [place for place, other in enumerate(kinds) if other == kind]
         pairings = [trials[place][2].pairing(trials[place][1]) for place in group]
         share = effort * len(group) / len(trials)
-        best = halve(
-            ground, pairings, share, lambda results: [-one for one in claim.steady_values(results)], _FINALISTS + edited
-        )
+        keep = _FINALISTS + kind[1]
+        best = halve(ground, pairings, share, lambda played: [-one for one in claim.steady_values(played)], keep)
         places += [group[at] for at in best]
     return places
 
@@ -106,7 +114,9 @@ def blame(ground: Ground, claim: Claim, effort: float, starts: Sequence[Strategy
         if mean_of(firm - weakened, len(trials)).low > 0
     ]
     blames = [one for one in blames if one.explains >= _LEAST_SHARE]
-    return sorted(blames, key=lambda one: (one.is_own, one.explains, one.loss.score), reverse=True)
+    # Strengthening any rival also takes a unit's edge away, but the fault is more likely its own.
+    ranks = {one: one.explains + 0.5 * _is_of(claim, one.culprit) for one in blames}
+    return sorted(blames, key=lambda one: (one.is_own, ranks[one], one.loss.score), reverse=True)
 
 
 def _log_odds(share: float) -> float:

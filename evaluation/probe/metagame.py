@@ -11,7 +11,7 @@ import numpy as np
 from warenv.core.design import Army
 from warenv.core.errors import InputError
 from warenv.evaluation.armies import ANY, Terms
-from warenv.evaluation.balance.survey import Survey
+from warenv.evaluation.balance.survey import NO_ARMY, Survey, fit
 from warenv.evaluation.probe.ground import Ground, Mixture, Pairing, Strategy, steady_merits
 from warenv.evaluation.probe.replies import best_replies
 
@@ -22,8 +22,7 @@ _SLIGHT = 0.05
 def promising(ground: Ground, survey: Survey) -> list[Strategy]:
     """Armies built of the units that did best in a survey: a start for searches, the likeliest first."""
     exposures, recruiter = survey.exposures(), ground.recruiter()
-    columns = exposures[:, 0] - exposures[:, 1]
-    fitted = np.linalg.solve(columns.T @ columns + 10 * np.eye(columns.shape[1]), columns.T @ (survey.merits - 0.5))
+    fitted = fit(exposures[:, 0] - exposures[:, 1], survey.merits - 0.5, ridge=10)
     gains = dict(zip(recruiter.design.parts, fitted, strict=True))
     for key, part in recruiter.design.parts.items():
         gains[part.owner or key] += gains[key] * bool(part.owner)
@@ -75,7 +74,7 @@ class Metagame:
         self.starts = list(dict.fromkeys([*strategies, *self.starts]))
         self._active = list(dict.fromkeys([*self.mixture, *strategies, *self._active]))[:_ACTIVE]
         if not self._active:
-            raise InputError("no list of units is legal for all of the scenario's battalions at once")
+            raise InputError(NO_ARMY)
         pairs = list(itertools.combinations(sorted(self._active), 2))
         self._measure([pair for pair in pairs if pair not in self._cells], 0.6 * effort)
         self._settle()

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from warenv.evaluation.armies import ANY, Terms
-from warenv.evaluation.balance.survey import Survey
+from warenv.evaluation.balance.survey import Survey, by_pair
 from warenv.evaluation.probe.claims import Claim
 from warenv.evaluation.probe.ground import Ground, Mixture, Strategy
 from warenv.evaluation.probe.metagame import Metagame
 from warenv.evaluation.probe.replies import best_replies
 
 _DRAWN = 32
-_MOST_UNITS = 24
+MOST_UNITS = 24
 """Of all the units that an equilibrium leaves out, this many are tried: those that did worst in the survey."""
 
 
@@ -36,7 +36,7 @@ def from_equilibrium(game: Metagame, effort: float) -> list[Claim]:
     common = [
         key
         for key, part in design.parts.items()
-        if not part.owner and (part.kind != "work" or design.defender is not None)
+        if not part.owner
         if sum(share for parts, share in has if key in parts) > 0.7
     ]
     wanted = [game.terms.banning(key) for key in common]
@@ -53,7 +53,7 @@ def from_equilibrium(game: Metagame, effort: float) -> list[Claim]:
 
 def _holders_scores(survey: Survey) -> dict[str, float]:
     """Of the armies that had each unit or faction, against those that did not; drawn towards even where few did."""
-    has, scores = survey.exposures() > 0, survey.by_pair(survey.outcomes.red_scores) - 0.5
+    has, scores = survey.exposures() > 0, by_pair(survey.outcomes.red_scores) - 0.5
     lead = has[:, 0].astype(float) - has[:, 1]
     means = 0.5 + scores @ lead / (np.abs(lead).sum(0) + 4)
     parts = survey.recruiter.design.parts.items()
@@ -90,7 +90,7 @@ def useless_parts(game: Metagame, survey: Survey, edited: set[str], effort: floa
     fielded = {key for one in game.mixture for key in (one.army.faction, *one.army.units)} | game.terms.bans
     units = {key for key, part in ground.system.design.parts.items() if part.kind == "unit"}
     left_out = [key for key in holders if key in units | edited and key not in fielded]
-    wanted = [Terms(key, game.terms.bans) for key in sorted(left_out, key=holders.__getitem__)[:_MOST_UNITS]]
+    wanted = [Terms(key, game.terms.bans) for key in sorted(left_out, key=holders.__getitem__)[:MOST_UNITS]]
     replies = best_replies(ground, game.mixture, wanted, effort, [*game.mixture, *game.starts]) if wanted else []
     return [
         Claim("useless", terms.needs, game.mixture, {reply: 1}, game.terms, terms, given=tuple(sorted(game.terms.bans)))

@@ -11,10 +11,8 @@ from warenv.evaluation.intervals import Estimate, estimate, mean_of, steadied
 from warenv.evaluation.probe.ground import Ground, Mixture, Pairing
 from warenv.evaluation.probe.metagame import Metagame
 from warenv.evaluation.probe.replies import best_replies
-from warenv.evaluation.probe.suspicions import drawn
+from warenv.evaluation.probe.suspicions import MOST_UNITS, drawn
 from warenv.evaluation.tune.targets import Targets
-
-_MOST_UNITS = 24
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,9 @@ def _exposure(ground: Ground, mixture: Mixture, defends: float = 0.5) -> NDArray
     return total
 
 
-def _within_reason(figure: Estimate) -> Estimate:
+def _score_of(steady: NDArray[np.float64]) -> Estimate:
+    """From scores with the luck taken out, which may lie outside 0 to 1."""
+    figure = mean_of(steady) if np.ptp(steady) > 1e-9 else estimate(steady)
     return Estimate(*np.clip([figure.score, figure.low, figure.high], 0, 1).tolist())
 
 
@@ -61,7 +61,7 @@ def faction_gauges(ground: Ground, targets: Targets, battles: float) -> list[Gau
     armies = {name: drawn(ground, Terms(key)) for name, key in factions.items()}
     has = {name: _exposure(ground, mixture) for name, mixture in armies.items()}
     gauges = [
-        Gauge(f"{a} against {b}", _within_reason(mean_of(row)), 1 - widest, widest, has[a] - has[b])
+        Gauge(f"{a} against {b}", _score_of(row), 1 - widest, widest, has[a] - has[b])
         for (a, b), row in tournament.matchups(steady=True).items()
     ]
     overall, typical = {key: rows.mean(0) for key, rows in tournament.overall().items()}, np.mean(list(has.values()), 0)
@@ -82,7 +82,7 @@ def army_gauges(game: Metagame, targets: Targets, battles: float) -> list[Gauge]
         key for key, part in design.parts.items() if part.kind == "unit" and ground.recruiter().factions(Terms(key))
     ]
     wanted = {ANY.banning(unit): unit for unit in units if has[unit] >= 0.9}
-    wanted |= {Terms(unit): unit for unit in [unit for unit in units if has[unit] < 0.05][:_MOST_UNITS]}
+    wanted |= {Terms(unit): unit for unit in [unit for unit in units if has[unit] < 0.05][:MOST_UNITS]}
     if not wanted:
         return []
     replies = best_replies(ground, mixture, list(wanted), 0.42 * battles, [*mixture, *game.starts])
@@ -93,7 +93,7 @@ def army_gauges(game: Metagame, targets: Targets, battles: float) -> list[Gauge]
     gauges = []
     played = ground.play(list(pairings.values()), max(round(0.25 * battles / len(wanted)), 20))
     for (terms, pairing), results in zip(pairings.items(), played, strict=True):
-        figure, unit = _within_reason(mean_of(steadied(results.scores, results.luck))), wanted[terms]
+        figure, unit = _score_of(steadied(results.scores, results.luck)), wanted[terms]
         lead, name = _exposure(ground, mixture) - _exposure(ground, pairing.foes), design.parts[unit].name
         if terms.needs:
             least = targets.worst_unit / 100

@@ -54,7 +54,9 @@ def _in_points(gauge: Gauge) -> tuple[float, float, float]:
     return figure, least, most
 
 
-def plan_turns(meter: Slopemeter, readings: Sequence[tuple[Ints, list[Gauge]]], around: Ints, stride: int) -> Ints:
+def plan_turns(
+    meter: Slopemeter, readings: Sequence[tuple[Ints, list[Gauge]]], around: Ints, stride: int, pressure: float
+) -> Ints:
     """`readings` are gauges, with the turns that they were read at. Dials stay within `stride` notches of `around`."""
     slopes, rows, bounds, weights = meter.fit(), [], [], []
     for age, (turns, gauges) in enumerate(reversed(readings)):
@@ -62,7 +64,7 @@ def plan_turns(meter: Slopemeter, readings: Sequence[tuple[Ints, list[Gauge]]], 
             rows.append((100 * slopes[1] if gauge.of_draws else _POINTS * slopes[0]) * gauge.exposure[meter.owners])
             figure, least, most = _in_points(gauge)
             bounds.append(np.array([least, most]) - figure + rows[-1] @ turns)
-            weights.append(0.7**age / (1 + 25 * (gauge.figure.high - gauge.figure.low) ** 2 * 4))
+            weights.append(pressure * 0.7**age / (1 + (10 * (gauge.figure.high - gauge.figure.low)) ** 2))
 
     # For each dial: its turn, the size of that, the immodest part of that, and whether it is turned. Then each miss.
     dials, ones, misses = len(meter.dials), sparse.eye_array(len(meter.dials)), sparse.eye_array(len(rows))

@@ -41,7 +41,7 @@ def rules_text(design: Design, system: str, base: str, changes: Changes, remarks
     lines = [f"# {''.join(filter(str.isprintable, remark))}".rstrip() for remark in remarks]
     lines += [f"system = {_value(system)}", f"base = {_value(base)}"]
     for table, group in itertools.groupby(sorted(changes, key=lambda line: (line[:-1], line)), lambda line: line[:-1]):
-        lines += ["", f"[{_keys(table)}]"]
+        lines += ["", f"[{_keys(table)}]"] * bool(table)
         lines += [
             f"{_keys(line[-1:])} = {_value(changes[line])} # was {_value(value_at(design.rules, line))}"
             for line in group

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from warenv.core.design import Changes, Line
+from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.records import Ints
 from warenv.core.schema import with_values
@@ -18,10 +19,13 @@ from warenv.evaluation.tune.slopes import Slopemeter, changes_for
 from warenv.evaluation.tune.switches import best_switch, price_of
 from warenv.evaluation.tune.targets import Targets
 
-_ROUNDS = 11
+_ROUNDS = 12
 _MOST_SWITCHES = 3
-_STRIDES = (3, 2, 2, 2)
-"""How far dials may go in the first rounds. After those they go a notch at a time."""
+_STRIDES = (3, 3, 2, 2, 2, 1)
+"""How many notches a dial may go, round by round."""
+
+_PRESSURES = (1, 1, 1.5, 2, 3)
+"""What a point of miss weighs beside the edits. It grows, so that the plainest edits are found first."""
 
 _NUMBERS_A_ROUND = 10**7
 
@@ -39,7 +43,7 @@ class Trial:
 
     @property
     def loss(self) -> float:
-        return 100 * sum(gauge.clear_miss for gauge in self.gauges) + self.price
+        return 100 * _PRESSURES[-1] * sum(gauge.clear_miss for gauge in self.gauges) + self.price
 
 
 class Tuner:
@@ -49,10 +53,16 @@ class Tuner:
             self._locked = {line for pattern in targets.lock for line in find_lines(ground.system.design, pattern)}
         self.trials: list[Trial] = []
         self._starts: list[Strategy] = []
+        self._confirmed: Trial | None = None
 
     @property
     def best(self) -> Trial:
         return min(self.trials, key=lambda trial: trial.loss)
+
+    @property
+    def result(self) -> Trial:
+        """The best trial was partly the luckiest, so if there was time it has been measured again."""
+        return self._confirmed or self.best
 
     @property
     def _is_done(self) -> bool:
@@ -67,7 +77,7 @@ class Tuner:
         self._try({}, 0, 0.7 * battles)
         for _ in range(_MOST_SWITCHES):
             best = self.best
-            if not (switch := best_switch(self.fresh_ground(best.changes), best.gauges, self._is_free, battles / 4)):
+            if not (switch := best_switch(self.fresh_ground(best.changes), best.gauges, self._permits, battles / 4)):
                 break
             if (
                 self._try({**best.changes, **switch}, best.price + price_of(ground, switch), 0.7 * battles)
@@ -75,24 +85,24 @@ class Tuner:
             ):
                 break
         self._turn_dials(self.best, battles, end)
+        if (best := self.best).changes:
+            self._confirmed = self._measure(best.changes, best.price, battles)
 
     def _turn_dials(self, start: Trial, battles: float, end: float) -> None:
         ground = self.fresh_ground(start.changes)
         design, referee = ground.system.design, ground.referee
         dials = [
-            dial
-            for dial in dials_of(design)
-            if self._is_free(dial.line)
-            if design.defender is not None or design.parts[owner_of(design, dial.line)].kind != "work"
+            one for one in dials_of(design) if self._is_free(one.line) and design.is_in_play(owner_of(design, one.line))
         ]
         if not dials:
             return
         meter, turns, seconds = Slopemeter(ground, dials), np.zeros(len(dials), np.int64), 0.0
         readings: list[tuple[Ints, list[Gauge]]] = [(turns, start.gauges)]
-        while not self._is_done and referee.seconds_spent + 0.7 * seconds < end:
+        while not self._is_done and referee.seconds_spent + 1.6 * seconds < end:
             started, done = referee.seconds_spent, len(readings) - 1
             meter.gather(self.fresh_ground(start.changes), turns, battles * (0.7 if done == 0 else 0.25))
-            turns = plan_turns(meter, readings[-4:], turns, (*_STRIDES, 1)[min(done, len(_STRIDES))])
+            stride, pressure = (stages[min(done, len(stages) - 1)] for stages in (_STRIDES, _PRESSURES))
+            turns = plan_turns(meter, readings[-4:], turns, stride, pressure)
             turned, price = changes_for(dials, turns), start.price + price_of_turns(meter, turns)
             readings.append((turns, self._try({**start.changes, **turned}, price, 0.75 * battles).gauges))
             seconds = referee.seconds_spent - started
@@ -101,20 +111,32 @@ class Tuner:
         """Neither locked, nor a table with a locked line in it."""
         return not any(locked[: len(line)] == line for locked in self._locked)
 
-    def fresh_ground(self, changes: Changes, rebase: bool = False) -> Ground:
+    def _permits(self, changes: Changes) -> bool:
+        try:
+            self.ground.system.design.with_changes({**self.best.changes, **changes}, as_file=True)
+        except InputError:
+            return False
+        return all(map(self._is_free, changes))
+
+    def fresh_ground(self, changes: Changes, as_file: bool = False) -> Ground:
         """For the rules with these changes, on fields that no other has played."""
         self.ground.next_battle += _NUMBERS_A_ROUND
-        ground = replace(self.ground, system=self.ground.system.design.with_changes(changes, rebase), tried=set())
+        ground = replace(self.ground, system=self.ground.system.design.with_changes(changes, as_file), tried=set())
         ground.generator = self.ground.generator
         return ground
 
     def _try(self, changes: Changes, price: float, battles: float) -> Trial:
+        self.trials.append(self._measure(changes, price, battles))
+        return self.trials[-1]
+
+    def _measure(self, changes: Changes, price: float, battles: float) -> Trial:
         ground, old = self.fresh_ground(changes), self.ground.system.design.rules
         game = Metagame(ground, self._starts)
-        gauges = faction_gauges(ground, self.targets, 0.45 * battles) + army_gauges(game, self.targets, 0.55 * battles)
+        armies = 0.55 * (self.targets.best_army < 100 or self.targets.worst_unit > 0)
+        gauges = faction_gauges(ground, self.targets, (1 - armies) * battles)
+        gauges += army_gauges(game, self.targets, armies * battles) if armies else []
         self._starts = game.starts
         # A table that was replaced may have had a dial in it turned since.
         new, outermost = with_values(old, changes), [line for line in changes if line[:-1] not in changes]
         net = {line: value_at(new, line) for line in outermost if value_at(new, line) != value_at(old, line)}
-        self.trials.append(Trial(net, gauges, price))
-        return self.trials[-1]
+        return Trial(net, gauges, price)

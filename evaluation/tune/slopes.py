@@ -4,14 +4,12 @@ A dial belongs to a part, and acts in proportion to how many more of that part a
 every dial of the units in it, where trying edits one at a time would need a tournament for each.
 """
 
-from contextlib import suppress
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
-from warenv.core.design import Changes
+from warenv.core.design import Changes, Design
 from warenv.core.errors import InputError
 from warenv.core.records import Ints
 from warenv.evaluation.balance.survey import Survey, draw_pairs, plan_pairs
@@ -33,6 +31,17 @@ def changes_for(dials: list[Dial], turns: Ints) -> Changes:
     return {dial.line: dial.turned(steps) for dial, steps in zip(dials, turns.tolist(), strict=True) if steps}
 
 
+def _keep_valid(design: Design, dials: list[Dial], turns: Ints, places: Ints) -> None:
+    """Zero the turns at `places` that the rules file's own limits refuse, found by halving."""
+    try:
+        design.with_changes(changes_for([dials[place] for place in places], turns[places]))
+    except InputError:
+        if len(places) == 1:
+            turns[places] = 0
+        for half in np.array_split(places, 2) if len(places) > 1 else ():
+            _keep_valid(design, dials, turns, half)
+
+
 class Slopemeter:
     def __init__(self, ground: Ground, dials: list[Dial]) -> None:
         design = ground.system.design
@@ -41,6 +50,8 @@ class Slopemeter:
         self.limits = np.array([dial.limits for dial in dials], np.int64).reshape(-1, 2).T
         self.notches = np.array([max(round(dial.size / 14), 1) for dial in dials], np.int64)
         """How many steps make a change that can be felt."""
+        for end in self.limits:
+            _keep_valid(design, dials, end, np.arange(len(dials)))
         patterns = np.unique([dial.pattern for dial in dials], return_inverse=True)[1]
         self._kinds = sparse.csr_array((np.ones(len(dials)), (np.arange(len(dials)), patterns)))
         self._surveys: list[tuple[Ints, Survey]] = []
@@ -54,14 +65,11 @@ class Slopemeter:
                 *self.limits,
             )
             changes = {dial.line: dial.turned(steps) for dial, steps in zip(self.dials, shaken.tolist(), strict=True)}
-            with suppress(InputError):
-                system, pairs = (
-                    ground.system.design.with_changes(changes),
-                    draw_pairs(ground.recruiter(), _PAIRS_A_TRIAL, (1, 1, 2)),
-                )
-                matches += plan_pairs(system, ground.general, pairs, ground.seed, ground.next_battle)
-                ground.next_battle += len(pairs)
-                trials.append((shaken, pairs))
+            pairs = draw_pairs(ground.recruiter(), _PAIRS_A_TRIAL, (1, 1, 2))
+            system = ground.system.design.with_changes(changes)
+            matches += plan_pairs(system, ground.general, pairs, ground.seed, ground.next_battle)
+            ground.next_battle += len(pairs)
+            trials.append((shaken, pairs))
         played = iter(ground.referee.play(matches))
         for shaken, pairs in trials:
             outcomes = Outcomes.joined([next(played) for _ in range(2 * len(pairs))])

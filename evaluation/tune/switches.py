@@ -1,10 +1,8 @@
 """Edits that are not a matter of degree: a cap, a price list, an option, or a line put back as it was."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
-from warenv.core.design import Changes, Line
-from warenv.core.errors import InputError
+from warenv.core.design import Changes
 from warenv.evaluation.armies import ANY
 from warenv.evaluation.balance.survey import survey_worth, unit_worths
 from warenv.evaluation.edits import remedies_of, switches_of, value_at
@@ -38,21 +36,20 @@ def _offers(ground: Ground, unit: str, battles: float) -> list[Changes]:
     return [*restored, *design.rationings(unit), design.pricing(costs) if costs else {}, *switches_of(design)]
 
 
-def best_switch(ground: Ground, gauges: list[Gauge], is_free: Callable[[Line], bool], battles: float) -> Changes:
-    """The one that takes most, for its price, from the most dominant unit; if that is at least a third of its edge."""
+def best_switch(ground: Ground, gauges: list[Gauge], permits: Callable[[Changes], bool], battles: float) -> Changes:
+    """The one that takes most, for its price, from the most dominant unit; if it is worth the price."""
     worst = max((gauge for gauge in gauges if gauge.subject), key=lambda gauge: gauge.miss, default=None)
     if not (worst and worst.pairing and worst.miss > _WORTH_TRYING):
         return {}
     claim, trials = Claim("dominant", worst.subject, worst.pairing.heroes, worst.pairing.foes, ANY, ANY), []
     for changes in _offers(ground, worst.subject, 0.3 * battles):
-        with suppress(InputError):
-            if changes and all(map(is_free, changes)):
-                system = ground.system.design.with_changes(changes)
-                trials += [(changes, fitted.pairing(system)) for fitted in [under(ground, claim, system)] if fitted]
+        if changes and permits(changes):
+            system = ground.system.design.with_changes(changes)
+            trials += [(changes, fitted.pairing(system)) for fitted in [under(ground, claim, system)] if fitted]
     pairings = [pairing for _, pairing in trials]
     places = halve(ground, pairings, 0.3 * battles, lambda played: [-one for one in steady_merits(played)], 6)
     played = ground.play([worst.pairing, *(pairings[at] for at in places)], max(round(0.4 * battles / 7), 20))
     before, *afters = (100 * abs(merits.mean() - 0.5) for merits in steady_merits(played))
     gains = {at: before - after - price_of(ground, trials[at][0]) for at, after in zip(places, afters, strict=True)}
     best = max(gains, key=gains.__getitem__, default=None)
-    return trials[best][0] if best is not None and gains[best] > before / 3 else {}
+    return trials[best][0] if best is not None and gains[best] > before / 10 else {}

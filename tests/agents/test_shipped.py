@@ -1,6 +1,8 @@
 import pytest
 
 from warenv.agents import load_general
+from warenv.core.errors import InputError
+from warenv.evaluation.match import Match
 from warenv.evaluation.rank import plan_ranking, weigh_ranking
 from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
@@ -11,3 +13,20 @@ def test_the_shipped_networks_are_as_strong_as_their_names_say(better, worse):
     generals = [load_general(better), load_general(worse)]
     matches = plan_ranking([load_system("skirmish").mirrored()], generals, 600, seed=1)
     assert weigh_ranking(generals, play_matches(matches, 2)).payoffs[better][worse].low > 0.52
+
+
+def test_a_trait_changes_how_a_network_plays():
+    def rounds(name):
+        (outcomes,) = play_matches([Match(load_system("skirmish"), load_general(name), load_general(name), 60)])
+        return outcomes.rounds.mean()
+
+    assert rounds("veteran:Aggressive") < rounds("veteran:cautious") < rounds("veteran:fleeing")
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("veteran:carefull", "unknown trait"), ("greedy:cautious", "only one way"), ("search:cautious", "quick")],
+)
+def test_a_trait_that_a_general_cannot_have_is_refused(name, message):
+    with pytest.raises(InputError, match=message):
+        load_general(name)

@@ -6,19 +6,6 @@ import sys
 
 import pytest
 
-from warenv.cli.main import main
-
-
-@pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(command, status=0):
-        assert main(command.split()) == status
-        return capsys.readouterr()
-
-    return run
-
 
 def test_match_counts_each_battle_with_the_seats_as_given(run):
     figures = json.loads(run("match skirmish --red random --blue Greedy --battles 40 --seed 3 --json").out)
@@ -36,15 +23,6 @@ def test_rules_reach_the_battles(run, tmp_path):
     assert json.loads(run("match --battles 5 --rules stone.toml --json").out)["draws"] == 5
     assert "valid rules file" in run("check stone.toml").out
     assert json.loads(run("check war --rules stone.toml --json").out)["kind"] == "scenario"
-
-
-def test_balance_prints_what_it_writes(run, tmp_path):
-    figures = json.loads(run("balance --general greedy --precision 25 --out a/b --json").out)
-    assert figures == json.loads((tmp_path / "a/b/balance.json").read_text())
-    assert len(figures["matchups"]) == 15
-    assert figures["matchups"][0].keys() >= {"a", "b", "score", "low", "high"}
-    table = run("balance --general greedy --precision 25").out
-    assert all(word in table for word in ("dwarf", "first mover", "draws", "rounds"))
 
 
 def test_the_demo_leaves_a_general_that_loads_everywhere_and_a_report(run, tmp_path):

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
+import pytest
 
 import warenv
 from warenv.agents import load_general
+from warenv.core.design import Army
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.referee import Halt, Referee, play_matches
 from warenv.systems.catalogue import load_system
 
 
@@ -26,3 +30,29 @@ def test_a_battle_of_a_match_can_be_stepped_through():
             env.step(generals[env.agent_selection.split("_")[0]].act(env))
         assert (env.rewards["red_0"] + 1) / 2 == outcomes.red_scores[number]
         assert env.battles.first.round == outcomes.rounds[number]
+
+
+def test_short_matches_that_share_a_job_end_as_they_do_alone():
+    system, greedy, kiter = load_system("skirmish"), load_general("greedy"), load_general("kiter")
+    archers, riders = Army("factions.elf", ("units.archer",) * 5), Army("factions.orc", ("units.cavalry",) * 5)
+    matches = [
+        Match(system, greedy, kiter, 5, 1, 7, (archers, riders)),
+        Match(system, kiter, greedy, 3, 2),
+        Match(system, kiter, kiter, 4, 1, 0, (riders, archers)),
+    ]
+    for match, together in zip(matches, Referee().play(matches, watched=True), strict=True):
+        assert np.array_equal(together.table, play_matches([match])[0].table)
+
+
+def test_matches_that_are_stopped_have_all_come_about_as_far():
+    def interrupt(_):
+        if referee.played > 600:
+            raise KeyboardInterrupt
+
+    referee, greedy = Referee(progress=interrupt), load_general("greedy")
+    matches = [Match(load_system("skirmish"), greedy, greedy, 5000, seed) for seed in range(2)]
+    with pytest.raises(Halt) as stopped:
+        referee.play(matches)
+    first, second = stopped.value.outcomes
+    assert (len(first), len(second)) == (384, 256)
+    assert np.array_equal(second.table, play_matches([replace(matches[1], battles=256)])[0].table)

@@ -87,7 +87,7 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(tmp_path, monkeypatch):
     with pytest.raises(warenv.InputError, match="No space left"):
         train(found_league(SYSTEM, 5, Settings(**TINY)), tmp_path, progress=fill_disk)
     league = load_league(SYSTEM, tmp_path)
-    assert any(name.startswith("adam.") for name in kept)
+    assert any(name.startswith("optimiser.") for name in kept)
     assert league.main.keys() == kept.keys()
     assert all(np.array_equal(league.main[name], array) for name, array in kept.items())
     assert sorted(path.name for path in tmp_path.iterdir()) == ["general.safetensors", "run.safetensors", "tensorboard"]
@@ -113,7 +113,7 @@ def test_a_killed_run_leaves_no_worker_behind_and_goes_on(tmp_path, blow):
     subprocess.run([*command, "--resume", "--minutes", "0.02", "--threads", "1"], check=True, capture_output=True)
     after = load_league(SYSTEM, tmp_path)
     assert after.tally.samples == load_general(tmp_path).about["training"]["samples"] > before.tally.samples
-    assert after.main["adam.mix.weight.step"] > before.main["adam.mix.weight.step"]
+    assert after.main["optimiser.mix.weight.step"] > before.main["optimiser.mix.weight.step"]
     assert after.settings == before.settings
     assert any(rival.bred for rival in before.pool)
 

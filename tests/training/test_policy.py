@@ -7,6 +7,7 @@ from warenv.agents import load_general
 from warenv.agents.network import Network
 from warenv.systems.catalogue import load_system
 from warenv.training.arena import Arena
+from warenv.training.optimiser import Soap
 from warenv.training.policy import OrderPolicy
 from warenv.training.settings import Settings
 from warenv.training.shortlist import ABSENT
@@ -36,3 +37,20 @@ def test_the_compiled_forward_pass_is_torchs_on_real_positions(width):
         scores = general.scores(*battles.describe(battles.rows))[counts.cumsum() - counts + chosen]
         np.testing.assert_allclose(scores, observation["scores"][battles.rows, best], atol=1e-5)
         observation = arena.step(policy(tensors)[0].numpy())[0]
+
+
+def test_the_optimiser_tells_overlapping_features_apart_sooner_than_adam():
+    def error_left(make):
+        torch.manual_seed(0)
+        layer = torch.nn.Linear(8, 4)
+        optimiser, truth = make(layer.parameters()), torch.randn(8, 4)
+        for _ in range(400):
+            inputs = torch.randn(256, 1) + 0.05 * torch.randn(256, 8)
+            optimiser.zero_grad()
+            (loss := (layer(inputs) - inputs @ truth).square().mean()).backward()
+            optimiser.step()
+        return loss.item()
+
+    assert error_left(lambda all_of: Soap(all_of, 0.02)) < 0.5 * error_left(
+        lambda all_of: torch.optim.Adam(all_of, 0.02)
+    )

@@ -1,6 +1,7 @@
 """`warenv balance`."""
 
 from argparse import Namespace
+from contextlib import suppress
 
 import numpy as np
 from rich.console import RenderableType
@@ -50,14 +51,12 @@ def report(
         make_folder(arguments.out)
     with referee_with_progress(arguments, study.planned_battles(), minutes) as referee:
         balance = study.run(referee)
-        interrupted = not balance.complete and referee.seconds_left > 0
+        interrupted = referee.was_interrupted(balance.complete)
     parts = _parts(balance)
     if arguments.out:
-        shown = {
-            "balance": balance,
-            "verdict": list(verdict(balance)),
-            "replay": _widest(study.system, study.general, balance),
-        }
+        shown: dict[str, object] = {"balance": balance, "verdict": list(verdict(balance)), "replay": None}
+        with suppress(KeyboardInterrupt):
+            shown["replay"] = _widest(study.system, study.general, balance)
         page = write_report(arguments.out / "balance", "balance", balance.figures(), balance_rows(balance), **shown)
         parts.append(f"Report: {page}")
     return balance, parts, interrupted

@@ -3,6 +3,7 @@
 import dataclasses
 import shlex
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from warenv.agents import General, load_general
@@ -37,7 +38,7 @@ def run(arguments: Namespace) -> None:
     with referee_with_progress(arguments, None, arguments.minutes or MINUTES) as referee:
         hunt = Hunt(Ground(referee, system, general, arguments.seed), _exploiter(general, arguments))
         probe = hunt.run()
-        interrupted = not probe.complete and referee.seconds_left > 0
+        interrupted = referee.was_interrupted(probe.complete)
     replays = finish(hunt, arguments, arguments.rules, arguments.out / "probe.json")
     figures = dataclasses.asdict(probe)
     page = write_report(arguments.out / "probe", "probe", figures, probe_rows(probe), probe=probe, replays=replays)
@@ -53,7 +54,7 @@ def _exploiter(general: General, arguments: Namespace) -> Exploiter | None:
     def train(system: System, seconds: float) -> General:
         from warenv.training.exploiter import train_exploiter
 
-        return train_exploiter(general, arguments.out / "exploiter", arguments.seed, system, seconds)
+        return train_exploiter(general, arguments.out / "probe-exploiter", arguments.seed, system, seconds)
 
     return train
 
@@ -64,9 +65,11 @@ def finish(hunt: Hunt, arguments: Namespace, rules: object, figures: Path) -> di
     words = ["warenv", "probe", arguments.scenario, *(["--rules", rules] if rules else []), "--seed", probe.seed]
     for number, finding in enumerate(probe.findings + probe.blind_spots, 1):
         finding.command = shlex.join(map(str, [*words, "--recheck", figures, "--finding", number]))
-    return {
-        one.first_battle: record_battle(hunt.battles[one.first_battle]) for one in probe.findings + probe.blind_spots
-    }
+    replays = {}
+    with suppress(KeyboardInterrupt):
+        for finding in probe.findings + probe.blind_spots:
+            replays[finding.first_battle] = record_battle(hunt.battles[finding.first_battle])
+    return replays
 
 
 def lines_of(probe: Probe) -> list[str]:

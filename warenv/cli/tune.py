@@ -42,12 +42,12 @@ def run(arguments: Namespace) -> None:
         try:
             tuner.run(_SEARCHING)
         except KeyboardInterrupt:
-            interrupted = referee.seconds_left > 0
+            interrupted = referee.was_interrupted(False)
             if not tuner.trials:
                 if interrupted:
                     raise
                 raise InputError("--minutes: the time ran out before the rules had been measured once") from None
-        best, outcome = tuner.best, _outcome(tuner)
+        best, outcome = tuner.result, _outcome(tuner)
         remarks = [
             f"Written by `warenv tune`, for {Path(system.scenario_name).name} as played by {general.name}.",
             outcome,
@@ -57,9 +57,9 @@ def run(arguments: Namespace) -> None:
             out, rules_text(system.design, system.name, base, best.changes, remarks).encode(errors="replace")
         )
         if not interrupted:
-            hunt = Hunt(tuner.fresh_ground(best.changes, rebase=True))
+            hunt = Hunt(tuner.fresh_ground(best.changes, as_file=True))
             hunt.probe.rules = str(out)
-            interrupted = not hunt.run().complete and referee.seconds_left > 0
+            interrupted = referee.was_interrupted(hunt.run().complete)
 
     stem, edits, before = (
         out.with_name(f"{out.stem}-report"),
@@ -109,7 +109,7 @@ def _base(system: System, arguments: Namespace) -> str:
 
 
 def _outcome(tuner: Tuner) -> str:
-    before, best = tuner.trials[0], tuner.best
+    before, best = tuner.trials[0], tuner.result
     if not best.changes:
         return "No edit was found that is worth making." if best.miss else "The rules meet the targets as they are."
     missed = [sum(bool(gauge.miss) for gauge in trial.gauges) for trial in (before, best)]

@@ -65,10 +65,12 @@ class Watcher(ABC):
 class Design(ABC):
     steps: ClassVar[dict[str, int]]
     """What may be tuned, by id with * for any entry, with the least change that a table would make to it."""
+    curbs: ClassVar[Changes] = {}
+    """Values that ban an order or a rule of the whole game, or come as near to it as a file can."""
 
     parts: dict[str, Part]
     rosters: dict[str, tuple[str, ...]]
-    """The units and works that are open to each faction."""
+    """The units that are open to each faction, and the works that it could build in this scenario."""
     defender: int | None
     budgets: tuple[int, ...] = ()
     """Amounts of preparation that are worth comparing, if the system has any."""
@@ -83,6 +85,14 @@ class Design(ABC):
     def base_rules(self) -> Table:
         """The same for the rules that these are based on, or these again."""
 
+    def is_in_play(self, part: str) -> bool:
+        return self.parts[part].kind != "work" or any(part in roster for roster in self.rosters.values())
+
+    def for_work(self) -> "System | None":
+        """The scenario with some preparation, if it has none and could."""
+        prepared = any(part.kind == "work" and self.is_in_play(key) for key, part in self.parts.items())
+        return self.with_preparation(self.budgets[-2]) if self.budgets and not prepared else None
+
     @abstractmethod
     def allows(self, army: Army) -> bool:
         """Whether a full army of units from its faction's roster is legal."""
@@ -96,8 +106,12 @@ class Design(ABC):
         """Quick, and only for starting battles. An army may be short of units."""
 
     @abstractmethod
-    def with_changes(self, changes: Changes, rebase: bool = False) -> "System":
-        """Each value replaces its line whole. With `rebase`, these rules become the base. May raise `InputError`."""
+    def with_changes(self, changes: Changes, as_file: bool = False) -> "System":
+        """Each value replaces its line whole. Raises `InputError` if the result is not valid.
+
+        The armies that the scenario lists are dropped, since they need not be legal any more; unless the changes are
+        taken `as_file`, one that is based on these rules.
+        """
 
     @abstractmethod
     def with_log(self) -> "System":

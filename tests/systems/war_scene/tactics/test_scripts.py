@@ -130,7 +130,7 @@ def walled(tmp_path, head, rows, red, blue):
     return load_system(path)
 
 
-@pytest.mark.parametrize("name", SCRIPTS)
+@pytest.mark.parametrize("name", [*SCRIPTS, "veteran"])
 def test_a_known_trap_in_the_only_gap_does_not_stop_an_attack(name, tmp_path):
     rows = ["..........#......"] * 3 + ["." * 17] + ["..........#......"] * 3
     system = walled(tmp_path, 'defender = "blue"\nprep_time = 8', rows, [[0, y] for y in range(1, 6)], [[13, 3]])
@@ -138,8 +138,8 @@ def test_a_known_trap_in_the_only_gap_does_not_stop_an_attack(name, tmp_path):
     assert outcomes.red_scores.mean() > 0.9
 
 
-@pytest.mark.parametrize("name", SCRIPTS)
-def test_scripts_walk_round_a_wall_to_an_objective(name, tmp_path):
+@pytest.mark.parametrize("name", [*SCRIPTS, "veteran", "recruit"])
+def test_generals_walk_round_a_wall_to_an_objective(name, tmp_path):
     rows = ["..........#."] + ["....#.....#."] * 6
     system = walled(tmp_path, "objectives = [[6, 6]]", rows, [[0, 6]], [[11, 0]])
     (outcomes,) = play_matches([Match(system, load_general(name), load_general(name), 10)])

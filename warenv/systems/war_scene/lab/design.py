@@ -1,13 +1,14 @@
 """The War Scene behind the `Design` interface."""
 
 import copy
+import zlib
 from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from warenv.core.design import Army, Changes, Design, Line, Part, Watcher, id_of
 from warenv.core.files import Table
-from warenv.core.limits import MAX_STAT
+from warenv.core.limits import MAX_STAT, MAX_UNITS
 from warenv.core.records import Bytes
 from warenv.core.schema import validate, with_values
 from warenv.core.status import SIDES
@@ -65,6 +66,16 @@ class WarSceneDesign(Design):
         "blockade.cover": 1,
         "blockade.cost": 1,
     }
+    curbs: ClassVar[Changes] = {
+        ("options", "transfer_factor"): 0,
+        ("options", "duel_round_limit"): 1,
+        ("options", "units_per_feature"): MAX_UNITS,
+        ("options", "units_per_special"): MAX_UNITS,
+        ("options", "flee_percent"): 0,
+        ("options", "morale_shock_dc"): 0,
+        ("commander", "buff"): 0,
+        ("commander", "melee"): False,
+    }
     budgets = (0, 5, 10, 20)
 
     def __init__(self, system: "WarScene") -> None:
@@ -74,11 +85,13 @@ class WarSceneDesign(Design):
         self._units = [f"units.{key}" for key in rules.units]
         groups = {"units": list(rules.units), "traps": list(rules.traps), "factions": list(rules.factions)}
         self._numbers = {f"{group}.{key}": at for group, keys in groups.items() for at, key in enumerate(keys)}
+        budget = system.scenario.prep_time
+        traps = {key: trap for key, trap in rules.traps.items() if trap.cost <= budget}
         self.rosters = {
             f"factions.{faction}": (
                 *(f"units.{key}" for key, unit in rules.units.items() if rules.is_open_to(faction, unit) and unit.cap),
-                *(f"traps.{key}" for key, trap in rules.traps.items() if rules.is_open_to(faction, trap)),
-                "blockade",
+                *(f"traps.{key}" for key, trap in traps.items() if rules.is_open_to(faction, trap)),
+                *["blockade"] * (rules.blockade.cost <= budget),
             )
             for faction in rules.factions
         }
@@ -96,8 +109,10 @@ class WarSceneDesign(Design):
 
     def _fill(self, army: rulebook.Army, units: tuple[str, ...], size: int) -> rulebook.Army:
         army.count = max(round(size * len(units) / max(self._sizes)), 1)
+        # A smaller battalion's sample starts anywhere, so that no unit is left out for how its id is spelt.
+        start = zlib.crc32("".join(units).encode()) % len(units)
         for place in range(army.count):
-            army.kinds[place] = self._numbers[units[place * len(units) // army.count]]
+            army.kinds[place] = self._numbers[units[(place * len(units) + start) // army.count]]
         return army
 
     def allows(self, army: Army) -> bool:
@@ -116,6 +131,10 @@ class WarSceneDesign(Design):
         return army if len(kinds) == max(self._sizes) and self.allows(army) else None
 
     def own_armies(self) -> tuple[Army, Army] | None:
+        return self._own
+
+    @cached_property
+    def _own(self) -> tuple[Army, Army] | None:
         setup, size = setup_at(self._system.setup, 0), max(self._sizes)
         musters = [setup.battalions[seat] for seat in range(setup.battalion_count)]
         if len(musters) > 2 or any(muster.army.kinds[0] == DRAWN for muster in musters):
@@ -130,6 +149,8 @@ class WarSceneDesign(Design):
         return (red, blue) if self.allows(red) and self.allows(blue) else None
 
     def with_armies(self, red: Army, blue: Army) -> "WarScene":
+        if (red, blue) == self._own:
+            return self._system
         system = copy.copy(self._system)
         system.setup = system.setup.copy()
         setup = setup_at(system.setup, 0)
@@ -145,14 +166,13 @@ class WarSceneDesign(Design):
                     setup.rules.factions[muster.faction].traps &= ~(1 << self._numbers[work])
         return system
 
-    def with_changes(self, changes: Changes, rebase: bool = False) -> "WarScene":
-        """The scenario's own armies are left out, since they need not be legal any more."""
-        battalions = [
-            one.model_copy(update={"units": None, "size": one.count}) for one in self._system.scenario.battalions
-        ]
-        scenario = self._system.scenario.model_copy(update={"battalions": battalions})
+    def with_changes(self, changes: Changes, as_file: bool = False) -> "WarScene":
+        scenario = self._system.scenario
+        if not as_file:
+            battalions = [one.model_copy(update={"units": None, "size": one.count}) for one in scenario.battalions]
+            scenario = scenario.model_copy(update={"battalions": battalions})
         system = self._system.varied(scenario, validate(RulesFile, with_values(self.rules, changes)))
-        system.base_rules = self._system.rules if rebase else system.base_rules
+        system.base_rules = self._system.rules if as_file else system.base_rules
         return system
 
     def with_preparation(self, budget: int) -> "WarScene":
@@ -163,7 +183,10 @@ class WarSceneDesign(Design):
 
     @cached_property
     def _logged(self) -> "WarScene":
-        return self._system.varied(keep_log=True)
+        logged = self._system.varied(keep_log=True)
+        for seat in range(len(logged.sides)):
+            setup_at(logged.setup, 0).battalions[seat].draw = setup_at(self._system.setup, 0).battalions[seat].draw
+        return logged
 
     def with_log(self) -> "WarScene":
         return self._system if self._system.keep_log else self._logged

@@ -1,0 +1,48 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from warenv.core.design import Army
+from warenv.evaluation.armies import Recruiter, Terms
+from warenv.systems.catalogue import load_system
+
+PRICED = "options.points_per_unit = 10\nunits.archer.cap = 2\nunits.artillery.cost = 30\nunits.cavalry.cost = 12\n"
+
+
+def recruiter_for(system):
+    return Recruiter(system.design, np.random.default_rng(0))
+
+
+def scenario_of(army):
+    battalion = f'faction = "{army.faction.split(".")[1]}"\nunits = {[unit.split(".")[1] for unit in army.units]}\n'
+    return "[map]\nwidth = 9\nheight = 9\n" + "".join(
+        f'[[battalions]]\nside = "{side}"\n{battalion}' for side in ("red", "blue")
+    )
+
+
+@pytest.mark.parametrize("text", ["", PRICED])
+def test_drawn_and_varied_armies_meet_their_terms_and_pass_the_scenario_reader(text, rules, tmp_path):
+    recruiter, terms = recruiter_for(rules(text)), Terms("units.cavalry", frozenset({"units.rogues", "factions.orc"}))
+    armies = {recruiter.draw(terms, run) for run in (1, 3, 20) for _ in range(8)}
+    armies |= {recruiter.vary(army, terms) for army in armies}
+    assert len(armies) > 20
+    for army in armies:
+        assert "units.cavalry" in army.units
+        assert not {army.faction, *army.units} & terms.bans
+        (tmp_path / "s.toml").write_text(scenario_of(army))
+        assert load_system(tmp_path / "s.toml", tmp_path / "rules.toml").design.own_armies() == (army, army)
+
+
+def test_an_army_that_has_become_illegal_keeps_as_much_as_it_can(rules):
+    army = recruiter_for(rules(PRICED)).conform(Army("factions.elf", ("units.archer",) * 4 + ("units.fighter",)))
+    assert Counter(army.units) == {"units.archer": 2, "units.fighter": 3}
+
+
+def test_terms_that_cannot_be_met_give_no_army():
+    recruiter = recruiter_for(load_system("skirmish"))
+    assert recruiter.draw(Terms("units.rogues", frozenset({"factions.drow"}))) is None
+    assert (
+        recruiter.draw(Terms(bans=frozenset(f"units.{one}" for one in ("fighter", "archer", "cavalry", "artillery"))))
+        is None
+    )

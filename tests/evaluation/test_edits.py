@@ -1,0 +1,40 @@
+import pytest
+
+from warenv.core.design import id_of
+from warenv.core.errors import InputError
+from warenv.core.schema import parse_dice
+from warenv.evaluation.edits import dials_of, find_lines, remedies_of, size_of
+from warenv.systems.catalogue import load_system
+
+DESIGN = load_system("skirmish").design
+
+
+def test_every_dial_turns_to_values_that_a_table_can_play():
+    dials = dials_of(DESIGN)
+    for dial in dials:
+        values = [dial.turned(steps) for steps in range(dial.limits[0], dial.limits[1] + 1)]
+        assert dial.turned(0) == dial.value
+        assert sorted(values, key=size_of) == values
+        assert all(parse_dice(value).sides in (4, 6, 8, 10, 12) for value in values if isinstance(value, str))
+    for end in (0, 1):
+        assert DESIGN.with_changes({dial.line: dial.turned(dial.limits[end]) for dial in dials}).rules_hash
+
+
+def test_a_remedy_puts_back_what_the_file_changed_or_else_makes_a_line_ordinary(rules):
+    design = rules("units.archer.hp = 99\nunits.rogues.special.bonus = 9").design
+    remedies = {id_of(remedy.line): remedy for remedy in remedies_of(design)}
+    assert {key for key, remedy in remedies.items() if remedy.edited} == {"units.archer.hp", "units.rogues.special"}
+    after = {key: next(iter(remedy.changes.values())) for key, remedy in remedies.items()}
+    assert (after["units.archer.hp"], after["units.artillery.hp"], after["units.rogues.special"]["bonus"]) == (
+        60,
+        40,
+        3,
+    )
+    assert after["units.wizards.special"] is after["options.dash"] is False
+
+
+def test_lines_are_found_as_people_type_them():
+    assert find_lines(DESIGN, "Units.Kings Men.HP") == [("units", "kings_men", "hp")]
+    assert len(find_lines(DESIGN, "units.*.speed")) == 14
+    with pytest.raises(InputError, match=r"did you mean 'units\.archer'"):
+        find_lines(DESIGN, "units.archers")
