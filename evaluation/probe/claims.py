@@ -37,10 +37,12 @@ class Claim:
     seat: int | None = None
     given: tuple[str, ...] = ()
     """Parts that both sides do without."""
+    if_own: bool = False
+    """Whether a milder figure is enough, if the rules file's own edit then proves to be the cause."""
 
     @property
     def bar(self) -> float:
-        return BARS[self.kind]
+        return min(BARS[self.kind], max(BARS[self.kind] - 0.08, 0.57)) if self.if_own else BARS[self.kind]
 
     @property
     def par(self) -> float:

@@ -106,7 +106,9 @@ def _sentence(design: Design, claim: Claim, figure: Estimate, general: str) -> s
         "fortress": f"the defender holds a fortress: {name and f'with {name}, '}{heroes} scores {share} against {foes}",
         "stalling": f"{share} of the battles run out of time, between {heroes} and {foes}",
         "first strike": f"the side that moves first scores {share}, between {heroes} and {foes}",
-        "useless": f"it never pays to field {name}: the best such army, {foes}, scores {share}",
+        "useless": f"it never pays to field {name}: the best such army, {foes}, scores {share}"
+        if claim.foe_terms
+        else f"drawn armies with {name} score only {share} against drawn armies without",
         "unused": f"{name} is never worth using: the way of playing that does best uses it in {share} of its battles",
         "blind spot": f"{heroes} scores {share} against the same army played by {general}",
     }

@@ -12,7 +12,7 @@ from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.probe import suspicions
 from warenv.evaluation.probe.blame import blame
-from warenv.evaluation.probe.claims import Claim, adapt_foes
+from warenv.evaluation.probe.claims import BARS, Claim, adapt_foes
 from warenv.evaluation.probe.findings import Finding, Member, describe, members_of, typical_battle
 from warenv.evaluation.probe.ground import Ground, Strategy
 from warenv.evaluation.probe.metagame import Metagame, promising
@@ -107,6 +107,7 @@ class Hunt:
             self._effort = max(rate * referee.seconds_left / shares_left, _LEAST_EFFORT)
 
         survey = survey_ground(ground, 7 * self._effort)
+        pace(_SHARES - 7)
         game = Metagame(ground, promising(ground, survey))
         self._games.append(game)
         game.solve(8, 1.5 * self._effort)
@@ -114,7 +115,7 @@ class Hunt:
         claims = suspicions.from_equilibrium(game, 3 * self._effort) + suspicions.from_survey(
             ground, survey, self._edited
         )
-        self._try(claims, game, 5)
+        self._try(claims, game, 6)
 
         # One fault can hide the next, and makes nearly every other unit look useless.
         for shares_left in (75, 50):
@@ -184,8 +185,12 @@ class Hunt:
         self.battles[finding.first_battle] = typical_battle(claim, results)
         (probe.blind_spots if claim.kind == "blind spot" else probe.findings).append(finding)
         if not minor or (claim.kind == "useless" and claim.subject in self._edited):
-            finding.blames = blame(ground, claim, (3 if minor else 12) * effort, game.starts)
+            finding.blames = blame(ground, claim, (5 if minor else 10) * effort, game.starts)
             finding.culprits = list(dict.fromkeys([*(one.culprit for one in finding.blames), *finding.culprits]))
+            # A unit that is weak among drawn armies may still have its place, so that alone is never a finding.
+            by_itself = figure.low > BARS[claim.kind] and not (minor and claim.foe_terms is None)
+            if not (by_itself or (finding.blames and finding.blames[0].is_own)):
+                probe.findings.remove(finding)
             twins = [one for one in probe.findings if one.culprits[:1] == finding.culprits[:1] != []]
             for twin in sorted(twins, key=lambda one: one.kind != "dominant")[1:]:
                 probe.findings.remove(twin)

@@ -17,8 +17,10 @@ MOST_UNITS = 24
 """Of all the units that an equilibrium leaves out, this many are tried: those that did worst in the survey."""
 
 
-def drawn(ground: Ground, terms: Terms = ANY) -> Mixture:
-    armies = [army for _ in range(_DRAWN) if (army := ground.recruiter().draw(terms))]
+def drawn(ground: Ground, terms: Terms = ANY, tries: int = 6) -> Mixture:
+    """Each is the dearest of some tries, since an army that leaves points unspent says nothing of its units."""
+    draws = ([ground.recruiter().draw(terms) for _ in range(tries)] for _ in range(_DRAWN))
+    armies = [max(filter(None, some), key=ground.system.design.cost) for some in draws if any(some)]
     return {Strategy(army, ground.general.name): armies.count(army) / len(armies) for army in armies}
 
 
@@ -72,6 +74,9 @@ def from_survey(ground: Ground, survey: Survey, edited: set[str]) -> list[Claim]
     for key in sorted(holders, key=lambda key: holders[key] + 0.1 * (key in edited), reverse=True)[:5]:
         if holders[key] > 0.55:
             claims.append(Claim("lopsided", key, drawn(ground, Terms(key)), drawn(ground, ANY.banning(key))))
+    for key in sorted(edited & holders.keys(), key=holders.__getitem__)[:2]:
+        if holders[key] < 0.45:
+            claims.append(Claim("useless", key, drawn(ground, ANY.banning(key)), drawn(ground, Terms(key))))
     if design.defender is not None:
         seat, red = design.defender, survey.outcomes.red_scores
         defenders = np.array([pair[seat ^ swapped].faction for pair in survey.pairs for swapped in (0, 1)])
@@ -81,7 +86,7 @@ def from_survey(ground: Ground, survey: Survey, edited: set[str]) -> list[Claim]
         for key in (key for key, part in design.parts.items() if part.kind == "work"):
             others = frozenset(other for other, part in design.parts.items() if part.kind == "work") - {key}
             claims.append(Claim("fortress", key, drawn(ground, Terms(key, others)), everyone, seat=seat))
-    return [claim for claim in claims if claim.heroes and claim.foes]
+    return [replace(claim, if_own=claim.subject in edited - {""}) for claim in claims if claim.heroes and claim.foes]
 
 
 def useless_parts(game: Metagame, survey: Survey, edited: set[str], effort: float) -> list[Claim]:

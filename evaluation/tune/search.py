@@ -19,7 +19,10 @@ from warenv.evaluation.tune.slopes import Slopemeter, changes_for
 from warenv.evaluation.tune.switches import best_switch, price_of
 from warenv.evaluation.tune.targets import Targets
 
-_ROUNDS = 12
+_FEWEST_ROUNDS, _MOST_ROUNDS = 5, 12
+_BATTLES_A_ROUND = 15_000
+"""With fewer, a round measures mostly noise."""
+
 _MOST_SWITCHES = 3
 _STRIDES = (3, 3, 2, 2, 2, 1)
 """How many notches a dial may go, round by round."""
@@ -71,11 +74,12 @@ class Tuner:
     def run(self, share: float) -> None:
         """Spend this share of the time that is left, or less if the targets are met."""
         ground, referee = self.ground, self.ground.referee
-        battles = max(share * battles_left(ground) / _ROUNDS, 300)
+        total = share * battles_left(ground)
+        battles = max(total / min(max(total / _BATTLES_A_ROUND, _FEWEST_ROUNDS), _MOST_ROUNDS), 300)
         end = referee.seconds_spent + share * referee.seconds_left
         self._starts = promising(ground, survey_ground(ground, battles / 8))
         self._try({}, 0, 0.7 * battles)
-        for _ in range(_MOST_SWITCHES):
+        while len(self.trials) <= _MOST_SWITCHES and referee.seconds_spent < end / 2:
             best = self.best
             if not (switch := best_switch(self.fresh_ground(best.changes), best.gauges, self._permits, battles / 4)):
                 break

@@ -75,7 +75,7 @@ def test_a_finding_is_reproduced_by_its_own_command(run, tmp_path):
 
 def test_tune_writes_rules_that_load_and_never_replaces_a_file_unasked(run, tmp_path):
     (tmp_path / "r.toml").write_text(GIANTS)
-    words = "tune --rules r.toml --general greedy --minutes 0.15 --lock units.fighter --out new/fix.toml"
+    words = "tune --rules r.toml --general greedy --minutes 0.25 --lock units.fighter --out new/fix.toml"
     figures = json.loads(run(f"{words} --json").out)
     assert figures == check_report(tmp_path / "new/fix-report")
     assert any(edit["line"].startswith("units.giants") for edit in figures["edits"])

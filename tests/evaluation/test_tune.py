@@ -45,6 +45,6 @@ def test_the_scenarios_own_armies_stay_legal_and_lines_at_a_limit_are_no_trouble
     sides = "".join(f'[[battalions]]\nside = "{side}"\n{battalion}' for side in ("red", "blue"))
     (tmp_path / "s.toml").write_text(f"[map]\nwidth = 24\nheight = 12\n{sides}")
     system = rules("units.wizards.ranged.range = [300, 10000]", tmp_path / "s.toml")
-    changes = tuned(ground(system, 8000)).result.changes
+    changes = tuned(ground(system, 16_000)).result.changes
     assert any(line[1] == "artillery" for line in changes)
     assert system.design.with_changes(changes, as_file=True).design.own_armies()

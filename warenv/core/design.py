@@ -121,6 +121,10 @@ class Design(ABC):
     def watch(self, memory: Bytes) -> Watcher:
         """For battles that have just been started."""
 
+    def cost(self, army: Army) -> int:
+        """In points, if armies pay for their units."""
+        return 0
+
     def own_armies(self) -> tuple[Army, Army] | None:
         """Red's and blue's, if the scenario lists them and they can be put so."""
         return None

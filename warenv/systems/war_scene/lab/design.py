@@ -130,6 +130,12 @@ class WarSceneDesign(Design):
         army = Army(faction, tuple(sorted(self._units[kind] for kind in kinds)))
         return army if len(kinds) == max(self._sizes) and self.allows(army) else None
 
+    def cost(self, army: Army) -> int:
+        rules = self._system.rules
+        return sum(rules.units[self.parts[unit].line[1]].cost for unit in army.units) * bool(
+            rules.options.points_per_unit
+        )
+
     def own_armies(self) -> tuple[Army, Army] | None:
         return self._own
 
