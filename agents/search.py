@@ -14,6 +14,7 @@ from warenv.core.scoring import Wiring
 from warenv.core.system import System
 
 _QUICK_BUDGET = 250
+_USUAL_TURN = 12
 _MEMORY = 4_000_000
 """Bytes of imagined battles at a time."""
 
@@ -70,6 +71,9 @@ class Search(General):
 
     def _race(self, battles: Battles, rows: Ints, shortlists: Ints) -> Ints:
         """The place of the winner in each shortlist."""
+        # Longer turns have more orders to decide, and each imagined order costs more too.
+        crowding = max(battles.system.turn_length / _USUAL_TURN, 1)
+        budget, turns = self.budget / crowding**2, self.turns if crowding < 2 else 2
         imagined = Battles(battles.system, shortlists.size)
         strength = battles.status["strength"][rows]
         racing = (shortlists >= 0) & (strength.max(1) < _DECIDED * strength.min(1))[:, None]
@@ -77,9 +81,9 @@ class Search(General):
         total, squares, trials = np.zeros((3, *shortlists.shape))
         lead = error = total
         trial = 0
-        while (live := racing & (racing[:, 1:].any(1) & (spent < self.budget))[:, None]).any():
+        while (live := racing & (racing[:, 1:].any(1) & (spent < budget))[:, None]).any():
             positions, worths = live.nonzero()[0], np.zeros(shortlists.shape)
-            worths[live], steps = self._play_out(battles, rows[positions], shortlists[live], imagined, trial)
+            worths[live], steps = self._play_out(battles, rows[positions], shortlists[live], imagined, trial, turns)
             np.add.at(spent, positions, steps)
             gains = (worths - worths[:, :1]) * live
             total, squares, trials, trial = total + gains, squares + gains**2, trials + live, trial + 1
@@ -93,7 +97,7 @@ class Search(General):
         return winners
 
     def _play_out(
-        self, battles: Battles, rows: Ints, actions: Ints, imagined: Battles, trial: int
+        self, battles: Battles, rows: Ints, actions: Ints, imagined: Battles, trial: int, turns: int
     ) -> tuple[Floats, Ints]:
         """What each action leads to for the side that gives it, and how many orders it took to find out."""
         system, copies = battles.system, imagined.rows[: len(rows)]
@@ -101,7 +105,7 @@ class Search(General):
         system.imagine(imagined.memory, copies, trial)
         system.apply(imagined.memory, copies, actions)
         sides = battles.side[rows]
-        for turn in range(self.turns):
+        for turn in range(turns):
             system.follow(self._guide(system), imagined.memory, copies[imagined.side[copies] == (sides + turn) % 2])
         status = imagined.status
         red_lead = np.subtract(*status["strength"][copies].T) + _VICTORY * imagined.red_rewards(copies)

@@ -12,8 +12,9 @@ from warenv.agents.network import Network
 from warenv.core.battles import Battles
 from warenv.core.limits import MAX_SEED
 from warenv.core.records import Floats, Ints
+from warenv.core.scoring import FEATURE_LIMIT
 from warenv.core.status import Result
-from warenv.core.system import FEATURE_LIMIT, System
+from warenv.core.system import System
 from warenv.envs.observer import Observation
 from warenv.envs.series import Series
 from warenv.envs.shaping import Shaping

@@ -18,6 +18,9 @@ from warenv.core.records import Floats, Ints
 BLOCK = 32
 MAX_WIDTH = 256
 
+FEATURE_LIMIT = 10.0
+"""No feature of an order or a position is further than this from zero."""
+
 PLAUSIBLE = 5.0
 """An order that scores this much below the best was all but never tried in training."""
 

@@ -14,9 +14,6 @@ from warenv.core.scene import Scene
 from warenv.core.scoring import Wiring
 from warenv.core.status import draw_random_orders, fill_masks
 
-FEATURE_LIMIT = 10.0
-"""No feature of an order or a position is further than this from zero."""
-
 OMNISCIENT = -1
 """Stands for an agent, to observe everything, secrets too."""
 
@@ -82,6 +79,8 @@ class System(ABC):
     """Each agent's side."""
     factions: tuple[str, ...]
     round_limit: int
+    turn_length: int
+    """About how many orders a side gives before the other acts."""
     battle_bytes: int
     action_count: int
     grid_shape: tuple[int, int, int]

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from warenv.core.battles import Battles
 from warenv.core.names import resolve
 from warenv.core.records import Ints, Masks
-from warenv.core.system import FEATURE_LIMIT, TO_ACT, System
+from warenv.core.scoring import FEATURE_LIMIT
+from warenv.core.system import TO_ACT, System
 
 Observation = dict[str, NDArray[Any]]
 

@@ -65,6 +65,7 @@ class WarScene(System):
     ) -> None:
         self.scenario, self.rules, self.base_rules, self.keep_log = scenario, rules, base_rules, keep_log
         self.round_limit = scenario.round_limit
+        self.turn_length = 2 * max(battalion.count + 1 for battalion in scenario.battalions)
         self.scenario_name, self.rules_name = names
         self.setup = np.zeros((1, ctypes.sizeof(Setup)), np.uint8)
         setup = setup_at(self.setup, 0)

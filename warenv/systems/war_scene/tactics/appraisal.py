@@ -4,7 +4,7 @@ import numpy as np
 
 from warenv.core.jit import inner_rule, rule
 from warenv.core.records import Floats, clear, field_names
-from warenv.core.system import FEATURE_LIMIT
+from warenv.core.scoring import FEATURE_LIMIT
 from warenv.systems.war_scene.actions import (
     Order,
     attack_target,
