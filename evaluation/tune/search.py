@@ -105,7 +105,7 @@ class Tuner:
         while not self._is_done and referee.seconds_spent + 1.6 * seconds < end:
             started, done = referee.seconds_spent, len(readings) - 1
             meter.gather(self.fresh_ground(start.changes), turns, battles * (0.7 if done == 0 else 0.25))
-            stride, pressure = (stages[min(done, len(stages) - 1)] for stages in (_STRIDES, _PRESSURES))
+            stride, pressure = _STRIDES[: done + 1][-1], _PRESSURES[: done + 1][-1]
             turns = plan_turns(meter, readings[-4:], turns, stride, pressure)
             turned, price = changes_for(dials, turns), start.price + price_of_turns(meter, turns)
             readings.append((turns, self._try({**start.changes, **turned}, price, 0.75 * battles).gauges))

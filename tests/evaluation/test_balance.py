@@ -122,3 +122,12 @@ def test_a_study_that_is_stopped_keeps_what_it_has():
     referee = Referee(progress=interrupt)
     balance = Study(SKIRMISH, GREEDY, 1000).run(referee)
     assert (balance.complete, balance.matrix.battles_per_matchup, balance.units) == (False, 256, [])
+
+
+def test_the_tuned_preset_is_even_under_the_veteran():
+    with refereeing(2) as referee:
+        matrix = (
+            Study(load_system("skirmish", "tuned"), load_general("veteran"), 150, 5, thorough=False).run(referee).matrix
+        )
+    assert all(0.44 < one.score < 0.56 for one in matrix.factions.values())
+    assert matrix.draw_rate.high < 0.05
