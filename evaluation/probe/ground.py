@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -71,7 +71,7 @@ class Results:
         place = int(np.searchsorted(ends, row, "right"))
         match = self.matches[place]
         first = match.first + row - int(ends[place]) + match.battles
-        return Match(match.system, match.red, match.blue, 1, match.seed, first, match.armies)
+        return replace(match, battles=1, first=first)
 
 
 def steady_merits(results: Sequence[Results]) -> list[Values]:

@@ -65,10 +65,16 @@ class Metagame:
         for _ in range(rounds):
             commonest = main_unit(max(self.mixture, key=self.mixture.__getitem__).army)
             wanted = [self.terms, self.terms.banning(commonest)]
-            replies = best_replies(ground, self.mixture, wanted, 0.75 * effort, [*self.mixture, *self.starts])
-            self._admit([reply for reply in replies if reply], 0.25 * effort)
+            self._admit(list(self.replies(wanted, 0.75 * effort).values()), 0.25 * effort)
         self.spent += ground.referee.played - before
         return self.mixture
+
+    def replies(self, wanted: Sequence[Terms], effort: float) -> dict[Terms, Strategy]:
+        """The best reply to the equilibrium under each of the terms that can be met."""
+        if not wanted:
+            return {}
+        found = best_replies(self.ground, self.mixture, wanted, effort, [*self.mixture, *self.starts])
+        return {terms: reply for terms, reply in zip(wanted, found, strict=True) if reply}
 
     def _admit(self, strategies: Sequence[Strategy], effort: float) -> None:
         self.starts = list(dict.fromkeys([*strategies, *self.starts]))

@@ -119,16 +119,13 @@ def halve(
     effort: float,
     worth: Callable[[Sequence[Results]], list[Values]] = steady_merits,
     keep: int = 1,
-    watched: bool = False,
 ) -> list[int]:
     """The places of the pairings whose worth is highest, best first. The worse half drops out after each rung."""
     alive, totals = list(range(len(pairings))), np.zeros(len(pairings))
     rungs = math.ceil(math.log2(max(len(alive) / keep, 1)))
     for _ in range(rungs):
         battles = 2 * max(round(effort / rungs / len(alive) / 2), 2)
-        totals[alive] += [
-            values.sum() for values in worth(ground.play([pairings[at] for at in alive], battles, watched))
-        ]
+        totals[alive] += [values.sum() for values in worth(ground.play([pairings[at] for at in alive], battles))]
         alive = sorted(alive, key=lambda at: -totals[at])[: max(-(-len(alive) // 2), keep)]
     return alive
 

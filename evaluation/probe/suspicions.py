@@ -10,7 +10,6 @@ from warenv.evaluation.balance.survey import Survey, by_pair
 from warenv.evaluation.probe.claims import Claim
 from warenv.evaluation.probe.ground import Ground, Mixture, Strategy
 from warenv.evaluation.probe.metagame import Metagame
-from warenv.evaluation.probe.replies import best_replies
 
 _DRAWN = 32
 MOST_UNITS = 24
@@ -41,13 +40,12 @@ def from_equilibrium(game: Metagame, effort: float) -> list[Claim]:
         if not part.owner
         if sum(share for parts, share in has if key in parts) > 0.7
     ]
-    wanted = [game.terms.banning(key) for key in common]
-    replies = best_replies(ground, game.mixture, wanted, effort, [*game.mixture, *game.starts]) if wanted else []
+    wanted = {game.terms.banning(key): key for key in common}
     return [
         *(
             Claim("dominant", key, game.mixture, {reply: 1}, Terms(key, game.terms.bans), terms, given=given)
-            for key, terms, reply in zip(common, wanted, replies, strict=True)
-            if reply
+            for terms, reply in game.replies(list(wanted), effort).items()
+            for key in [wanted[terms]]
         ),
         *_of_the_game(ground, game.mixture, game.terms, given),
     ]
@@ -96,11 +94,9 @@ def useless_parts(game: Metagame, survey: Survey, edited: set[str], effort: floa
     units = {key for key, part in ground.system.design.parts.items() if part.kind == "unit"}
     left_out = [key for key in holders if key in units | edited and key not in fielded]
     wanted = [Terms(key, game.terms.bans) for key in sorted(left_out, key=holders.__getitem__)[:MOST_UNITS]]
-    replies = best_replies(ground, game.mixture, wanted, effort, [*game.mixture, *game.starts]) if wanted else []
     return [
         Claim("useless", terms.needs, game.mixture, {reply: 1}, game.terms, terms, given=tuple(sorted(game.terms.bans)))
-        for terms, reply in zip(wanted, replies, strict=True)
-        if reply
+        for terms, reply in game.replies(wanted, effort).items()
     ]
 
 

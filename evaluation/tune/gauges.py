@@ -10,7 +10,6 @@ from warenv.evaluation.balance.matchups import Tournament, plan_matchups
 from warenv.evaluation.intervals import Estimate, estimate, mean_of, steadied
 from warenv.evaluation.probe.ground import Ground, Mixture, Pairing
 from warenv.evaluation.probe.metagame import Metagame
-from warenv.evaluation.probe.replies import best_replies
 from warenv.evaluation.probe.suspicions import MOST_UNITS, drawn
 from warenv.evaluation.tune.targets import Targets
 
@@ -77,7 +76,8 @@ def army_gauges(game: Metagame, targets: Targets, battles: float) -> list[Gauge]
     """The equilibrium against the best army without each of its main units, and with each unit that it leaves out."""
     ground, design = game.ground, game.ground.system.design
     mixture = game.solve(3, battles / 9)
-    has = dict(zip(design.parts, _exposure(ground, mixture), strict=True))
+    exposure = _exposure(ground, mixture)
+    has = dict(zip(design.parts, exposure, strict=True))
     units = [
         key for key, part in design.parts.items() if part.kind == "unit" and ground.recruiter().factions(Terms(key))
     ]
@@ -85,16 +85,14 @@ def army_gauges(game: Metagame, targets: Targets, battles: float) -> list[Gauge]
     wanted |= {Terms(unit): unit for unit in [unit for unit in units if has[unit] < 0.05][:MOST_UNITS]}
     if not wanted:
         return []
-    replies = best_replies(ground, mixture, list(wanted), 0.42 * battles, [*mixture, *game.starts])
-    pairings = {
-        terms: Pairing(ground.system, mixture, {one: 1}) for terms, one in zip(wanted, replies, strict=True) if one
-    }
-    game.starts += [one for one in replies if one and one not in game.starts]
+    replies = game.replies(list(wanted), 0.42 * battles)
+    pairings = {terms: Pairing(ground.system, mixture, {one: 1}) for terms, one in replies.items()}
+    game.starts += [one for one in replies.values() if one not in game.starts]
     gauges = []
     played = ground.play(list(pairings.values()), max(round(0.25 * battles / len(wanted)), 20))
     for (terms, pairing), results in zip(pairings.items(), played, strict=True):
         figure, unit = _score_of(steadied(results.scores, results.luck)), wanted[terms]
-        lead, name = _exposure(ground, mixture) - _exposure(ground, pairing.foes), design.parts[unit].name
+        lead, name = exposure - _exposure(ground, pairing.foes), design.parts[unit].name
         if terms.needs:
             least = targets.worst_unit / 100
             gauges.append(Gauge(f"the best army with {name}", figure.opposite(), least, 1, -lead, pairing))
