@@ -1,16 +1,14 @@
 """Which rule a claim rests on: take each out or make it ordinary, let both sides adapt, and see what is lost."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import logit
 
 from warenv.core.design import id_of
-from warenv.core.errors import InputError
 from warenv.core.system import System
-from warenv.evaluation.edits import Remedy, owner_of, remedies_of
+from warenv.evaluation.edits import Remedy, owner_of
 from warenv.evaluation.intervals import Estimate, mean_of
 from warenv.evaluation.probe.claims import Claim, adapt_foes, adapt_heroes, under
 from warenv.evaluation.probe.ground import Ground, Strategy
@@ -18,6 +16,10 @@ from warenv.evaluation.probe.replies import halve
 
 _MOST_SUSPECTS, _FINALISTS = 80, 2
 _LEAST_SHARE, _OWN_SHARE = 0.1, 0.3
+LEAST_SHIFT, _GREAT_SHIFT = 0.15, 0.5
+
+Trial = tuple[Remedy, System, Claim]
+"""The rules with a remedy, and a claim as it stands under them."""
 
 
 @dataclass(frozen=True)
@@ -28,13 +30,15 @@ class Blame:
     """Whether the rules file changes this line of its base."""
     explains: float
     """The share of the strategy's edge that the remedy takes away, counting how clearly battles are won."""
+    shift: float
+    """The same in log odds, which can be compared between findings."""
     loss: Estimate
     """What the claim's own figure loses."""
 
     @property
     def is_own(self) -> bool:
         """Whether the rules file itself brings the fault in."""
-        return self.edited and self.explains >= _OWN_SHARE
+        return self.edited and self.shift >= (LEAST_SHIFT if self.explains >= _OWN_SHARE else _GREAT_SHIFT)
 
 
 def _is_of(claim: Claim, culprit: str) -> bool:
@@ -55,7 +59,7 @@ def _suspects(ground: Ground, claim: Claim) -> list[Remedy]:
     def is_suspect(remedy: Remedy) -> bool:
         part = design.parts.get(owner := owner_of(design, remedy.line))
         if claim.kind == "useless":
-            return claim.subject in (owner, part and part.owner)
+            return claim.subject in (owner, part and part.owner) or (remedy.edited and not part)
         if not part or claim.subject in (owner, part.owner):
             return True
         if remedy.edited:
@@ -64,11 +68,17 @@ def _suspects(ground: Ground, claim: Claim) -> list[Remedy]:
             return owner in shares
         return shares.get(owner, 0) >= (0.25 if part.kind == "ability" else 0.9 if claim.subject else 0.5)
 
-    suspects = filter(is_suspect, remedies_of(design))
-    return sorted(suspects, key=lambda one: not _is_of(claim, id_of(one.line)))[:_MOST_SUSPECTS]
+    suspects = filter(is_suspect, ground.remedies)
+    return sorted(suspects, key=lambda one: (not _is_of(claim, id_of(one.line)), not one.edited))[:_MOST_SUSPECTS]
 
 
-def _finalists(ground: Ground, claim: Claim, trials: list[tuple[Remedy, System, Claim]], effort: float) -> list[int]:
+def trials_of(ground: Ground, claim: Claim, remedies: Sequence[Remedy]) -> list[Trial]:
+    """Without the remedies that would make the rules invalid, or leave a side no army."""
+    systems = ((remedy, ground.remedied(remedy)) for remedy in remedies)
+    return [(one, system, fitted) for one, system in systems if system and (fitted := under(ground, claim, system))]
+
+
+def _finalists(ground: Ground, claim: Claim, trials: list[Trial], effort: float) -> list[int]:
     """The subject's lines race apart from the rest, and so do the file's own, so that the best of each get through."""
     places, kinds = [], [(remedy.edited, _is_of(claim, id_of(remedy.line))) for remedy, _, _ in trials]
     for kind in sorted(set(kinds)):
@@ -83,13 +93,7 @@ def _finalists(ground: Ground, claim: Claim, trials: list[tuple[Remedy, System, 
 
 def blame(ground: Ground, claim: Claim, effort: float, starts: Sequence[Strategy]) -> list[Blame]:
     """What explains most comes first; but before it, any line of the file's own that explains much."""
-    trials = []
-    for remedy in _suspects(ground, claim):
-        with suppress(InputError):
-            system = ground.system.design.with_changes(remedy.changes)
-            if fitted := under(ground, claim, system):
-                trials.append((remedy, system, fitted))
-    if not trials:
+    if not (trials := trials_of(ground, claim, _suspects(ground, claim))):
         return []
     trials = [trials[place] for place in _finalists(ground, claim, trials, 0.3 * effort)]
     pairings, share = [claim.pairing(ground.system)], 0.2 * effort / len(trials)
@@ -101,13 +105,14 @@ def blame(ground: Ground, claim: Claim, effort: float, starts: Sequence[Strategy
     battles = max(round(0.3 * effort / len(pairings)), 40)
     played = ground.play(pairings, battles)
     (before, *afters), (firm, *firms) = map(claim.values, played), claim.steady_values(played)
-    edge = max(_log_odds(firm.mean()) - _log_odds(claim.par), 0.1)
+    edge = max(log_odds(firm.mean()) - log_odds(claim.par), 0.1)
     blames = [
         Blame(
             id_of(remedy.line),
             remedy.text,
             remedy.edited,
-            min((_log_odds(firm.mean()) - _log_odds(weakened.mean())) / edge, 1),
+            (shift := min(log_odds(firm.mean()) - log_odds(weakened.mean()), edge)) / edge,
+            shift,
             mean_of(before - after, len(trials)),
         )
         for (remedy, _, _), after, weakened in zip(trials, afters, firms, strict=True)
@@ -119,6 +124,6 @@ def blame(ground: Ground, claim: Claim, effort: float, starts: Sequence[Strategy
     return sorted(blames, key=lambda one: (one.is_own, ranks[one], one.loss.score), reverse=True)
 
 
-def _log_odds(share: float) -> float:
+def log_odds(share: float) -> float:
     """On this scale a rout differs from a worse rout, though both are won every time."""
     return float(logit(np.clip(share, 0.005, 0.995)))

@@ -23,6 +23,9 @@ BARS: dict[Kind, float] = {
 }
 """A claim is confirmed when the whole interval of its figure is above this."""
 
+_OWN_MARGIN = 0.06
+_OF_THE_GAME: tuple[Kind, ...] = ("stalling", "first strike")
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -38,16 +41,24 @@ class Claim:
     given: tuple[str, ...] = ()
     """Parts that both sides do without."""
     if_own: bool = False
-    """Whether a milder figure is enough, if the rules file's own edit then proves to be the cause."""
+    """Whether it counts only if the rules file's own edit proves to be the cause. A milder figure is then enough."""
+    narrow: bool = False
+    """Whether its armies are massed from one unit. Small things decide such battles, so the figure must be greater."""
 
     @property
     def bar(self) -> float:
-        return min(BARS[self.kind], max(BARS[self.kind] - 0.08, 0.57)) if self.if_own else BARS[self.kind]
+        if not self.if_own:
+            return BARS[self.kind]
+        return self.par + _OWN_MARGIN * (3 if self.narrow else 1) + _OWN_MARGIN * (self.kind in _OF_THE_GAME)
 
     @property
     def par(self) -> float:
         """The figure under sound rules."""
         return 0.05 if self.kind == "stalling" else 0.5
+
+    def turned(self) -> "Claim":
+        """That the subject is too weak, and not too strong."""
+        return replace(self, kind="useless", heroes=self.foes, foes=self.heroes)
 
     def pairing(self, system: System) -> Pairing:
         return Pairing(system, self.heroes, self.foes, self.seat)
@@ -66,12 +77,12 @@ class Claim:
 
     def steady_values(self, results: Sequence[Results]) -> list[Values]:
         """What rises and falls with the figure, and is easier to measure."""
-        if self.kind in ("stalling", "first strike", "unused"):
+        if self.kind in (*_OF_THE_GAME, "unused"):
             return [self.values(one) for one in results]
         return steady_merits(results)
 
 
-def _refit(ground: Ground, system: System, mixture: Mixture, terms: Terms | None) -> Mixture:
+def refit(ground: Ground, system: System, mixture: Mixture, terms: Terms | None) -> Mixture:
     recruiter, fitted = ground.recruiter(system), dict[Strategy, float]()
     for strategy, share in mixture.items():
         if army := recruiter.conform(strategy.army, terms or Terms()):
@@ -82,8 +93,8 @@ def _refit(ground: Ground, system: System, mixture: Mixture, terms: Terms | None
 def under(ground: Ground, claim: Claim, system: System) -> Claim | None:
     """The claim with its armies made legal under other rules, if they can be."""
     heroes, foes = (
-        _refit(ground, system, claim.heroes, claim.hero_terms),
-        _refit(ground, system, claim.foes, claim.foe_terms),
+        refit(ground, system, claim.heroes, claim.hero_terms),
+        refit(ground, system, claim.foes, claim.foe_terms),
     )
     return replace(claim, heroes=heroes, foes=foes) if heroes and foes else None
 

@@ -1,5 +1,6 @@
 """A confirmed claim in plain words, from what happened in its battles."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -55,12 +56,18 @@ class Finding:
     """How many intervals this one holds together with."""
     culprits: list[str]
     blames: list[Blame] = field(default_factory=list)
+    added: float = 0.0
+    """If the first culprit is the rules file's own edit: what it adds, in log odds; half of that for a weakness."""
     command: str = ""
 
-    def severity(self) -> tuple[bool, bool, int, float]:
-        """What the file's own edits cause counts as worse than what it inherits."""
-        own, distance = bool(self.blames and self.blames[0].is_own), abs(self.score - 0.5 * (self.kind != "stalling"))
-        return own, self.kind not in _MILD, -len(self.given), distance
+    def explain(self, blames: list[Blame]) -> None:
+        self.blames, self.culprits = blames, list(dict.fromkeys([*(one.culprit for one in blames), *self.culprits]))
+        if blames and blames[0].is_own:
+            self.added = blames[0].shift * (0.5 if self.kind in _MILD else 1)
+
+    def severity(self) -> tuple[float, bool, int, float]:
+        """What the file's own edits cause counts as worse than what it inherits, and by how much they add."""
+        return self.added, self.kind not in _MILD, -len(self.given), abs(self.score - 0.5 * (self.kind != "stalling"))
 
 
 def as_told(claim: Claim, figure: Estimate) -> Estimate:
@@ -88,27 +95,33 @@ _STYLE_TEXTS = {
 }
 
 
-def _side_text(design: Design, mixture: Mixture, general: str) -> str:
+def _side_text(design: Design, mixture: Mixture, general: str, is_drawn: bool) -> str:
     best = max(mixture, key=mixture.__getitem__)
     manner = "" if best.general == general else f", played by {best.general}"
-    if len(mixture) > 8:
-        return f"armies drawn at random{manner}"
+    if is_drawn:
+        common = Counter(unit for one in mixture for unit in one.army.units)
+        ((unit, count),) = common.most_common(1)
+        massed = count > 0.6 * common.total()
+        return f"armies mostly of {design.parts[unit].name}{manner}" if massed else f"drawn armies{manner}"
     return f"{'mostly ' * (len(mixture) > 1)}{army_text(design, best.army)}{manner}"
 
 
 def _sentence(design: Design, claim: Claim, figure: Estimate, general: str) -> str:
     part, share = design.parts.get(claim.subject), f"{figure.score:.0%}"
     name = f"the {part.name} faction" if part and part.kind == "faction" else part.name if part else ""
-    heroes, foes = (_side_text(design, side, general) for side in (claim.heroes, claim.foes))
+    heroes, foes = (
+        _side_text(design, side, general, claim.foe_terms is None and len(side) > 1)
+        for side in (claim.heroes, claim.foes)
+    )
     sentences: dict[Kind, str] = {
         "dominant": f"no army can do without {name}: {heroes} scores {share} against the best that does, {foes}",
-        "lopsided": f"drawn armies with {name} score {share} against drawn armies without, however those are played",
-        "fortress": f"the defender holds a fortress: {name and f'with {name}, '}{heroes} scores {share} against {foes}",
+        "lopsided": f"it pays too well to field {name}: {heroes} can score {share} with it against {foes}",
+        "fortress": f"the defender holds a fortress: {name and f'with {name}, '}{heroes} can score {share} against {foes}",
         "stalling": f"{share} of the battles run out of time, between {heroes} and {foes}",
         "first strike": f"the side that moves first scores {share}, between {heroes} and {foes}",
         "useless": f"it never pays to field {name}: the best such army, {foes}, scores {share}"
         if claim.foe_terms
-        else f"drawn armies with {name} score only {share} against drawn armies without",
+        else f"it does not pay to field {name}: {foes} can score only {share} with it against {heroes}",
         "unused": f"{name} is never worth using: the way of playing that does best uses it in {share} of its battles",
         "blind spot": f"{heroes} scores {share} against the same army played by {general}",
     }

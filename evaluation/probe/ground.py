@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,9 +11,11 @@ from numpy.typing import NDArray
 
 from warenv.agents import General, load_general
 from warenv.agents.network import Network
-from warenv.core.design import Army
+from warenv.core.design import Army, Line
+from warenv.core.errors import InputError
 from warenv.core.system import System
 from warenv.evaluation.armies import Recruiter
+from warenv.evaluation.edits import Remedy, remedies_of
 from warenv.evaluation.intervals import steadied
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Referee
@@ -94,6 +97,7 @@ class Ground:
     def __post_init__(self) -> None:
         self.generator = np.random.default_rng(self.seed)
         self.generals[self.general.name] = self.general
+        self._remedied: dict[Line, System | None] = {}
 
     @cached_property
     def manners(self) -> list[str]:
@@ -108,6 +112,18 @@ class Ground:
     @cached_property
     def _recruiter(self) -> Recruiter:
         return Recruiter(self.system.design, self.generator)
+
+    @cached_property
+    def remedies(self) -> list[Remedy]:
+        return remedies_of(self.system.design)
+
+    def remedied(self, remedy: Remedy) -> System | None:
+        """None if those rules would not be valid."""
+        if remedy.line not in self._remedied:
+            self._remedied[remedy.line] = None
+            with suppress(InputError):
+                self._remedied[remedy.line] = self.system.design.with_changes(remedy.changes)
+        return self._remedied[remedy.line]
 
     def commander(self, name: str) -> General:
         if name not in self.generals:

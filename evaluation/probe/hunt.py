@@ -7,12 +7,12 @@ from warenv.agents import General
 from warenv.core.system import System
 from warenv.evaluation.armies import Terms
 from warenv.evaluation.balance.survey import Survey, draw_pairs, plan_pairs
-from warenv.evaluation.edits import owner_of, remedies_of
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.probe import suspicions
+from warenv.evaluation.probe.audit import Audit
 from warenv.evaluation.probe.blame import blame
-from warenv.evaluation.probe.claims import BARS, Claim, adapt_foes
+from warenv.evaluation.probe.claims import Claim, adapt_foes
 from warenv.evaluation.probe.findings import Finding, Member, describe, members_of, typical_battle
 from warenv.evaluation.probe.ground import Ground, Strategy
 from warenv.evaluation.probe.metagame import Metagame, promising
@@ -78,8 +78,6 @@ class Hunt:
         """A typical battle of each finding, by the finding's first battle."""
         self._games: list[Metagame] = []
         self._effort = 0.0
-        self._edited = {owner_of(system.design, one.line) for one in remedies_of(system.design) if one.edited}
-        self._edited |= {system.design.parts[key].owner for key in self._edited if key}
 
     def run(self) -> Probe:
         referee, probe, design = self.ground.referee, self.probe, self.ground.system.design
@@ -108,13 +106,13 @@ class Hunt:
 
         survey = survey_ground(ground, 7 * self._effort)
         pace(_SHARES - 7)
+        self._audit(survey)
+        pace(_SHARES - 7)
         game = Metagame(ground, promising(ground, survey))
         self._games.append(game)
         game.solve(8, 1.5 * self._effort)
         pace(_SHARES - 20)
-        claims = suspicions.from_equilibrium(game, 3 * self._effort) + suspicions.from_survey(
-            ground, survey, self._edited
-        )
+        claims = suspicions.from_equilibrium(game, 3 * self._effort) + suspicions.from_survey(ground, survey)
         self._try(claims, game, 6)
 
         # One fault can hide the next, and makes nearly every other unit look useless.
@@ -129,11 +127,20 @@ class Hunt:
             game.solve(4, self._effort)
             self._try(suspicions.from_equilibrium(game, 2 * self._effort), game, 1)
         pace(35)
-        self._try(suspicions.useless_parts(game, survey, self._edited, 6 * self._effort), game, 12)
+        self._try(suspicions.useless_parts(game, survey, 6 * self._effort), game, 12)
         pace(20)
         self._try(suspicions.unused_parts(ground, survey), game, 6)
         game = self._games[0]
         self._try(suspicions.blind_spots(ground, [*self._exploit(game), *game.mixture, *game.starts]), game, 3)
+
+    def _audit(self, survey: Survey) -> None:
+        """It comes first and takes up to half of the time, since a designer's question is what their edit has done."""
+        audit, holders = Audit(self.ground), suspicions.holders_scores(survey)
+        if not audit.edits:
+            return
+        claims = audit.claims(sorted(holders, key=lambda key: -abs(holders[key] - 0.5)), 30 * self._effort)
+        self.probe.claims += audit.raised
+        self._test_worst(claims, Metagame(self.ground, []), 3)
 
     def _exploit(self, game: Metagame) -> list[Strategy]:
         seconds, army = 0.6 * self.ground.referee.seconds_left, next(iter(game.mixture)).army
@@ -145,7 +152,7 @@ class Hunt:
         return [Strategy(army, general.name)]
 
     def _try(self, claims: list[Claim], game: Metagame, most: int) -> None:
-        """Two quick looks, and then the full test of the `most` worst. What the file has edited counts as worse."""
+        """Two quick looks, and then the full test of the `most` worst."""
         if not claims:
             return
         ground = self.ground
@@ -156,41 +163,48 @@ class Hunt:
             figures = {at: claims[at].values(results).mean() for at, results in zip(excess, looks, strict=True)}
             excess = {at: (figure - claims[at].bar) / (1 - claims[at].bar) for at, figure in figures.items()}
             excess = {at: figure for at, figure in excess.items() if figure > -slack}
-        for at in sorted(excess, key=lambda at: -excess[at] - 0.3 * (claims[at].subject in self._edited)):
-            claim = claims[at]
+        self._test_worst([claims[at] for at in sorted(excess, key=lambda at: -excess[at])], game, most)
+
+    def _test_worst(self, claims: list[Claim], game: Metagame, most: int) -> None:
+        for claim in claims:
             known = any(self._repeats(claim, finding) for finding in self.probe.findings)
             if not known and most:
                 most -= 1
                 self._test(claim, game)
 
     def _repeats(self, claim: Claim, finding: Finding) -> bool:
-        if claim.kind == "dominant" and finding.kind == "lopsided":
+        if claim.kind == "dominant" and finding.kind != "dominant":
             return False
         return finding.subject == claim.subject and (bool(claim.subject) or finding.kind == claim.kind)
 
     def _test(self, claim: Claim, game: Metagame) -> None:
         """The other side adapts with as many battles as found the strategy. Then fresh battles decide."""
         ground, effort, probe = self.ground, self._effort, self.probe
-        minor = claim.kind in ("useless", "unused", "blind spot")
+        minor = claim.kind in ("useless", "unused", "blind spot") and not claim.if_own
         if claim.kind != "blind spot":
             budget = 1.5 * effort if minor else 4 * effort if claim.foe_terms is None else game.spent
             claim = adapt_foes(ground, claim, ground.system, budget, game.starts)
-        (results,) = ground.play(
-            [claim.pairing(ground.system)], max(round(effort * (0.6 if minor else 1.5)), 100), True
-        )
+        (results,) = ground.play([claim.pairing(ground.system)], max(round(effort * (0.6 if minor else 2)), 100), True)
         figure = estimate(claim.values(results), probe.claims)
         if figure.low <= claim.bar:
             return
         finding = describe(claim, results, figure, probe.claims, ground.general.name)
+        if not minor:
+            finding.explain(blame(ground, claim, (7 if claim.if_own else 10) * effort, game.starts))
+        if claim.if_own and not finding.added:
+            return
         self.battles[finding.first_battle] = typical_battle(claim, results)
-        (probe.blind_spots if claim.kind == "blind spot" else probe.findings).append(finding)
-        if not minor or (claim.kind == "useless" and claim.subject in self._edited):
-            finding.blames = blame(ground, claim, (5 if minor else 10) * effort, game.starts)
-            finding.culprits = list(dict.fromkeys([*(one.culprit for one in finding.blames), *finding.culprits]))
-            # A unit that is weak among drawn armies may still have its place, so that alone is never a finding.
-            by_itself = figure.low > BARS[claim.kind] and not (minor and claim.foe_terms is None)
-            if not (by_itself or (finding.blames and finding.blames[0].is_own)):
-                probe.findings.remove(finding)
-            twins = [one for one in probe.findings if one.culprits[:1] == finding.culprits[:1] != []]
-            for twin in sorted(twins, key=lambda one: one.kind != "dominant")[1:]:
-                probe.findings.remove(twin)
+        if claim.kind == "blind spot":
+            probe.blind_spots.append(finding)
+        else:
+            self._admit(finding)
+
+    def _admit(self, finding: Finding) -> None:
+        """Of findings with one first culprit, one is kept: a dominant one, or else the worst."""
+        findings = self.probe.findings
+        findings.append(finding)
+        twins = [one for one in findings if one.culprits[:1] == finding.culprits[:1] != []]
+        twins.sort(key=lambda one: (one.kind == "dominant", one.severity()))
+        for twin in twins[:-1]:
+            twins[-1].added = max(twins[-1].added, twin.added)
+            findings.remove(twin)

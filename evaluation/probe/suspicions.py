@@ -5,25 +5,27 @@ from dataclasses import replace
 
 import numpy as np
 
+from warenv.core.design import Design
 from warenv.evaluation.armies import ANY, Terms
 from warenv.evaluation.balance.survey import Survey, by_pair
 from warenv.evaluation.probe.claims import Claim
 from warenv.evaluation.probe.ground import Ground, Mixture, Strategy
 from warenv.evaluation.probe.metagame import Metagame
 
-_DRAWN = 32
+_DRAWN, _TRIES = 32, 6
 MOST_UNITS = 24
 """Of all the units that an equilibrium leaves out, this many are tried: those that did worst in the survey."""
 
 
-def drawn(ground: Ground, terms: Terms = ANY, tries: int = 6) -> Mixture:
+def drawn(ground: Ground, terms: Terms = ANY, dearest: bool = True) -> Mixture:
     """Each is the dearest of some tries, since an army that leaves points unspent says nothing of its units."""
+    tries = _TRIES if dearest and (first := ground.recruiter().draw(terms)) and ground.system.design.cost(first) else 1
     draws = ([ground.recruiter().draw(terms) for _ in range(tries)] for _ in range(_DRAWN))
     armies = [max(filter(None, some), key=ground.system.design.cost) for some in draws if any(some)]
     return {Strategy(army, ground.general.name): armies.count(army) / len(armies) for army in armies}
 
 
-def _of_the_game(ground: Ground, mixture: Mixture, terms: Terms | None, given: tuple[str, ...]) -> Iterator[Claim]:
+def of_the_game(ground: Ground, mixture: Mixture, terms: Terms | None, given: tuple[str, ...]) -> Iterator[Claim]:
     yield Claim("stalling", "", mixture, mixture, terms, terms, given=given)
     yield Claim("first strike", "", mixture, mixture, terms, terms, given=given)
     if (defender := ground.system.design.defender) is not None:
@@ -47,11 +49,11 @@ def from_equilibrium(game: Metagame, effort: float) -> list[Claim]:
             for terms, reply in game.replies(list(wanted), effort).items()
             for key in [wanted[terms]]
         ),
-        *_of_the_game(ground, game.mixture, game.terms, given),
+        *of_the_game(ground, game.mixture, game.terms, given),
     ]
 
 
-def _holders_scores(survey: Survey) -> dict[str, float]:
+def holders_scores(survey: Survey) -> dict[str, float]:
     """Of the armies that had each unit or faction, against those that did not; drawn towards even where few did."""
     has, scores = survey.exposures() > 0, by_pair(survey.outcomes.red_scores) - 0.5
     lead = has[:, 0].astype(float) - has[:, 1]
@@ -60,21 +62,22 @@ def _holders_scores(survey: Survey) -> dict[str, float]:
     return {key: mean for (key, part), mean in zip(parts, means, strict=True) if part.kind in ("unit", "faction")}
 
 
-def from_survey(ground: Ground, survey: Survey, edited: set[str]) -> list[Claim]:
+def only_work(design: Design, work: str) -> Terms:
+    return Terms(work, frozenset(key for key, part in design.parts.items() if part.kind == "work") - {work})
+
+
+def from_survey(ground: Ground, survey: Survey) -> list[Claim]:
     """Faults that ordinary armies meet, even if the best armies have a still better trick."""
     design, everyone = ground.system.design, drawn(ground)
-    claims = list(_of_the_game(ground, everyone, None, ()))
+    claims = list(of_the_game(ground, everyone, None, ()))
     if own := design.own_armies():
         seat = design.defender or 0
         first, second = ({Strategy(own[side], ground.general.name): 1.0} for side in (seat, 1 - seat))
         claims += [replace(claim, heroes=first, foes=second, seat=seat) for claim in claims]
-    holders = _holders_scores(survey)
-    for key in sorted(holders, key=lambda key: holders[key] + 0.1 * (key in edited), reverse=True)[:5]:
+    holders = holders_scores(survey)
+    for key in sorted(holders, key=holders.__getitem__, reverse=True)[:5]:
         if holders[key] > 0.55:
             claims.append(Claim("lopsided", key, drawn(ground, Terms(key)), drawn(ground, ANY.banning(key))))
-    for key in sorted(edited & holders.keys(), key=holders.__getitem__)[:2]:
-        if holders[key] < 0.45:
-            claims.append(Claim("useless", key, drawn(ground, ANY.banning(key)), drawn(ground, Terms(key))))
     if design.defender is not None:
         seat, red = design.defender, survey.outcomes.red_scores
         defenders = np.array([pair[seat ^ swapped].faction for pair in survey.pairs for swapped in (0, 1)])
@@ -82,17 +85,16 @@ def from_survey(ground: Ground, survey: Survey, edited: set[str]) -> list[Claim]
         best = max(held, key=held.__getitem__)
         claims.append(Claim("fortress", best, drawn(ground, Terms(best)), everyone, seat=seat))
         for key in (key for key, part in design.parts.items() if part.kind == "work"):
-            others = frozenset(other for other, part in design.parts.items() if part.kind == "work") - {key}
-            claims.append(Claim("fortress", key, drawn(ground, Terms(key, others)), everyone, seat=seat))
-    return [replace(claim, if_own=claim.subject in edited - {""}) for claim in claims if claim.heroes and claim.foes]
+            claims.append(Claim("fortress", key, drawn(ground, only_work(design, key)), everyone, seat=seat))
+    return [claim for claim in claims if claim.heroes and claim.foes]
 
 
-def useless_parts(game: Metagame, survey: Survey, edited: set[str], effort: float) -> list[Claim]:
-    """The units that an equilibrium leaves out, and the factions too if the file has edited them."""
-    ground, holders = game.ground, _holders_scores(survey)
+def useless_parts(game: Metagame, survey: Survey, effort: float) -> list[Claim]:
+    """The units that an equilibrium leaves out."""
+    ground, holders = game.ground, holders_scores(survey)
     fielded = {key for one in game.mixture for key in (one.army.faction, *one.army.units)} | game.terms.bans
     units = {key for key, part in ground.system.design.parts.items() if part.kind == "unit"}
-    left_out = [key for key in holders if key in units | edited and key not in fielded]
+    left_out = [key for key in holders if key in units and key not in fielded]
     wanted = [Terms(key, game.terms.bans) for key in sorted(left_out, key=holders.__getitem__)[:MOST_UNITS]]
     return [
         Claim("useless", terms.needs, game.mixture, {reply: 1}, game.terms, terms, given=tuple(sorted(game.terms.bans)))

@@ -57,7 +57,7 @@ def faction_gauges(ground: Ground, targets: Targets, battles: float) -> list[Gau
     ground.next_battle += fields
     tournament = Tournament(system, ground.referee.play(matches))
     factions = {part.line[-1]: key for key, part in system.design.parts.items() if part.kind == "faction"}
-    armies = {name: drawn(ground, Terms(key), tries=1) for name, key in factions.items()}
+    armies = {name: drawn(ground, Terms(key), dearest=False) for name, key in factions.items()}
     has = {name: _exposure(ground, mixture) for name, mixture in armies.items()}
     gauges = [
         Gauge(f"{a} against {b}", _score_of(row), 1 - widest, widest, has[a] - has[b])
