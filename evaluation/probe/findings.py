@@ -116,7 +116,7 @@ def _sentence(design: Design, claim: Claim, figure: Estimate, general: str) -> s
     sentences: dict[Kind, str] = {
         "dominant": f"no army can do without {name}: {heroes} scores {share} against the best that does, {foes}",
         "lopsided": f"it pays too well to field {name}: {heroes} can score {share} with it against {foes}",
-        "fortress": f"the defender holds a fortress: {name and f'with {name}, '}{heroes} can score {share} against {foes}",
+        "fortress": f"it is a fortress: {name and f'with {name}, '}{heroes} can defend at {share} against {foes}",
         "stalling": f"{share} of the battles run out of time, between {heroes} and {foes}",
         "first strike": f"the side that moves first scores {share}, between {heroes} and {foes}",
         "useless": f"it never pays to field {name}: the best such army, {foes}, scores {share}"

@@ -50,6 +50,8 @@ def _add_match(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--red", default="tactician", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
     parser.add_argument("--blue", default="tactician", metavar="G", help="the same for blue")
     _add_battles(parser, "default: %(default)s")
+    parser.add_argument("--replay", type=Path, metavar="FILE", help="also write the first battle as a replay")
+    _add_overwrite(parser)
 
 
 def _add_rank(parser: argparse.ArgumentParser) -> None:
@@ -92,7 +94,7 @@ def _add_tune(parser: argparse.ArgumentParser) -> None:
     """Find the fewest and smallest edits that balance the rules, and write them as a rules file."""
     _add_study(parser, "default: 10")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the new rules file")
-    parser.add_argument("--overwrite", action="store_true", help="replace a file that is already there")
+    _add_overwrite(parser)
     parser.add_argument("--targets", type=Path, metavar="FILE", help="a TOML file of what to aim at")
     locks = "leave this alone, such as units.fighter or 'units.*.speed'; repeat for several"
     parser.add_argument("--lock", action="append", default=[], metavar="LINE", help=locks)
@@ -127,6 +129,64 @@ def _add_demo(parser: argparse.ArgumentParser) -> None:
     _add_precision(parser)
 
 
+def _add_export(parser: argparse.ArgumentParser) -> None:
+    """Write a trained general as one ONNX file."""
+    parser.add_argument("general", metavar="G", help="recruit, veteran, or the path of a saved one")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE.onnx")
+    _add_character(parser)
+    _add_overwrite(parser)
+    _add_json(parser)
+
+
+def _add_advise(parser: argparse.ArgumentParser) -> None:
+    """Give a general's orders for the position in a scenario or a saved battle."""
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--general", default="veteran", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
+    _add_character(parser)
+    _add_rules(parser)
+    _add_seed(parser)
+    _add_json(parser)
+
+
+def _add_table(parser: argparse.ArgumentParser) -> None:
+    """Serve the browser table, and its API, on this machine."""
+    parser.add_argument("files", nargs="*", metavar="FILE", help="scenarios and saved battles to offer as well")
+    _add_rules(parser)
+    parser.add_argument("--general", action="append", default=[], metavar="G", help="offer this saved general too")
+    parser.add_argument("--port", type=_number(int, 0, 65535), default=8765, help="0 for any (default: %(default)s)")
+    parser.add_argument("--dir", type=Path, metavar="DIR", help="where battles are kept (default: your data folder)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open the page")
+
+
+def _add_replay(parser: argparse.ArgumentParser) -> None:
+    """Open a replay in the browser, or write it as a page or a GIF."""
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="a .html or .gif file")
+    _add_overwrite(parser)
+    _add_json(parser)
+
+
+def _add_import(parser: argparse.ArgumentParser) -> None:
+    """Turn a spreadsheet or 5e monsters into a rules file, or a Tiled map into a scenario."""
+
+
+def _add_character(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--difficulty", type=str.lower, choices=("easy", "normal", "hard"), help="default: hard")
+    parser.add_argument("--temperament", type=str.lower, choices=("aggressive", "cautious", "cunning"))
+
+
+def _add_overwrite(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--overwrite", action="store_true", help="replace a file that is already there")
+
+
+def _add_rules(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rules", help="a preset or a rules file, in place of the scenario's own")
+
+
+def _add_seed(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=_number(int, 0, limits.MAX_SEED), default=0, help="default: %(default)s")
+
+
 def _add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
@@ -134,8 +194,8 @@ def _add_json(parser: argparse.ArgumentParser) -> None:
 def _add_scenario(parser: argparse.ArgumentParser, name: str = "scenario") -> None:
     scenarios = "skirmish (the default), defence, war, or a file's path"
     parser.add_argument(name, nargs="?", const="skirmish", default="skirmish", metavar="SCENARIO", help=scenarios)
-    parser.add_argument("--rules", help="a preset or a rules file, in place of the scenario's own")
-    parser.add_argument("--seed", type=_number(int, 0, limits.MAX_SEED), default=0, help="default: %(default)s")
+    _add_rules(parser)
+    _add_seed(parser)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     threads = _number(int, 1, limits.MAX_THREADS)
     parser.add_argument("--threads", type=threads, default=cores, metavar="N", help="default: one a core")
@@ -164,6 +224,11 @@ _COMMANDS = {
     "balance": _add_balance,
     "probe": _add_probe,
     "tune": _add_tune,
+    "export": _add_export,
+    "advise": _add_advise,
+    "table": _add_table,
+    "replay": _add_replay,
+    "import": _add_import,
 }
 
 

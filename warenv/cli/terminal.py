@@ -15,6 +15,7 @@ from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Column, Table
 
+from warenv.core.errors import InputError
 from warenv.core.files import blame, make_writable
 from warenv.evaluation.intervals import Estimate
 from warenv.evaluation.match import Match, Outcomes
@@ -76,6 +77,13 @@ def play_with_progress(matches: Sequence[Match], arguments: Namespace) -> list[O
 
 def missing_for_training() -> str | None:
     return next((name for name in ("torch", "stable_baselines3", "tensorboard") if not find_spec(name)), None)
+
+
+def check_free(out: Path, overwrite: bool) -> None:
+    if out.is_dir():
+        raise InputError(f"{out}: this is a folder; give the name of a file")
+    if out.exists() and not overwrite:
+        raise InputError(f"{out} already exists; choose another name, or give --overwrite")
 
 
 def make_folder(folder: Path) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from warenv.agents import load_general
 from warenv.cli.probe import finish, lines_of
-from warenv.cli.terminal import make_folder, referee_with_progress, show, table
+from warenv.cli.terminal import check_free, make_folder, referee_with_progress, show, table
 from warenv.core.errors import InputError
 from warenv.core.files import write_atomically
 from warenv.core.system import System
@@ -100,8 +100,7 @@ def _base(system: System, arguments: Namespace) -> str:
         raise InputError(
             f"--out: {out} is {'a folder' if out.is_dir() else 'among the rules to be tuned'}; name a new file"
         )
-    if out.exists() and not arguments.overwrite:
-        raise InputError(f"{out} already exists; choose another --out, or give --overwrite")
+    check_free(out, arguments.overwrite)
     make_folder(out.parent)
     if str(files[-1]) != system.rules_name:
         return system.rules_name

@@ -11,12 +11,28 @@ from warenv.core.records import I16, I64, Array, Record, record, scratch
 
 _WORD = 0xFFFFFFFF
 MAX_FIXED_ROLLS = 32
+MAX_CALLED_ROLLS = 64
+
+
+@record
+class Wanted(Record):
+    """A roll that nobody has called. Of two d20 the higher counts if `edge` is 1, and the lower if it is -1."""
+
+    count: int
+    sides: int
+    edge: int
 
 
 @record
 class Dice(Record):
+    """While it is listening, each roll takes the next result that a table has called, or with 0 is left to chance."""
+
     words: Annotated[Array[I64], 4]
     fixed_left: int
+    listening: bool
+    called_left: int
+    wanted: Wanted
+    called: Annotated[Array[int], MAX_CALLED_ROLLS]
     fixed: Annotated[Array[I16], MAX_FIXED_ROLLS]
 
 
@@ -51,7 +67,7 @@ def seed_dice(dice: Dice, seed: int, number: int, stream: int) -> None:
     words[3] = stream & _WORD
     for step in range(8):
         words[step & 3] = scramble(words[step & 3] + words[(step + 3) & 3] + 0x9E3779B9)
-    dice.fixed_left = 0
+    dice.fixed_left, dice.listening = 0, False
 
 
 @rule
@@ -69,7 +85,7 @@ def below(dice: Dice, limit: int) -> int:
 
 
 @rule
-def roll_die(dice: Dice, sides: int) -> int:
+def _face(dice: Dice, sides: int) -> int:
     if dice.fixed_left > 0:
         dice.fixed_left -= 1
         return dice.fixed[dice.fixed_left]
@@ -77,11 +93,29 @@ def roll_die(dice: Dice, sides: int) -> int:
 
 
 @rule
+def _hear(dice: Dice, count: int, sides: int, edge: int) -> int:
+    """The result that was called for this roll, or 0. The first roll past those called ends the listening."""
+    if count == 0 or sides == 1:
+        return 0
+    if dice.called_left > 0:
+        dice.called_left -= 1
+        return dice.called[dice.called_left]
+    dice.listening = False
+    dice.wanted.count, dice.wanted.sides, dice.wanted.edge = count, sides, edge
+    return 0
+
+
+@rule
 def roll_dice(dice: Dice, count: int, sides: int) -> int:
-    total = 0
-    for _ in range(count):
-        total += roll_die(dice, sides)
+    total = _hear(dice, count, sides, 0) if dice.listening else 0
+    for _ in range(0 if total else count):
+        total += _face(dice, sides)
     return total
+
+
+@rule
+def roll_die(dice: Dice, sides: int) -> int:
+    return roll_dice(dice, 1, sides)
 
 
 @rule
@@ -92,10 +126,13 @@ def roll(dice: Dice, what: Roll) -> int:
 @rule
 def roll_d20(dice: Dice, edge: int) -> int:
     """A d20, with advantage when `edge` is 1 and disadvantage when it is -1."""
-    first = roll_die(dice, 20)
+    called = _hear(dice, 1 + (edge != 0), 20, edge) if dice.listening else 0
+    if called:
+        return called
+    first = _face(dice, 20)
     if edge == 0:
         return first
-    second = roll_die(dice, 20)
+    second = _face(dice, 20)
     return max(first, second) if edge > 0 else min(first, second)
 
 

@@ -10,7 +10,7 @@ from warenv.core.battles import whole_lines
 from warenv.core.dice import Dice
 from warenv.core.errors import InputError
 from warenv.core.files import Place, Source, Table, blame, complaint, read_json, write_atomically
-from warenv.core.forms import Form, Listed, Named, Omitted, Within, as_table, entry, read_key
+from warenv.core.forms import Form, Listed, Named, Omitted, Within, as_table, entry, omitted, read_key
 from warenv.core.limits import MAX_DIE_SIDES, MAX_SEED
 from warenv.core.names import shown
 from warenv.core.records import Bytes, field_types
@@ -25,7 +25,7 @@ DICE = Form(
     {
         "words": Listed(Within(0, 2**32 - 1), 4),
         "fixed": Listed(Within(1, MAX_DIE_SIDES), "fixed_left"),
-        "fixed_left": Omitted.DERIVED,
+        **omitted(Omitted.DERIVED, "fixed_left listening called_left wanted called"),
     },
 )
 _FAMILY = Named("family", FAMILIES)

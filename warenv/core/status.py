@@ -14,6 +14,12 @@ MAX_LEGAL_ORDERS = 1024
 PASS = 0
 """In every system, action 0 declines or finishes what is on offer, and is legal whenever an agent is to act."""
 
+OMNISCIENT = -1
+"""Stands for an agent, to observe everything, secrets too."""
+
+TO_ACT = -2
+"""Stands for whichever agent is to act in each battle."""
+
 
 class Result(IntEnum):
     ONGOING = 0
@@ -36,6 +42,8 @@ class Status(Record):
     result: int
     agent: int
     side: int
+    actor: int  # the piece that the next order is for, or -1 if it is for the agent as a whole
+    clock: int  # counts the agents' turns
     steps: int
     last_action: int
     round: int

@@ -12,13 +12,7 @@ from warenv.core.files import Table
 from warenv.core.records import Bytes, Floats, Ints, Masks
 from warenv.core.scene import Scene
 from warenv.core.scoring import Wiring
-from warenv.core.status import draw_random_orders, fill_masks
-
-OMNISCIENT = -1
-"""Stands for an agent, to observe everything, secrets too."""
-
-TO_ACT = -2
-"""Stands for whichever agent is to act in each battle."""
+from warenv.core.status import TO_ACT, draw_random_orders, fill_masks
 
 
 @dataclass(frozen=True)
@@ -164,8 +158,11 @@ class System(ABC):
         """
 
     @abstractmethod
-    def imagine(self, memory: Bytes, rows: Ints, trial: int) -> None:
-        """Turn copies into battles as the side to act may imagine them: with this trial's dice, and no secrets."""
+    def imagine(self, memory: Bytes, rows: Ints, trial: int, steady: bool = True) -> None:
+        """Turn copies into battles as the side to act may imagine them: with this trial's dice, and no secrets.
+
+        In a `steady` copy a system may put results near the mean in place of rolls.
+        """
 
     @abstractmethod
     def order_text(self, battle: Bytes, action: int) -> str:

@@ -10,7 +10,8 @@ from warenv.core.battles import Battles
 from warenv.core.names import resolve
 from warenv.core.records import Ints, Masks
 from warenv.core.scoring import FEATURE_LIMIT
-from warenv.core.system import TO_ACT, System
+from warenv.core.status import TO_ACT
+from warenv.core.system import System
 
 Observation = dict[str, NDArray[Any]]
 

@@ -13,8 +13,8 @@ from warenv.core.limits import MAX_SEED
 from warenv.core.names import resolve
 from warenv.core.records import Bytes, Floats, Masks
 from warenv.core.saved_battles import SavedBattle, check_same_setup, read_battle, write_battle
-from warenv.core.status import RED_REWARDS, fill_masks, is_listed
-from warenv.core.system import OMNISCIENT, System
+from warenv.core.status import OMNISCIENT, RED_REWARDS, fill_masks, is_listed
+from warenv.core.system import System
 from warenv.envs.observer import Observer
 from warenv.envs.shaping import Shaper, Shaping
 from warenv.render.ansi import to_ansi

@@ -9,7 +9,7 @@ from typing import Annotated
 from warenv.core.bits import lowest_bit
 from warenv.core.jit import inner_rule, kernel, rule
 from warenv.core.records import I16, U8, Array, Bytes, Ints, Record, clear, record, scratch, viewer
-from warenv.core.system import OMNISCIENT, TO_ACT
+from warenv.core.status import OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
 from warenv.systems.war_scene.planes import (
     FIRST_MARK,

@@ -3,7 +3,7 @@
 from warenv.core.dice import mean_roll
 from warenv.core.jit import inner_rule, kernel, rule
 from warenv.core.records import U8, Bytes, Ints, Record, clear, field_types, record, viewer
-from warenv.core.system import OMNISCIENT, TO_ACT
+from warenv.core.status import OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, first_battalion, slot_of
 from warenv.systems.war_scene.play.board import as_seen
 from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus

@@ -5,10 +5,19 @@ from typing import Annotated
 from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
 from warenv.core.records import U8, Array, Record, record, viewer
 from warenv.systems.war_scene.rulebook import Army, Rulebook, Stats
-from warenv.systems.war_scene.state import MAX_OBJECTIVES, Area, Point
+from warenv.systems.war_scene.state import MAX_OBJECTIVES, MAX_PREP_TIME, Area, Point
 
 DRAWN = -1
 """Stands for whatever the seed, or the default deployment, is to choose."""
+
+CONDITION_COUNT = 8
+
+
+@record
+class Work(Record):
+    kind: int
+    owner: int
+    at: Point
 
 
 @record
@@ -24,6 +33,9 @@ class Muster(Record):
     host: int
     buff: int
     commander: Stats
+    initiative: int
+    hp: Annotated[Array[int], MAX_UNITS]
+    conditions: Annotated[Array[U8], MAX_UNITS * CONDITION_COUNT]  # the rounds that each lasts, unit by unit
 
 
 @record
@@ -37,7 +49,14 @@ class Setup(Record):
     event_limit: int
     round_limit: int
     defender: int
-    prep_time: int
+    first_round: int
+    first_turn: int
+    prep_time: int  # with what the listed works cost
+    prep_left: int
+    work_count: int
+    works: Annotated[Array[Work], MAX_PREP_TIME]
+    condition_amounts: Annotated[Array[int], CONDITION_COUNT]
+    has_wounds: bool  # or conditions
     deploy: bool
     extra_hp: int
     difficult_squares: int  # how many to scatter, on average

@@ -167,7 +167,7 @@ class Battalion(Record):
     hp: int
     starting_hp: int
     initiative_bonus: int
-    initiative: int
+    initiative: int  # 0 until it is rolled
     turn_place: int
     feature_uses: int
     traps: int
@@ -211,11 +211,11 @@ class Reach(Record):
 
 @record
 class Battle(Status):
+    """Its clock counts the turns of fallen battalions too. Its actor is the active unit, or one that interrupts."""
+
     phase: int
-    clock: int  # counts battalion turns, those of fallen battalions too
     turn: int  # the battalion whose turn it is
     active: int  # the unit whose turn it is
-    actor: int  # the unit that the next order is for: the active one, or one that interrupts it
     subject: int  # the trap, or the thing to build, that the next order is about
     target: int  # the challenged host, or the passenger of a teleport
     trap_window: int
@@ -245,6 +245,8 @@ class Battle(Status):
     end_event: int
     event_limit: int
     round_limit: int
+    first_round: int
+    first_turn: int  # a battalion, or NOBODY to leave it to initiative
     defender: int
     prep_left: int
     deploys_first: int  # a side, or NOBODY when there are no deployment orders

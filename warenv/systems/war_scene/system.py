@@ -15,13 +15,14 @@ from warenv.core.records import Bytes, Floats, Ints, dtype_of, field_names
 from warenv.core.scene import Scene
 from warenv.core.schema import validate
 from warenv.core.scoring import Wiring
-from warenv.core.status import MAX_LEGAL_ORDERS, SIDES
-from warenv.core.system import TO_ACT, Document, Shown, System
+from warenv.core.status import MAX_LEGAL_ORDERS, SIDES, TO_ACT
+from warenv.core.system import Document, Shown, System
 from warenv.systems.war_scene.actions import MIN_SLOTS, Order
 from warenv.systems.war_scene.batch_step import step_batch
 from warenv.systems.war_scene.drawing import draw
 from warenv.systems.war_scene.engine import give_orders, raise_armies
-from warenv.systems.war_scene.files.encode_scenario import commander_of, encode_scenario, piece_counts, seating
+from warenv.systems.war_scene.files.encode_scenario import commander_of, encode_scenario, piece_counts
+from warenv.systems.war_scene.files.encode_situation import check_situation
 from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, apply_changes
 from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile
 from warenv.systems.war_scene.files.variety import draw_options, draw_scenario, move_stats
@@ -73,8 +74,8 @@ class WarScene(System):
             self.battle_bytes = encode_scenario(scenario, rules, setup, keep_log)
         self.rules_hash = hashlib.sha256(rules.model_dump_json().encode()).hexdigest()[:16]
         self.factions = tuple(rules.factions)
-        self.sides = tuple(SIDES.index(scenario.battalions[number].side) for number in seating(scenario))
-        self.agents = tuple(f"{SIDES[side]}_{self.sides[:seat].count(side)}" for seat, side in enumerate(self.sides))
+        self.sides = tuple(SIDES.index(scenario.battalions[number].side) for number in scenario.seating)
+        self.agents = scenario.agents
         red, blue, blockades = piece_counts(scenario, rules)
         slots = max(max(red, blue) + blockades, MIN_SLOTS)
         self.action_count = Order.ATTACK + 2 * slots
@@ -86,7 +87,10 @@ class WarScene(System):
         layers = cls.check_rules(rules)
         with blame(scenario.name):
             checked = validate(ScenarioFile, scenario.table)
-        return cls(checked, layers[-1], layers[-2:][0], (scenario.name, rules[-1].name), keep_log)
+        system = cls(checked, layers[-1], layers[-2:][0], (scenario.name, rules[-1].name), keep_log)
+        with blame(scenario.name):
+            check_situation(checked, system.setup, system.battle_bytes)
+        return system
 
     @classmethod
     def check_rules(cls, rules: list[Document]) -> list[RulesFile]:
@@ -106,9 +110,12 @@ class WarScene(System):
         self, scenario: ScenarioFile | None = None, rules: RulesFile | None = None, keep_log: bool = False
     ) -> Self:
         names = self.scenario_name, self.rules_name
-        return type(self)(
+        system = type(self)(
             scenario or self.scenario, rules or self.rules, self.base_rules, names, keep_log or self.keep_log
         )
+        for seat in range(len(self.sides) * (system.sides == self.sides)):
+            setup_at(system.setup, 0).battalions[seat].draw = setup_at(self.setup, 0).battalions[seat].draw
+        return system
 
     def _recast(self, battalions: list[BattalionTable], draws: list[int]) -> Self:
         """The scenario with other battalions, given in the order of the agents."""
@@ -192,8 +199,8 @@ class WarScene(System):
             mind = _STYLES[self.yardstick], general.layers, general.new_work()
         follow_general(memory, rows, *mind, orders, summaries, scores, _NO_LISTS if actions is None else actions)
 
-    def imagine(self, memory: Bytes, rows: Ints, trial: int) -> None:
-        imagine_battles(memory, rows, trial)
+    def imagine(self, memory: Bytes, rows: Ints, trial: int, steady: bool = True) -> None:
+        imagine_battles(memory, rows, trial, steady)
 
     def _words(self, battle: Bytes) -> Words:
         return Words(self.rules, self._commanders, self.agents, battle_at(battle, 0))
@@ -212,7 +219,7 @@ class WarScene(System):
 
     @cached_property
     def _commanders(self) -> list[CommanderTable]:
-        return [commander_of(self.scenario.battalions[number], self.rules) for number in seating(self.scenario)]
+        return [commander_of(self.scenario.battalions[number], self.rules) for number in self.scenario.seating]
 
     def documents(self) -> tuple[Table, Table]:
         return spelt_out(self.scenario), spelt_out(self.rules)

@@ -12,7 +12,7 @@ import warenv
 from tests.systems.war_scene.saving.samples import STORED, melee_positions
 from warenv.core.battles import Battles
 from warenv.core.limits import MAX_FILE_BYTES
-from warenv.core.system import TO_ACT
+from warenv.core.status import TO_ACT
 from warenv.systems.catalogue import check_file
 from warenv.systems.war_scene.state import Phase, Place, TrapState, TrapWindow, battle_at
 

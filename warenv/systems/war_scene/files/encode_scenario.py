@@ -11,6 +11,7 @@ from warenv.core.names import resolve
 from warenv.core.schema import Count, validate
 from warenv.core.status import SIDES
 from warenv.systems.war_scene.files.encode_rules import encode_rules, encode_stats
+from warenv.systems.war_scene.files.encode_situation import budget_of, encode_situation
 from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, CommanderTable, RulesFile, apply_changes
 from warenv.systems.war_scene.files.scenario_file import TERRAIN_SIGNS, BattalionTable, ScenarioFile
 from warenv.systems.war_scene.play.armies import ArmyFault, army_fault
@@ -25,11 +26,6 @@ class SeatedCommander(CommanderTable):
     host: Count | None = None
 
 
-def seating(scenario: ScenarioFile) -> list[int]:
-    """The scenario's battalions in the order of their agents: red's, then blue's."""
-    return sorted(range(len(scenario.battalions)), key=lambda number: SIDES.index(scenario.battalions[number].side))
-
-
 def commander_of(table: BattalionTable, rules: RulesFile) -> SeatedCommander:
     """The rules' commander, with what this battalion changes."""
     stats = apply_changes(rules.commander.model_dump(exclude_unset=True), table.commander or {})
@@ -41,21 +37,21 @@ def piece_counts(scenario: ScenarioFile, rules: RulesFile) -> tuple[int, int, in
     pieces: Counter[str] = Counter()
     for battalion in scenario.battalions:
         pieces[battalion.side] += battalion.count + (battalion.commander is not None)
-    return pieces["red"], pieces["blue"], scenario.prep_time // rules.blockade.cost
+    return pieces["red"], pieces["blue"], budget_of(scenario, rules) // rules.blockade.cost
 
 
 def encode_scenario(scenario: ScenarioFile, rules: RulesFile, setup: Setup, keep_log: bool) -> int:
     """Fill `setup`, and return the bytes that one of its battles takes."""
     encode_rules(rules, setup.rules)
-    setup.round_limit, setup.prep_time = scenario.round_limit, scenario.prep_time
-    setup.deploy, setup.extra_hp = scenario.deploy, scenario.extra_hp
+    setup.round_limit, setup.extra_hp = scenario.round_limit, scenario.extra_hp
     setup.defender = SIDES.index(scenario.defender) if scenario.defender else NOBODY
     _encode_map(scenario, setup)
     setup.battalion_count = len(scenario.battalions)
-    for seat, number in enumerate(seating(scenario)):
+    for seat, number in enumerate(scenario.seating):
         setup.battalions[seat].draw = seat
         with blame(f"battalions[{number}]", "."):
             _encode_battalion(scenario.battalions[number], rules, setup.rules, setup.battalions[seat])
+    encode_situation(scenario, rules, setup)
 
     def first_after(end: int, before: type[ctypes.Structure], after: type[ctypes.Structure]) -> int:
         return -(-end * ctypes.sizeof(before) // ctypes.sizeof(after))

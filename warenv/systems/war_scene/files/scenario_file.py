@@ -10,6 +10,7 @@ from warenv.core.names import shown
 from warenv.core.schema import Count, Name, Number, Section, Whole, at_most, one_of
 from warenv.core.status import SIDES
 from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, Rounds
+from warenv.systems.war_scene.play.situation import Condition
 from warenv.systems.war_scene.state import MAX_OBJECTIVES, MAX_PREP_TIME, Terrain
 
 TERRAIN_SIGNS = {".": Terrain.OPEN, "~": Terrain.DIFFICULT, "#": Terrain.IMPASSABLE}
@@ -26,6 +27,17 @@ def _lines(value: Any) -> Any:
     return value.strip().splitlines() if isinstance(value, str) else value
 
 
+def _conditions(value: Any) -> Any:
+    """From "stunned, raging 3", or a list of such, to the rounds that each lasts."""
+    if isinstance(value, dict):
+        return value
+    found = {}
+    for text in ",".join(map(str, value if isinstance(value, list) else [value])).split(","):
+        if parts := text.split():
+            found[parts[0]] = " ".join(parts[1:]) or 1
+    return found
+
+
 def _commander(value: Any) -> Any:
     if not isinstance(value, bool | dict | None):
         raise InputError(f"should be true, false or a table of stats, not {shown(value)}")
@@ -36,6 +48,13 @@ Side = Annotated[str, one_of("side", *SIDES)]
 Coordinates = Annotated[tuple[Count, Count], BeforeValidator(_two_numbers)]
 Length = Annotated[Whole, Field(ge=1), at_most(MAX_MAP_SIDE, "squares a side")]
 Rows = Annotated[list[str], at_most(MAX_MAP_SIDE, "squares a side"), BeforeValidator(_lines)]
+Conditions = Annotated[
+    dict[
+        Annotated[str, one_of("condition", *(one.name.lower() for one in Condition))],
+        Annotated[Whole, Field(ge=1), at_most(255, "rounds")],
+    ],
+    BeforeValidator(_conditions),
+]
 Share = Annotated[Number, Field(ge=0, le=0.4)]
 
 
@@ -77,6 +96,9 @@ class BattalionTable(Section):
     size: Annotated[Whole, Field(ge=1), at_most(MAX_UNITS, "units a battalion")] | None = None
     at: Annotated[list[Coordinates], at_most(MAX_UNITS, "units a battalion")] | None = None
     commander: Annotated[dict[str, Any] | None, BeforeValidator(_commander)] = Field(default_factory=dict)
+    initiative: Annotated[Whole, Field(ge=1, le=100)] | None = None
+    hp: Annotated[list[Count], at_most(MAX_UNITS, "units a battalion")] | None = None
+    conditions: Annotated[list[Conditions], at_most(MAX_UNITS, "units a battalion")] | None = None
 
     @model_validator(mode="after")
     def _counts_agree(self) -> Self:
@@ -86,6 +108,9 @@ class BattalionTable(Section):
             raise InputError(f"`size` is {self.size}, but `units` lists {len(self.units)}")
         if self.at is not None and len(self.at) != self.count:
             raise InputError(f"`at` needs a square for each of the {self.count} units, and has {len(self.at)}")
+        for key, entries in (("hp", self.hp), ("conditions", self.conditions)):
+            if entries is not None and len(entries) != (count := len(self.units or ())):
+                raise InputError(f"`{key}` needs an entry for each of the {count} in `units`, and has {len(entries)}")
         return self
 
     @property
@@ -93,10 +118,17 @@ class BattalionTable(Section):
         return len(self.units or ()) or self.size or len(self.at or ()) or DEFAULT_SIZE
 
 
+class WorkTable(Section):
+    kind: Name
+    at: Coordinates
+
+
 class ScenarioFile(Section):
     read_first = ("system", "rules")
 
     round_limit: Rounds = 40
+    round: Rounds | None = None
+    turn: Name | None = None
     defender: Side | None = None
     prep_time: Annotated[Count, at_most(MAX_PREP_TIME, "for preparation time")] = 0
     deploy: bool = False
@@ -104,14 +136,28 @@ class ScenarioFile(Section):
     objectives: Annotated[list[Coordinates], at_most(MAX_OBJECTIVES, "objectives")] = Field(default_factory=list)
     map: MapTable
     battalions: Annotated[list[BattalionTable], at_most(MAX_BATTALIONS, "battalions")]
+    works: Annotated[list[WorkTable], at_most(MAX_PREP_TIME, "works")] = Field(default_factory=list)
+
+    @property
+    def seating(self) -> list[int]:
+        """The battalions in the order of their agents: red's, then blue's."""
+        return sorted(range(len(self.battalions)), key=lambda number: SIDES.index(self.battalions[number].side))
+
+    @property
+    def agents(self) -> tuple[str, ...]:
+        sides = [self.battalions[number].side for number in self.seating]
+        return tuple(f"{side}_{sides[:seat].count(side)}" for seat, side in enumerate(sides))
 
     @model_validator(mode="after")
     def _is_a_battle(self) -> Self:
         for side in SIDES:
             if all(battalion.side != side for battalion in self.battalions):
                 raise InputError(f"battalions: {side} has no battalion")
-        if self.prep_time and not self.defender:
-            raise InputError("prep_time: only a defender prepares; name one with `defender`")
+        for key in ("prep_time", "works"):
+            if getattr(self, key) and not self.defender:
+                raise InputError(f"{key}: only a defender prepares; name one with `defender`")
+        if (self.round or 1) > self.round_limit:
+            raise InputError(f"round: {self.round} is past the `round_limit` of {self.round_limit}")
         return self
 
     @model_validator(mode="after")
@@ -122,7 +168,10 @@ class ScenarioFile(Section):
             for number, battalion in enumerate(self.battalions)
             for place, square in enumerate(battalion.at or ())
         ]
-        for group in (starts, [(f"objectives[{place}]", square) for place, square in enumerate(self.objectives)]):
+        objectives = [(f"objectives[{place}]", square) for place, square in enumerate(self.objectives)]
+        works = [(f"works[{place}].at", work.at) for place, work in enumerate(self.works)]
+        blockades = [entry for entry, work in zip(works, self.works, strict=True) if work.kind == "blockade"]
+        for group in (starts + blockades, objectives + blockades, works):
             taken: dict[tuple[int, int], str] = {}
             for place, (x, y) in group:
                 if x >= len(rows[0]) or y >= len(rows):
@@ -132,7 +181,7 @@ class ScenarioFile(Section):
                 if taken.setdefault((x, y), place) != place:
                     raise InputError(f"{place}: [{x}, {y}] is already taken by {taken[x, y]}")
         units = sum(battalion.count for battalion in self.battalions)
-        room = sum(len(row) - row.count("#") for row in rows)
+        room = sum(len(row) - row.count("#") for row in rows) - len(blockades)
         if units > room:
             raise InputError(f"map: it has room for {room} units, and the battalions have {units}")
         return self

@@ -189,10 +189,7 @@ class WarSceneDesign(Design):
 
     @cached_property
     def _logged(self) -> "WarScene":
-        logged = self._system.varied(keep_log=True)
-        for seat in range(len(logged.sides)):
-            setup_at(logged.setup, 0).battalions[seat].draw = setup_at(self._system.setup, 0).battalions[seat].draw
-        return logged
+        return self._system.varied(keep_log=True)
 
     def with_log(self) -> "WarScene":
         return self._system if self._system.keep_log else self._logged

@@ -35,7 +35,8 @@ def _may_cover(battle: Battle, x: int, y: int, terrain: int) -> bool:
     if terrain == Terrain.DIFFICULT:
         return True
     in_zone = inside(battle.zones[0], x, y) or inside(battle.zones[1], x, y)
-    return not in_zone and is_free(battle, x, y) and not is_objective(battle, x, y) and not cuts_ground(battle, x, y)
+    bare = is_free(battle, x, y) and square_at(battle, x, y).trap == 0
+    return not in_zone and bare and not is_objective(battle, x, y) and not cuts_ground(battle, x, y)
 
 
 @rule

@@ -9,6 +9,7 @@ from warenv.systems.war_scene.play.board import as_seen, put, put_anywhere_near,
 from warenv.systems.war_scene.play.commanders import embed
 from warenv.systems.war_scene.play.landscape import lay_map, scatter
 from warenv.systems.war_scene.play.preparation import enrol
+from warenv.systems.war_scene.play.situation import stand_works, take_up
 from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED, Army, UnitType
 from warenv.systems.war_scene.setup import DRAWN, Muster, Setup
 from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Terrain, Unit
@@ -34,7 +35,7 @@ def _raise_battalion(battle: Battle, setup: Setup, number: int, dice: Dice) -> N
     battalion.side, battalion.faction = muster.side, drawn_faction if muster.faction == DRAWN else muster.faction
     faction = setup.rules.factions[battalion.faction]
     battalion.initiative_bonus, battalion.traps, battalion.feature = faction.initiative, faction.traps, faction.feature
-    army = muster.army
+    battalion.initiative, army = muster.initiative, muster.army
     if army.kinds[0] == DRAWN:
         army = _new_army()
         army.count = muster.army.count
@@ -100,7 +101,9 @@ def muster_battle(battle: Battle, setup: Setup) -> None:
     battle.width, battle.height, battle.origin = setup.width, setup.height, setup.origin
     battle.first_event = battle.end_event = setup.first_event
     battle.event_limit, battle.round_limit = setup.event_limit, setup.round_limit
-    battle.defender, battle.prep_left, battle.defended_half = setup.defender, setup.prep_time, setup.defended_half
+    battle.defender, battle.prep_left, battle.defended_half = setup.defender, setup.prep_left, setup.defended_half
+    battle.first_round, battle.first_turn = setup.first_round, setup.first_turn
+    battle.last_blood_round = setup.first_round - 1
     battle.options, battle.works = setup.rules.options, setup.rules.works
     battle.battalion_count, battle.objective_count = setup.battalion_count, setup.objective_count
     for side in range(2):
@@ -115,11 +118,14 @@ def muster_battle(battle: Battle, setup: Setup) -> None:
     for number in range(setup.battalion_count):
         _raise_battalion(battle, setup, number, dice)
         reds += setup.battalions[number].side == 0
+    stand_works(battle, setup)
     _deploy_side(battle, setup, 0, reds, dice)
     _deploy_side(battle, setup, reds, setup.battalion_count, dice)
     seed_stream(dice, battle, _FIELD)
     scatter(battle, dice, Terrain.IMPASSABLE, setup.impassable_squares)
     scatter(battle, dice, Terrain.DIFFICULT, setup.difficult_squares)
+    for number in range(setup.battalion_count if setup.has_wounds else 0):
+        take_up(battle, setup, number)
 
     first_to_deploy = below(dice, 2) if setup.defender == NOBODY else setup.defender
     battle.deploys_first = first_to_deploy if setup.deploy else NOBODY

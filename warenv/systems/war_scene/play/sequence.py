@@ -124,7 +124,7 @@ def next_deployment(battle: Battle, after: int) -> None:
                 ask_unit(battle, Phase.DEPLOY if unit.role == Role.TROOPS else Phase.HOST, unit.index)
                 return
     roll_initiative(battle)
-    battle.clock = battle.battalion_count - 1
+    battle.clock = battle.first_round * battle.battalion_count - 1
     next_turn(battle)
 
 

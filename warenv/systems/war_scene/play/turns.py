@@ -12,11 +12,14 @@ from warenv.systems.war_scene.state import Battalion, Battle, Place, Unit
 
 @rule
 def roll_initiative(battle: Battle) -> None:
-    """A d20 and the faction's bonus, once for the battle. Ties go to the higher bonus, and then to chance."""
+    """A d20 and the faction's bonus, once for the battle. Ties go to the higher bonus, and then to chance.
+
+    A scenario may give the totals, and may say where in the order the round begins.
+    """
     order = battle.turn_order
     for number in range(battle.battalion_count):
         battalion = battle.battalions[number]
-        battalion.initiative = roll_die(battle.dice, 20) + battalion.initiative_bonus
+        battalion.initiative = battalion.initiative or roll_die(battle.dice, 20) + battalion.initiative_bonus
         note(battle, Happening.INITIATIVE, number, NOBODY, battalion.initiative, 0, 0)
         # Shuffled first, so that the sort below leaves full ties in a random order.
         place = below(battle.dice, number + 1)
@@ -27,6 +30,9 @@ def roll_initiative(battle: Battle) -> None:
         while place > 0 and _goes_before(battle.battalions[order[place]], battle.battalions[order[place - 1]]):
             order[place], order[place - 1] = order[place - 1], order[place]
             place -= 1
+    while battle.first_turn != NOBODY and battle.first_turn != order[0]:
+        for place in range(1, battle.battalion_count):
+            order[place], order[place - 1] = order[place - 1], order[place]
     for place in range(battle.battalion_count):
         battle.battalions[order[place]].turn_place = place
     battle.first_side = battle.battalions[order[0]].side

@@ -80,7 +80,7 @@ class Forms:
         fields |= omitted(Omitted.APART, f"battalions units traps squares events {' '.join(HEAD)}")
         fields |= omitted(Omitted.STATIC, "width height origin side_start battalion_count first_event event_limit")
         fields |= omitted(Omitted.STATIC, "round_limit defender options objective_count objectives zones defended_half")
-        fields |= omitted(Omitted.STATIC, "works typical_damage typical_hp imagined")
+        fields |= omitted(Omitted.STATIC, "first_round first_turn works typical_damage typical_hp imagined")
         fields |= omitted(Omitted.DERIVED, "side first_side strength order_count playable_count orders duellists")
         return Form(Battle, fields | omitted(Omitted.DERIVED, "unit_count trap_count end_event reach"))
 

@@ -72,7 +72,8 @@ def _raise_armies(forms: Forms, memory: Bytes, position: Any) -> None:
     """Muster the file's factions and armies in place of drawn ones, which sets all that never changes in a battle."""
     chosen = np.frombuffer(bytearray(forms.setup), np.uint8).reshape(1, -1)
     setup = setup_at(chosen, 0)
-    setup.difficult_squares = setup.impassable_squares = 0
+    setup.difficult_squares = setup.impassable_squares = setup.work_count = 0
+    setup.has_wounds = False
     units = _items(position, "units", forms.fighter_count, forms.fighter_count)
     for number, (table, where) in enumerate(_items(position, "battalions", len(forms.agents), len(forms.agents))):
         muster = setup.battalions[number]

@@ -10,12 +10,12 @@ _STREAM = 2**30
 
 
 @kernel
-def imagine_battles(memory: Bytes, rows: Ints, trial: int) -> None:
+def imagine_battles(memory: Bytes, rows: Ints, trial: int, steady: bool) -> None:
     """The attacker imagines a field without the traps that it has not found."""
     for row in rows:
         battle = battle_at(memory, row)
         seed_dice(battle.dice, battle.seed ^ (battle.clock << 32), battle.number, _STREAM + trial)
-        battle.imagined = True
+        battle.imagined = steady
         for number in range(1, battle.trap_count + 1):
             trap = battle.traps[number]
             if trap.state == TrapState.SECRET and battle.side != battle.defender:

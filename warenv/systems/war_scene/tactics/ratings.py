@@ -15,7 +15,7 @@ def rate_units(battle: Battle) -> None:
     for index in range(battle.unit_count):
         unit = battle.units[index]
         if unit.role == Role.TROOPS:
-            troops, ac, hp = troops + 1, ac + unit.stats.ac, hp + unit.hp
+            troops, ac, hp = troops + 1, ac + unit.stats.ac, hp + unit.stats.hp
     damage = 0.0
     for index in range(battle.unit_count):
         unit = battle.units[index]
