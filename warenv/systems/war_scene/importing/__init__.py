@@ -1,0 +1,1 @@
+"""Imported units and maps as War Scene files."""
