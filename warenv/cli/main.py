@@ -168,6 +168,18 @@ def _add_replay(parser: argparse.ArgumentParser) -> None:
 
 def _add_import(parser: argparse.ArgumentParser) -> None:
     """Turn a spreadsheet or 5e monsters into a rules file, or a Tiled map into a scenario."""
+    kinds = parser.add_subparsers(dest="kind", required=True, metavar="KIND")
+    units = kinds.add_parser("units", help="a CSV or xlsx sheet, or 5e SRD monsters in JSON, to a rules file")
+    tiled = kinds.add_parser("map", help="a Tiled map (.tmx, .tmj or .json) to a scenario")
+    for kind, out in ((units, "RULES.toml"), (tiled, "SCENARIO.toml")):
+        kind.add_argument("file", type=Path, metavar="FILE")
+        kind.add_argument("--out", type=Path, required=True, metavar=out)
+        kind.add_argument("--rules", help="the preset or rules file to build on (default: as-written)")
+        _add_overwrite(kind)
+        _add_json(kind)
+    units.add_argument("--only", action="append", metavar="NAME", help="import just this unit; repeat for several")
+    units.add_argument("--prefix", default="", metavar="WORD", help="put this before each unit's id")
+    tiled.add_argument("--terrain", type=Path, metavar="FILE", help="a TOML table of tiles, classes and layers")
 
 
 def _add_character(parser: argparse.ArgumentParser) -> None:

@@ -1,0 +1,107 @@
+# ruff: noqa: N999
+"""`warenv import`. The module has its command's name, a keyword, so only importlib can load it."""
+
+import re
+from argparse import Namespace
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from warenv.cli.terminal import check_free, show
+from warenv.core.errors import InputError
+from warenv.core.files import blame, write_atomically
+from warenv.importers.maps import NO_RULE, ImportedPart, read_map
+from warenv.importers.report import ImportedUnit, Omission, Report
+from warenv.importers.terrain_table import TerrainTable
+from warenv.importers.terrain_words import Ground
+from warenv.importers.text import one_line
+from warenv.importers.units import only, read_units
+from warenv.systems.catalogue import rules_files
+from warenv.systems.converters import load_converter
+
+_MOST_DROPPED_SHOWN = 3
+
+
+def run(arguments: Namespace) -> None:
+    _check_out(arguments)
+    report = Report()
+    text, figures, lines = (_import_units if arguments.kind == "units" else _import_map)(arguments, report)
+    write_atomically(arguments.out, text.encode())
+    figures = {"file": str(arguments.file), "out": str(arguments.out), **figures, **asdict(report)}
+    show(arguments.json, figures, *lines, *_skipped_lines(report.skipped), *(f"note: {note}" for note in report.notes))
+
+
+def _check_out(arguments: Namespace) -> None:
+    out = arguments.out
+    inputs = [arguments.file, getattr(arguments, "terrain", None), *rules_files("skirmish", arguments.rules)]
+    with blame(out):
+        is_input = out.exists() and any(path and path.exists() and path.samefile(out) for path in inputs)
+    if is_input:
+        raise InputError(f"{out}: the import reads this file; choose another name for --out")
+    if out.suffix.lower() == ".json":
+        raise InputError(f"{out}: the result is TOML, and a .json file would be taken for a saved battle")
+    check_free(out, arguments.overwrite)
+
+
+def _import_units(arguments: Namespace, report: Report) -> tuple[str, dict[str, Any], list[str]]:
+    recruits = read_units(arguments.file, report)
+    converter = load_converter(arguments.rules, arguments.out)
+    with blame(arguments.file):
+        wanted = only(arguments.only, recruits, report) if arguments.only else recruits
+        text, units = converter.rules_text(wanted, one_line(arguments.prefix), arguments.file.name, report)
+    lines = [*map(_unit_line, units), f"{arguments.out}: {len(units)} imported, {len(report.skipped)} skipped"]
+    if any(unit.dropped for unit in units):
+        lines.append("the file names all that was dropped, and --json gives the reasons")
+    return text, {"imported": list(map(asdict, units))}, lines
+
+
+def _unit_line(unit: ImportedUnit) -> str:
+    names = [part.name.partition(" (")[0] for part in unit.dropped]
+    more = f" and {len(names) - _MOST_DROPPED_SHOWN} more" if len(names) > _MOST_DROPPED_SHOWN else ""
+    dropped = f"; dropped: {', '.join(names[:_MOST_DROPPED_SHOWN])}{more}" if names else ""
+    return f"{unit.id}{f' ({unit.faction})' if unit.faction else ''}: {unit.cost} points{dropped}"
+
+
+def _import_map(arguments: Namespace, report: Report) -> tuple[str, dict[str, Any], list[str]]:
+    table = TerrainTable.read(arguments.terrain) if arguments.terrain else TerrainTable()
+    field = read_map(arguments.file, table, report)
+    converter = load_converter(arguments.rules, arguments.out)
+    with blame(arguments.file):
+        text = converter.scenario_text(field, arguments.file.name, report)
+    if any(omission.reason == NO_RULE for omission in report.skipped):
+        report.notes.append('to give tiles a terrain, pass --terrain a file such as: difficult.tiles = ["tileset:4-7"]')
+    height, width = field.ground.shape
+    squares = {ground.word: int((field.ground == ground).sum()) for ground in Ground}
+    summary = f"{arguments.out}: {width} x {height}, {', '.join(f'{count} {word}' for word, count in squares.items())}"
+    figures = {"width": width, "height": height, "squares": squares, "imported": list(map(asdict, field.parts))}
+    return text, figures, [*_terrain_lines(field.parts), summary]
+
+
+def _terrain_lines(parts: list[ImportedPart]) -> Iterator[str]:
+    alike = defaultdict(list)
+    for part in parts:
+        if part.terrain:
+            alike[f"{part.terrain}, by {part.reason}"].append(part.name)
+    for verdict, names in alike.items():
+        yield f"{verdict}: {_listed(names)}"
+
+
+def _skipped_lines(skipped: list[Omission]) -> Iterator[str]:
+    alike = defaultdict(list)
+    for omission in skipped:
+        alike[omission.place, omission.reason].append(omission.name)
+    for (place, reason), names in alike.items():
+        yield f"skipped {Omission(_listed(names), reason, place)}"
+
+
+def _listed(names: list[str]) -> str:
+    """Runs of tiles are joined as the terrain table writes them: "tile desert:4-7"."""
+    runs: list[tuple[str, list[int]]] = []
+    for name in dict.fromkeys(names):
+        tile = re.fullmatch(r"(tile (?:.*:)?)(\d{1,9})", name)
+        if tile and runs and (runs[-1][0], runs[-1][1][-1:]) == (tile[1], [int(tile[2]) - 1]):
+            runs[-1][1][1:] = [int(tile[2])]
+        else:
+            runs.append((tile[1], [int(tile[2])]) if tile else (name, []))
+    return ", ".join(stem + "-".join(map(str, ends)) for stem, ends in runs)

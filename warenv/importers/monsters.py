@@ -1,0 +1,113 @@
+"""Monsters from 5e SRD JSON, each still one creature with 5e's numbers."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from warenv.core.errors import InputError
+from warenv.core.files import blame
+from warenv.importers import measures
+from warenv.importers.attacks import Attack, attacks_of, does_more_than_damage, is_occasional
+from warenv.importers.multiattack import Routine, best_routine, is_multiattack
+from warenv.importers.report import Omission, Report
+from warenv.importers.stat_blocks import Action, StatBlock, read_stat_block
+from warenv.importers.text import one_line
+
+_NOT_KEPT = {
+    "bonus_actions": "bonus actions",
+    "reactions": "reactions",
+    "legendary_actions": "legendary actions",
+    "damage_vulnerabilities": "vulnerabilities",
+    "damage_resistances": "resistances",
+    "damage_immunities": "damage immunities",
+    "condition_immunities": "condition immunities",
+    "proficiencies": "saving throws or skills",
+    "forms": "other forms",
+}
+
+
+@dataclass(frozen=True)
+class Creature:
+    name: str
+    place: str
+    ac: int
+    hp: int
+    speeds: dict[str, int]
+    melee: Routine | None
+    ranged: Routine | None
+    dropped: list[Omission]
+
+
+def read_monsters(document: Any, report: Report) -> list[Creature]:
+    creatures = []
+    for place, entry in _entries(document):
+        name = one_line(str(entry.get("name") or "")) if isinstance(entry, dict) else ""
+        with report.skipping(name or "a monster with no name", place):
+            creatures.append(_creature(read_stat_block(entry), place))
+    return creatures
+
+
+def _entries(document: Any) -> list[tuple[str, Any]]:
+    """One monster, a list of them, or such a list under a key, as an API gives it."""
+    if isinstance(document, list):
+        return [(f"[{index}]", entry) for index, entry in enumerate(document)]
+    if isinstance(document, dict):
+        if "tilesets" in document:
+            raise InputError("this is a Tiled map; use 'warenv import map'")
+        for key in ("results", "monsters"):
+            if isinstance(document.get(key), list):
+                return [(f"{key}{place}", entry) for place, entry in _entries(document[key])]
+        if "name" in document:
+            return [("", document)]
+    raise InputError("expected a 5e SRD monster, with `name`, `armor_class` and `hit_points`, or a list of them")
+
+
+def _creature(block: StatBlock, place: str) -> Creature:
+    offered = [(action, _attacks(action)) for action in block.actions if not is_multiattack(action)]
+    everyday = [attack for action, attacks in offered if not is_occasional(action) for attack in attacks]
+    usable = everyday or [attack for _, attacks in offered for attack in attacks]
+    if not usable:
+        raise InputError("it has no attack that deals damage")
+    melee, ranged = (best_routine(block, usable, ranged) for ranged in (False, True))
+    used = [attack for routine in (melee, ranged) if routine for attack, _ in routine.blows]
+    dropped = [omission for action, attacks in offered for omission in _lost_from(action, attacks, used)]
+    # An armour class that needs a spell or a posture is not the usual one.
+    ac = max(block.armor_class, key=lambda armour: (armour.type not in ("spell", "condition"), armour.value)).value
+    return Creature(block.name, place, ac, block.hit_points, _speeds(block), melee, ranged, [*dropped, *_extras(block)])
+
+
+def _attacks(action: Action) -> list[Attack]:
+    with blame(action.name):
+        return attacks_of(action)
+
+
+def _speeds(block: StatBlock) -> dict[str, int]:
+    with blame("speed"):
+        if isinstance(block.speed, str):
+            return measures.speeds(block.speed)
+        distances = {gait: value for gait, value in block.speed.items() if gait not in ("hover", "notes")}
+        return {one_line(gait): measures.feet(str(value)) for gait, value in distances.items() if value is not None}
+
+
+def _lost_from(action: Action, attacks: list[Attack], used: list[Attack]) -> Iterator[Omission]:
+    if not attacks:
+        yield Omission(action.name, "it is not a roll to hit for damage")
+    elif not any(attack in used for attack in attacks):
+        why = "it cannot be used every turn" if is_occasional(action) else "a unit keeps only its best attacks"
+        yield Omission(action.name, why)
+    else:
+        if is_occasional(action):
+            yield Omission(f"limits on {action.name}", "there is no other attack, so it is made every turn")
+        if does_more_than_damage(action):
+            yield Omission(f"other effects of {action.name}", "a unit's attack only deals damage")
+
+
+def _extras(block: StatBlock) -> Iterator[Omission]:
+    for trait in block.special_abilities:
+        yield Omission(trait.name, "a unit has no spells" if "pellcast" in trait.name else "a unit has no traits")
+    for key, kind in _NOT_KEPT.items():
+        if names := getattr(block, key):
+            yield Omission(f"{kind} ({', '.join(names)})", f"a unit has no {kind}")
+    senses = block.senses.split(",") if isinstance(block.senses, str) else block.senses
+    if special := [one_line(sense) for sense in senses if sense and "passive" not in sense.lower()]:
+        yield Omission(f"senses ({', '.join(special)})", "a unit has no senses of its own")

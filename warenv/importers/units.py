@@ -1,0 +1,38 @@
+"""A file of units or monsters, of whichever kind."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from warenv.core.errors import InputError
+from warenv.core.files import blame, read_bytes
+from warenv.core.names import fold, resolve
+from warenv.importers.grids import read_workbook
+from warenv.importers.monsters import Creature, read_monsters
+from warenv.importers.report import Report
+from warenv.importers.sheet import SheetUnit, csv_grid, read_sheets
+from warenv.importers.text import decode, parse_json
+
+Recruit = SheetUnit | Creature
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def read_units(path: Path, report: Report) -> Sequence[Recruit]:
+    content = read_bytes(path)
+    with blame(path):
+        if content.startswith(_ZIP):
+            return read_sheets(read_workbook(content, report), report)
+        if content.startswith(_OLD_EXCEL):
+            raise InputError("this is an old .xls workbook, or has a password; save it as plain .xlsx or CSV")
+        text, suffix = decode(content), path.suffix.lower()
+        if suffix == ".json" or (suffix not in (".csv", ".tsv") and text.lstrip().startswith(("[", "{"))):
+            return read_monsters(parse_json(text), report)
+        return read_sheets([csv_grid(text)], report)
+
+
+def only(names: list[str], recruits: Sequence[Recruit], report: Report) -> list[Recruit]:
+    """The units that the user asked for. The others were not wanted, so they do not count as skipped."""
+    known = [recruit.name for recruit in recruits] + [omission.name for omission in report.skipped]
+    wanted = {fold(resolve("unit", name, known)) for name in names}
+    report.skipped = [omission for omission in report.skipped if fold(omission.name) in wanted]
+    return [recruit for recruit in recruits if fold(recruit.name) in wanted]

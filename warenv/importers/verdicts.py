@@ -1,0 +1,50 @@
+"""Which terrain a tile or an object stands for, and on what evidence."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from warenv.core.names import shown
+from warenv.importers.terrain_table import TerrainTable
+from warenv.importers.terrain_words import Ground, ground_in, ground_named, is_background
+from warenv.importers.tiled import Placed, Tile
+
+
+class Verdict(NamedTuple):
+    ground: Ground
+    reason: str
+
+
+class Clues(NamedTuple):
+    """What the map says of a tile or an object. With nothing filled in, only its layer speaks."""
+
+    tile: Tile | None = None
+    names: tuple[str, ...] = ()
+    properties: Mapping[str, Any] = {}
+
+
+def judge(clues: Clues, placed: Placed, table: TerrainTable) -> Verdict | None:
+    verdicts = (Verdict(ground, reason) for ground, reason in _evidence(clues, placed, table) if ground is not None)
+    return next(verdicts, None)
+
+
+def _evidence(clues: Clues, placed: Placed, table: TerrainTable) -> Iterator[tuple[Ground | None, str]]:
+    """The strongest first."""
+    names = [name for name in clues.names if name]
+    if clues.tile:
+        yield table.for_tile(clues.tile), "the table's tiles"
+    for name in names:
+        yield table.for_name("classes", name), "the table's classes"
+    for layer in placed.lineage:
+        yield table.for_name("layers", layer.name), "the table's layers"
+    yield from _suggested(names, clues.properties, "its")
+    for layer in placed.lineage:
+        yield from _suggested([layer.class_ or "", layer.name], layer.properties or {}, "its layer's")
+    for name in filter(is_background, names):
+        yield Ground.OPEN, f"its name {shown(name)}"
+
+
+def _suggested(names: list[str], properties: Mapping[str, Any], whose: str) -> Iterator[tuple[Ground | None, str]]:
+    if found := ground_in(properties):
+        yield found[0], f"{whose} property {found[1]!r}"
+    for name in names:
+        yield ground_named(name), f"{whose} name {shown(name)}"
