@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from warenv.core.battles import Battles
+from warenv.core.battles import Battles, battles_of
 from warenv.core.errors import InputError
 from warenv.core.records import Ints
 from warenv.core.status import PASS
@@ -27,6 +27,16 @@ class General(ABC):
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
         """Write an action for each of `rows`, all of them battles that are not over."""
 
+    def shortlist(self, battles: Battles, rows: Ints, actions: Ints) -> None:
+        """Fill rows of `actions` with the orders that it thinks best, and with -1 where it has no more."""
+        choices = np.empty(len(actions), np.int64)
+        self.choose(battles, rows, choices)
+        actions[rows], actions[rows, 0] = -1, choices[rows]
+
+    def for_system(self, system: System | type[System]) -> "General":
+        """Itself, unless its name stands for another general in each rule system."""
+        return self
+
     def with_trait(self, trait: str) -> "General":
         """The general that `name:trait` stands for."""
         raise InputError(f"{self.name} has only one way of playing, so ':{trait}' cannot follow its name")
@@ -39,11 +49,8 @@ class General(ABC):
 
     def act(self, env: Any) -> Any:
         """What to pass to `env.step` next, for any of warenv's environments."""
-        env = getattr(env, "unwrapped", env)
-        battles: Battles = env.battles
+        env, battles = getattr(env, "unwrapped", env), battles_of(env)
         self.check_suits(battles.system)
-        if not (battles.first.order_count or battles.first.result):
-            raise InputError("there is no battle yet; call reset() first")
         actions = np.full(len(battles.rows), PASS)
         if len(rows := battles.ongoing(battles.rows)):
             self.choose(battles, rows, actions)

@@ -15,6 +15,9 @@ from warenv.systems.catalogue import system_class
 
 Weights = dict[str, Floats]
 
+DIFFICULTIES = {"easy": 0.025, "normal": 0.11, "hard": 1.0}
+"""How far a network trusts its own judgement. For the rest it follows the system's `novice`."""
+
 
 def weight_shapes(order_features: int, summary_features: int, width: int) -> dict[str, tuple[int, ...]]:
     """The layers, as (outputs, inputs). `context` tells the scoring of orders what the position is like."""
@@ -60,9 +63,15 @@ class Network(General):
     def with_trait(self, trait: str) -> "Network":
         system = system_class(self.about["system"])
         self.check_suits(system)
-        trait = resolve("trait", trait, system.traits)
-        leaning = self.weights["leaning.weight"] + leaning_of(system, system.traits[trait])
-        return Network(f"{self.name}:{trait}", self.weights | {"leaning.weight": leaning}, self.about)
+        trait = resolve("trait", trait, [*DIFFICULTIES, *system.traits])
+        trust = DIFFICULTIES.get(trait, 1.0)
+        tilt = leaning_of(system, system.traits.get(trait, {})) + (1 - trust) * leaning_of(system, system.novice)
+        changed = {
+            "leaning.weight": self.weights["leaning.weight"] + tilt,
+            "score.weight": self.weights["score.weight"] * trust,
+        }
+        about = self.about | {"traits": [*self.about.get("traits", ()), trait]}
+        return Network(f"{self.name}:{trait}", self.weights | changed, about)
 
     def scores(self, orders: Floats, summaries: Floats, counts: Ints) -> Floats:
         """Of the orders that `Battles.describe` gave."""
@@ -72,6 +81,9 @@ class Network(General):
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
         battles.system.follow(self.wiring, battles.memory, rows, actions.reshape(-1, 1))
+
+    def shortlist(self, battles: Battles, rows: Ints, actions: Ints) -> None:
+        battles.system.follow(self.wiring, battles.memory, rows, actions)
 
     def play(self, battles: Battles, rows: Ints) -> None:
         battles.system.follow(self.wiring, battles.memory, rows)

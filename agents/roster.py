@@ -24,6 +24,7 @@ _BUILT_IN: dict[str, Callable[[str], General]] = {
     **dict.fromkeys(("recruit", "veteran"), _shipped),
     "champion": lambda name: Search(name, _shipped("veteran")),
 }
+BUILT_IN_NAMES = tuple(_BUILT_IN)
 
 
 def load_general(source: Source, folder: Path = Path()) -> General:

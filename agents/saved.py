@@ -17,6 +17,9 @@ from warenv.core.system import System
 FORMAT_VERSION = 1
 FILE_NAME = "general.safetensors"
 
+_PICKLES, _ONNX = (b"\x80", b"PK"), b"\x08"
+"""How such files start."""
+
 
 def write_weights(path: Path, weights: Weights, about: dict[str, Any]) -> None:
     write_atomically(path, safetensors.numpy.save(weights, {"warenv": json.dumps(about)}))
@@ -25,19 +28,27 @@ def write_weights(path: Path, weights: Weights, about: dict[str, Any]) -> None:
 def read_weights(path: Path, what: str, newest_version: int) -> tuple[Weights, dict[str, Any]]:
     content = read_bytes(path)
     with blame(path):
-        try:
-            weights = safetensors.numpy.load(content)
-            # From the same bytes, since a running league may replace the file at any moment.
-            header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
-            about = json.loads(header["__metadata__"]["warenv"])
-            version = about["format_version"]
-        except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError):
-            raise InputError(f"not a {what} saved by warenv, or a damaged one") from None
-        if version != newest_version:
-            raise InputError(f"its format is version {version}, and this warenv reads {newest_version}; upgrade warenv")
-        if not all(array.dtype == np.float32 and np.isfinite(array).all() for array in weights.values()):
-            raise InputError(f"the {what} is damaged: not all its weights are 32-bit numbers")
-    return weights, about
+        return _parse(content, what, newest_version)
+
+
+def _parse(content: bytes, what: str, newest_version: int) -> tuple[Weights, dict[str, Any]]:
+    try:
+        weights = safetensors.numpy.load(content)
+        # From the same bytes, since a running league may replace the file at any moment.
+        header = json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])
+        about = json.loads(header["__metadata__"]["warenv"])
+        version = about["format_version"]
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError):
+        raise InputError(f"not a {what} saved by warenv, or a damaged one") from None
+    if version != newest_version:
+        raise InputError(f"its format is version {version}, and this warenv reads {newest_version}; upgrade warenv")
+    return _checked(weights, what), about
+
+
+def _checked(weights: Weights, what: str) -> Weights:
+    if not all(array.dtype == np.float32 and np.isfinite(array).all() for array in weights.values()):
+        raise InputError(f"the {what} is damaged: not all its weights are 32-bit numbers")
+    return weights
 
 
 def save_general(folder: Path, weights: Weights, system: System, training: dict[str, Any]) -> None:
@@ -51,13 +62,26 @@ def save_general(folder: Path, weights: Weights, system: System, training: dict[
     write_weights(folder / FILE_NAME, weights, about)
 
 
+def _parse_general(content: bytes, suffix: str) -> tuple[Weights, dict[str, Any]]:
+    is_safetensors = content[8:10] == b'{"'
+    if content.startswith(_PICKLES) and not is_safetensors:
+        raise InputError("this is a pickle or a zip, as torch and SB3 save; warenv opens neither, as that can run code")
+    if is_safetensors or not (suffix == ".onnx" or content.startswith(_ONNX)):
+        return _parse(content, "general", FORMAT_VERSION)
+    from warenv.agents.exported import read_exported  # onnx is slow to import
+
+    weights, about = read_exported(content)
+    return _checked(weights, "general"), about
+
+
 def read_general(path: Path, name: str | None = None) -> Network:
     """`path` is the file, or the folder that holds it."""
     file = path / FILE_NAME if path.is_dir() else path
     if not file.exists():
         raise InputError(f"{path}: this folder holds no general ({FILE_NAME})")
-    weights, about = read_weights(file, "general", FORMAT_VERSION)
+    content = read_bytes(file)
     with blame(file):
+        weights, about = _parse_general(content, file.suffix.lower())
         if not about.keys() >= {"system", "feature_version"}:
             raise InputError("the general is damaged: it does not say which system and features it is for")
         check_network(weights)

@@ -33,5 +33,8 @@ class Script(General):
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
         battles.system.follow(self.name, battles.memory, rows, actions.reshape(-1, 1))
 
+    def shortlist(self, battles: Battles, rows: Ints, actions: Ints) -> None:
+        battles.system.follow(self.name, battles.memory, rows, actions)
+
     def play(self, battles: Battles, rows: Ints) -> None:
         battles.system.follow(self.name, battles.memory, rows)

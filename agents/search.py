@@ -60,11 +60,15 @@ class Search(General):
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
         shortlists = np.empty((len(battles.rows), self.orders), np.int64)
-        battles.system.follow(self._guide(battles.system), battles.memory, rows, shortlists)
+        self.shortlist(battles, rows, shortlists)
         at_once = max(_MEMORY // (self.orders * battles.memory.shape[1]), 1)
         for start in range(0, len(rows), at_once):
             some = rows[start : start + at_once]
             actions[some] = shortlists[some, self._race(battles, some, shortlists[some])]
+
+    def shortlist(self, battles: Battles, rows: Ints, actions: Ints) -> None:
+        """Its guide's."""
+        battles.system.follow(self._guide(battles.system), battles.memory, rows, actions)
 
     def _guide(self, system: System) -> str | Wiring:
         return self.network.wiring if self.network else system.yardstick

@@ -40,8 +40,11 @@ def main() -> None:
     parser.add_argument("--minutes", default="5")
     parser.add_argument("--threads", default="2")
     arguments = parser.parse_args()
+    paths = sorted(Path(__file__).parent.glob("faults/*.toml"))
+    if strange := set(arguments.names) - {"control", *(path.stem for path in paths)}:
+        parser.error(f"no such fault: {min(strange)}")
     options = "--minutes", arguments.minutes, "--threads", arguments.threads
-    for path in sorted(Path(__file__).parent.glob("faults/*.toml")):
+    for path in paths:
         if path.stem in (arguments.names or [path.stem]):
             scenario, culprit = re.findall(r"^# \w+: (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
             firsts = [f"{one['kind']} {one['culprits'][:1]}" for one in _probe(scenario, path, *options)]

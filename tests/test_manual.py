@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import warenv
+from warenv.cli.main import main
 from warenv.training.settings import Settings
 
 ROOT = Path(__file__).parent.parent
@@ -16,8 +17,10 @@ def text_of(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/environment.md"])
-def test_the_python_examples_play_battles(page):
+@pytest.mark.parametrize("page", ["README.md", "docs/environment.md", "docs/exporting.md", "docs/game-masters.md"])
+def test_the_python_examples_play_battles(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    main(["export", "veteran", "--out", "warlord.onnx"])
     for example in re.findall(r"```python\n(.*?)```", text_of(page), re.DOTALL):
         names = {}
         exec(example, names)
@@ -32,7 +35,5 @@ def test_every_plane_and_setting_is_described():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
-        headings = re.findall(
-            r"^#+ (.*)", (page.parent / (file or page.name)).read_text(encoding="utf-8"), re.MULTILINE
-        )
+        headings = re.findall(r"^#+ (.*)", (page.parent / (file or page.name)).read_text("utf-8", "ignore"), re.M)
         assert not heading or heading in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]

@@ -15,6 +15,8 @@ if not (Path(__file__).parent / "agents").is_dir():
 __all__ = [
     "IllegalOrderError",
     "InputError",
+    "Replay",
+    "advise",
     "batch",
     "env",
     "gym_env",
@@ -25,7 +27,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from warenv.api import batch, env, gym_env, load_battle, parallel_env, sb3_env, vector_env
+    from warenv.api import Replay, advise, batch, env, gym_env, load_battle, parallel_env, sb3_env, vector_env
 else:
 
     def __getattr__(name: str) -> Any:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from gymnasium.vector import AutoresetMode
 
-from warenv.agents import General, load_general
-from warenv.core.battles import Battles, Player, whole_number
+from warenv.agents import General, advice, load_general
+from warenv.agents.advice import Advice
+from warenv.core.battles import Battles, Player, battles_of, whole_number
 from warenv.core.errors import InputError
 from warenv.core.files import Source
 from warenv.core.limits import MAX_BATCH
@@ -21,6 +22,7 @@ from warenv.envs.series import Series
 from warenv.envs.shaping import Shaping
 from warenv.envs.single import SideEnv
 from warenv.envs.vector import SideVectorEnv
+from warenv.render.replay import Replay as Replay
 from warenv.systems.catalogue import load_system, saved_system
 
 if TYPE_CHECKING:
@@ -135,6 +137,11 @@ def sb3_env(
     from warenv.training.vec_env import SideVecEnv
 
     return SideVecEnv(batch(scenario, num_envs, opponent=_general(opponent), **settings))
+
+
+def advise(env: Any, general: Source | General = "veteran") -> Advice:
+    """The general's orders for the turn at hand, in an AEC, Parallel or Gymnasium environment."""
+    return advice.advise(battles_of(env), _general(general))
 
 
 def _general(opponent: Source | General) -> General:

@@ -10,8 +10,8 @@ from typing import Any
 
 import jinja2
 
-from warenv import render
 from warenv.core.files import write_atomically
+from warenv.render.shows import VIEWER
 
 Row = Sequence[str | float]
 
@@ -29,7 +29,7 @@ def write_report(stem: Path, template: str, figures: dict[str, Any], rows: Itera
     sheet = io.StringIO()
     csv.writer(sheet).writerows([_HEADS, *([*map(_cell, row), *[""] * (len(_HEADS) - len(row))] for row in rows)])
     write_atomically(Path(f"{stem}.csv"), sheet.getvalue().encode("utf-8-sig", "replace"))
-    folders = Path(__file__).parent, Path(render.__file__).parent / "viewer"
+    folders = Path(__file__).parent, VIEWER
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folders), autoescape=True, undefined=jinja2.StrictUndefined
     )

@@ -47,7 +47,7 @@ class Bomb:
     ("content", "message"),
     [
         (b"", "not a general"),
-        (pickle.dumps(Bomb()), "not a general"),
+        (pickle.dumps(Bomb()), "is a pickle"),
         (file_of(weights())[:-9], "not a general"),
         (safetensors.numpy.save(weights()), "not a general"),
         (file_of(weights(), format_version=2), "upgrade warenv"),

@@ -30,3 +30,12 @@ def test_a_trait_changes_how_a_network_plays():
 def test_a_trait_that_a_general_cannot_have_is_refused(name, message):
     with pytest.raises(InputError, match=message):
         load_general(name)
+
+
+def test_difficulties_differ_in_results_and_temperaments_in_play():
+    system = load_system("skirmish").mirrored()
+    names = ("easy", "normal", "hard", "aggressive", "cautious")
+    matches = [Match(system, load_general(f"veteran:{name}"), load_general("tactician"), 400) for name in names]
+    easy, normal, hard, aggressive, cautious = play_matches(matches, threads=2)
+    assert easy.red_scores.mean() + 0.07 < normal.red_scores.mean() < hard.red_scores.mean() - 0.07
+    assert aggressive.rounds.mean() + 1 < hard.rounds.mean() < cautious.rounds.mean() - 1

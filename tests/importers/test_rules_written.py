@@ -34,11 +34,10 @@ def test_a_whole_battalion_of_imported_units_fights(imported, run, data, source,
     assert json.loads(result.out)["red_wins"] == 4
 
 
-def test_the_limit_on_special_units_is_lifted_only_for_factions_and_openly(imported):
-    assert not hasattr(imported("units", sheet("Pikes")), "options")
+def test_a_factions_units_can_fill_a_battalion_and_no_option_changes(imported):
     result = imported("units", sheet("Pikes", faction="ORC"))
-    assert (result.units["pikes"]["faction"], result.options) == ("orc", {"units_per_special": 1})
-    assert "units_per_special" in result.notes[-1]
+    assert (result.units["pikes"]["faction"], result.units["pikes"]["common"]) == ("orc", True)
+    assert not hasattr(result, "options")
 
 
 def test_a_faction_like_a_built_in_one_is_new_and_says_so(imported):

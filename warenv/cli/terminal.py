@@ -15,6 +15,7 @@ from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Column, Table
 
+from warenv.agents import General, load_general
 from warenv.core.errors import InputError
 from warenv.core.files import blame, make_writable
 from warenv.evaluation.intervals import Estimate
@@ -73,6 +74,13 @@ def referee_with_progress(arguments: Namespace, battles: int | None, minutes: fl
 def play_with_progress(matches: Sequence[Match], arguments: Namespace) -> list[Outcomes]:
     with referee_with_progress(arguments, sum(match.battles for match in matches)) as referee:
         return referee.play(matches)
+
+
+def general_in_character(arguments: Namespace) -> General:
+    general = load_general(arguments.general)
+    for trait in filter(None, (arguments.difficulty, arguments.temperament)):
+        general = general.with_trait(trait)
+    return general
 
 
 def missing_for_training() -> str | None:

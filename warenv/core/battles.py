@@ -109,4 +109,12 @@ class Battles:
         return IllegalOrderError(f"{self.system.agents[self.agent[row]]} cannot give action {action}{where}: {reason}")
 
 
+def battles_of(env: Any) -> Battles:
+    """Of any of warenv's environments, wrapped or not."""
+    battles: Battles = getattr(env, "unwrapped", env).battles
+    if not (battles.first.order_count or battles.first.result):
+        raise InputError("there is no battle yet; call reset() first")
+    return battles
+
+
 _RED_REWARDS = np.array(RED_REWARDS, np.float32)

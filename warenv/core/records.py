@@ -8,7 +8,7 @@ import ctypes
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Protocol, TypeVar, get_args, get_origin, overload
 
 import numba
 import numpy as np
@@ -34,7 +34,12 @@ Item = TypeVar("Item")
 class Array(Protocol[Item]):
     """An array field, declared as `Annotated[Array[Item], length]`."""
 
+    @overload
     def __getitem__(self, index: int) -> Item: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Item]:
+        """Only in plain Python."""
 
     def __setitem__(self, index: int, item: Item) -> None: ...
 

@@ -93,12 +93,21 @@ def read_battle(source: Source) -> SavedBattle:
     return SavedBattle(path, table)
 
 
-def write_battle(target: Source, system: System, battle: Bytes) -> None:
-    table = {"format": FORMAT, "version": VERSION, "system": system.name}
+def setup_table(system: System) -> Table:
+    """The part of the file that stays the same throughout a battle."""
+    table: Table = {"format": FORMAT, "version": VERSION, "system": system.name}
     for key, name in zip(_DOCUMENTS, (system.scenario_name, system.rules_name), strict=True):
         table[f"{key}_name"] = "".join(filter(str.isprintable, Path(name).name))
-    table |= _HEAD.write(status_at(battle, 0)) | {"position": system.save_position(battle)}
-    table |= zip(_DOCUMENTS, system.documents(), strict=True)
+    return table | dict(zip(_DOCUMENTS, system.documents(), strict=True))
+
+
+def battle_table(battle: Bytes, system: System) -> Table:
+    return _HEAD.write(status_at(battle, 0)) | {"position": system.save_position(battle)}
+
+
+def write_battle(target: Source, system: System, battle: Bytes) -> None:
+    entries = (setup_table(system) | battle_table(battle, system)).items()
+    table = dict(sorted(entries, key=lambda entry: entry[0] in _DOCUMENTS))
     write_atomically(_path(target), (_laid_out(table, "") + "\n").encode())
 
 

@@ -14,6 +14,9 @@ class Token:
     health: float
     starred: bool = False
     active: bool = False
+    colour: int | None = None  # its faction's number
+    badge: str = ""  # its battalion's number, where a side has several
+    troubled: bool = False  # it has a condition
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """The head of every battle, whatever its rule system: all that adapters and generals read without asking the system."""
 
+import math
 from enum import IntEnum
 from typing import Annotated
 
 from warenv.core.dice import Dice, below, new_dice, seed_dice
 from warenv.core.jit import inner_rule, kernel, rule
-from warenv.core.records import I16, I64, Array, Bytes, Ints, Masks, Record, clear, record, viewer
+from warenv.core.records import I16, I64, Array, Bytes, Floats, Ints, Masks, Record, clear, record, viewer
 
 SIDES = ("red", "blue")
 FAMILIES = ("train", "test")
@@ -88,6 +89,23 @@ def random_order(status: Status) -> int:
     dice = new_dice()
     seed_dice(dice, status.seed, status.number, -1 - status.steps)
     return status.orders[below(dice, status.playable_count)]
+
+
+@rule
+def offer(status: Status, action: int) -> None:
+    status.orders[status.order_count] = action
+    status.order_count += 1
+
+
+@rule
+def list_best(status: Status, place: int, scores: Floats, margin: float, actions: Ints) -> None:
+    """The order at `place`, then the next best within `margin` of it, then -1s. This spoils the scores."""
+    floor = scores[place] - margin
+    for rank in range(len(actions)):
+        actions[rank] = status.orders[place] if rank == 0 or scores[place] > floor else -1
+        scores[place] = -math.inf
+        for other in range(status.playable_count if rank + 1 < len(actions) else 0):
+            place = other if scores[other] > scores[place] else place
 
 
 @inner_rule

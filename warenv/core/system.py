@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 from numpy.random import Generator
 
+from warenv.core.cards import Card
 from warenv.core.design import Design
 from warenv.core.files import Table
 from warenv.core.records import Bytes, Floats, Ints, Masks
@@ -64,6 +65,8 @@ class System(ABC):
     """What features of an order add to its score in a network that has learnt nothing yet."""
     traits: ClassVar[dict[str, dict[str, float]]] = {}
     """Ways of playing, each as what features of an order add to a trained network's score."""
+    novice: ClassVar[dict[str, float]] = {}
+    """The same for a beginner's rules of thumb, which the easier difficulties follow."""
 
     scenario_name: str
     rules_name: str
@@ -165,7 +168,7 @@ class System(ABC):
         """
 
     @abstractmethod
-    def order_text(self, battle: Bytes, action: int) -> str:
+    def card(self, battle: Bytes, action: int) -> Card:
         """A legal order in the words of the table. `battle`, here and below, is an array of one battle."""
 
     @abstractmethod
@@ -177,8 +180,8 @@ class System(ABC):
         """What has happened since `apply` last began a new log, if the system was loaded to keep one."""
 
     @abstractmethod
-    def scene(self, battle: Bytes) -> Scene:
-        """What to draw, for a spectator who knows no secrets."""
+    def scene(self, battle: Bytes, side: int | None = None) -> Scene:
+        """What to draw for a side, or for a spectator who knows no secrets."""
 
     @abstractmethod
     def documents(self) -> tuple[Table, Table]:

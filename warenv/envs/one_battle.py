@@ -110,7 +110,7 @@ class OneBattle:
 
     def order_text(self, action: int) -> str:
         """A legal action in the words of the table."""
-        return self.system.order_text(self.battles.memory, self._check(action))
+        return str(self.system.card(self.battles.memory, self._check(action)))
 
     def log(self) -> list[str]:
         """The rolls, wounds and moves that followed from the last step, an opponent's answers included."""

@@ -20,8 +20,8 @@ _SYSTEMS = {"war-scene": ("war_scene", "WarScene")}
 _SCENARIO_KEYS = ("rules", "round_limit", "map", "battalions")
 
 
-def built_in_scenarios() -> dict[str, Path]:
-    return _built_in("*", "scenarios")
+def built_in_scenarios(system: type[System] | None = None) -> dict[str, Path]:
+    return _built_in(_SYSTEMS[system.name][0] if system else "*", "scenarios")
 
 
 def system_class(name: str) -> type[System]:
@@ -81,12 +81,12 @@ def _read(what: str, source: Source, built_in: dict[str, Path], folder: Path) ->
     return Document(path.stem if path in built_in.values() else str(path), path, read_toml(path))
 
 
-def _presets(system: type[System]) -> dict[str, Path]:
+def presets_of(system: type[System]) -> dict[str, Path]:
     return _built_in(_SYSTEMS[system.name][0], "rules")
 
 
 def _read_rules(system: type[System], source: Source, folder: Path) -> Document:
-    return _read("rules", source, _presets(system), folder)
+    return _read("rules", source, presets_of(system), folder)
 
 
 def _system_of(document: Document) -> type[System]:
@@ -96,7 +96,7 @@ def _system_of(document: Document) -> type[System]:
 
 @functools.cache
 def _votes(system: type[System]) -> dict[str, int]:
-    rules_keys = ["base", *read_toml(_presets(system)[system.default_rules])]
+    rules_keys = ["base", *read_toml(presets_of(system)[system.default_rules])]
     return dict.fromkeys(rules_keys, -1) | dict.fromkeys(_SCENARIO_KEYS, 1) | {"system": 0}
 
 
@@ -133,7 +133,7 @@ def _rule_layers(system: type[System], document: Document) -> list[Document]:
         with blame(top.name):
             if resolve("system", top.table.pop("system", system.name), _SYSTEMS) != system.name:
                 raise InputError(f"these rules are not for {system.name}")
-            if top.path == _presets(system)[system.default_rules]:
+            if top.path == presets_of(system)[system.default_rules]:
                 return layers
             if _scenario_lead(system, top) > 0:
                 raise InputError("this is a scenario, and a rules file is needed")

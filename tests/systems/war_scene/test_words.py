@@ -19,16 +19,16 @@ def test_a_units_orders_name_it_its_square_and_the_chance_to_hit():
     table = skirmish()
     fighter, archer = table.red.fighter, table.blue.archer
     texts = {
-        Order.PASS: "done",
+        Order.PASS: "hold",
         Order.DASH: "dash",
         Order.FEATURE: "use Battle Roar",
-        Order.SELECT + 1: "wait for red_0 Shamans of Gruumsh at A2",
+        Order.SELECT + 1: "wait for the Shamans of Gruumsh at A2",
         fighter.move_order(1, 1): "move to B2",
-        fighter.attack_order(archer): "attack blue_0 Archers at B1 (60% to hit)",
-        fighter.challenge_order(archer): "challenge blue_0 Archers at B1 (60% to hit)",
+        fighter.attack_order(archer): "attack the Archers at B1 (+6 against AC 15, 60% to hit)",
+        fighter.challenge_order(archer): "challenge the commander of the Archers at B1 (+6 against AC 15, 60% to hit)",
     }
     assert {action: table.env.order_text(action) for action in texts} == {
-        action: f"red_0 Fighters at A1: {text}" for action, text in texts.items()
+        action: f"Fighters at A1: {text}" for action, text in texts.items()
     }
 
 
@@ -36,19 +36,19 @@ def test_blues_orders_name_squares_and_directions_of_the_map_and_not_of_its_view
     table = lay_out(blue("orc", fighter=(9, 5)), red(fighter=(0, 5)), works=[("rock_fall", (8, 5))])
     assert table.env.order_text(Order.DIRECTION + table.direction(WEST)) == "set off Rock Fall at I6 to the west"
     table.give(Order.PASS)
-    assert table.env.order_text(table.blue.fighter.move_order(10, 4)) == "blue_0 Fighters at J6: move to K5"
+    assert table.env.order_text(table.blue.fighter.move_order(10, 4)) == "Fighters at J6: move to K5"
 
 
 def test_a_far_square_is_named_first_as_a_block_and_then_by_itself():
     table = lay_out(red("human", wizards=(0, 0), fighter=(1, 0)), blue(fighter=(11, 11)))
     wizards = table.red.wizards
-    assert table.env.order_text(wizards.special_order(table.red.fighter)).endswith("Teleport on red_0 Fighters at B1")
+    assert table.env.order_text(wizards.special_order(table.red.fighter)).endswith("Teleport on the Fighters at B1")
     wizards.special(table.red.fighter)
     assert table.env.order_text(Order.PLACE + 1).endswith("choose a square within G1-L6")
     table.give(Order.PLACE + 1)
-    assert table.env.order_text(Order.PLACE + 7).endswith("choose H2")
+    assert table.env.order_text(Order.PLACE + 7).endswith("land at H2")
     table.give(Order.PLACE + 7)
-    assert table.env.order_text(Order.DIRECTION + table.direction(EAST)).endswith("land red_0 Fighters at B1 on I2")
+    assert table.env.order_text(Order.DIRECTION + table.direction(EAST)).endswith("land the Fighters at I2")
 
 
 def test_the_log_gives_each_roll_wound_and_consequence():
@@ -125,10 +125,10 @@ def test_a_duellist_is_told_who_is_not_in_the_duel():
 def test_a_commander_and_his_special_go_by_their_names():
     grum = {"name": "Grum", "special": {"name": "Fury", "effect": "rage"}}
     table = lay_out(blue(commander=True, archer=(9, 9)), red(commander=grum, fighter=(0, 0)))
-    assert table.env.order_text(Order.SELECT + 1).endswith("wait for blue_0 Commander at J10")
+    assert table.env.order_text(Order.SELECT + 1).endswith("wait for the Commander at J10")
     table.skip_to(table.red)
     table.give(Order.SELECT + 1)
-    assert table.env.order_text(Order.SPECIAL + 2) == "red_0 Grum at A1: use Fury"
+    assert table.env.order_text(Order.SPECIAL + 2) == "Grum at A1: use Fury"
     table.give(Order.SPECIAL + 2)
     assert table.env.log() == ["red_0 Grum: Fury"]
 

@@ -3,6 +3,7 @@
 
 const GROUNDS = { ".": "open", "~": "difficult", "#": "impassable", O: "objective", "!": "trap", "^": "fire" };
 const SIDES = ["red", "blue"];
+const FACTION_COLOURS = 8;
 const SVG_TAGS = new Set(["svg", "g", "rect", "circle", "line", "text", "title", "path"]);
 
 function make(tag, attributes = {}, ...children) {
@@ -61,6 +62,11 @@ class Board {
         make("rect", { class: "lost", x: 0.08, y: 0.85, width: 0.84, height: 0.11 }),
         make("rect", { class: "left", x: 0.08, y: 0.85, width: 0.84 * token.health, height: 0.11 }),
         ...(token.starred ? [make("path", { class: "star", d: "M.85 -.06l.19 .19l-.19 .19l-.19 -.19z" })] : []),
+        ...(token.colour == null ? [] : [
+          make("circle", { class: `flag faction-${token.colour % FACTION_COLOURS}`, cx: 0.15, cy: 0.13, r: token.badge ? 0.17 : 0.12 }),
+          make("text", { class: "badge", x: 0.15, y: 0.13 }, token.badge),
+        ]),
+        ...(token.troubled ? [make("path", { class: "trouble", d: "M.87 .5l.17 .3h-.34z" })] : []),
       );
     }
     for (const key of gone) {
@@ -75,7 +81,7 @@ class Board {
   }
 }
 
-function listOf(lines, className) {
+function listOf(lines, className = "") {
   return make("ul", { class: className }, ...lines.map((line) => make("li", {}, line)));
 }
 

@@ -49,12 +49,6 @@ def kind_of(action: int) -> int:
 
 
 @rule
-def offer(battle: Battle, action: int) -> None:
-    battle.orders[battle.order_count] = action
-    battle.order_count += 1
-
-
-@rule
 def facing(side: int) -> int:
     """What turns an offset in a side's view into one on the map."""
     return 1 - 2 * side

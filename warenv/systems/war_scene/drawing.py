@@ -1,4 +1,4 @@
-"""A battle as a scene to draw. It shows only what both sides know."""
+"""A battle as a scene to draw."""
 
 from warenv.core.scene import Scene, Token
 from warenv.core.squares import square_name
@@ -20,7 +20,7 @@ _USUAL_HP_PER_DIE = 10
 _TIMED = ("stunned", "afraid", "hidden", "focused", "raging", "blessed", "bonded")
 
 
-def draw(words: Words) -> Scene:
+def draw(words: Words, side: int | None) -> Scene:
     battle = words.battle
     ground = [
         [_GROUND[Terrain(square_at(battle, x, y).terrain)] for x in range(battle.width)] for y in range(battle.height)
@@ -30,7 +30,7 @@ def draw(words: Words) -> Scene:
     notes = []
     for number in range(1, battle.trap_count + 1):
         trap = battle.traps[number]
-        if is_known(battle, trap, 1 - battle.defender):
+        if is_known(battle, trap, 1 - battle.defender if side is None else side):
             burning = trap.state == TrapState.ACTIVE and type_of(battle, trap).effect == TrapEffect.FIRE
             ground[trap.y][trap.x] = "fire" if burning else "trap"
             notes.append(f"{words.trap(trap.kind)} at {square_name(trap.x, trap.y)}")
@@ -48,7 +48,7 @@ def _title(words: Words) -> str:
     return f"{stage}: {words.agents[battle.agent]} ({words.faction(battle.agent)}) to act"
 
 
-def _conditions(battle: Battle, unit: Unit) -> list[str]:
+def conditions_of(battle: Battle, unit: Unit) -> list[str]:
     lasting = [name for name in ("caught", "routing") if getattr(unit, name)]
     return lasting + [name for name in _TIMED if getattr(unit, f"{name}_until") > battle.clock]
 
@@ -61,23 +61,31 @@ def _pieces(words: Words, unit: Unit) -> list[str]:
     return [f"{count} piece{'s' * (count != 1)}"]
 
 
+def sign_of(name: str) -> str:
+    parts = name.split()
+    return (parts[0][0] + parts[-1][0] if len(parts) > 1 else "".join(parts)[:2]).ljust(2)
+
+
 def _token(words: Words, unit: Unit) -> Token:
     battle = words.battle
-    name = words.unit_type(unit).split()
     details = [f"{unit.hp}/{unit.stats.hp} HP", f"AC {armour_class(battle, unit)}", *_pieces(words, unit)]
-    details += _conditions(battle, unit)
+    details += (conditions := conditions_of(battle, unit))
+    is_work = unit.role == Role.BLOCKADE
     if unit.commander != NOBODY:
         details.append(f"commander {battle.units[unit.commander].hp} HP")
     return Token(
         key=unit.index,
         x=unit.x,
         y=unit.y,
-        side=None if unit.role == Role.BLOCKADE else unit.side,
-        sign=(name[0][0] + name[-1][0] if len(name) > 1 else "".join(name)[:2]).ljust(2),
+        side=None if is_work else unit.side,
+        sign=sign_of(words.unit_type(unit)),
         caption=f"{words.placed(unit.index)}: {', '.join(details)}",
         health=unit.hp / unit.stats.hp,
         starred=unit.commander != NOBODY or unit.role == Role.COMMANDER,
         active=battle.result == Result.ONGOING
         and battle.actor != NOBODY
         and battle.actor in (unit.index, unit.commander),
+        colour=None if is_work else battle.battalions[unit.battalion].faction,
+        badge="" if is_work or battle.battalion_count == 2 else words.agents[unit.battalion].partition("_")[2],
+        troubled=bool(conditions),
     )

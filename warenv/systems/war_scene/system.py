@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.random import Generator
 
+from warenv.core.cards import Card
 from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
 from warenv.core.names import resolve
@@ -19,6 +20,7 @@ from warenv.core.status import MAX_LEGAL_ORDERS, SIDES, TO_ACT
 from warenv.core.system import Document, Shown, System
 from warenv.systems.war_scene.actions import MIN_SLOTS, Order
 from warenv.systems.war_scene.batch_step import step_batch
+from warenv.systems.war_scene.cards import card_of
 from warenv.systems.war_scene.drawing import draw
 from warenv.systems.war_scene.engine import give_orders, raise_armies
 from warenv.systems.war_scene.files.encode_scenario import commander_of, encode_scenario, piece_counts
@@ -59,6 +61,7 @@ class WarScene(System):
     summary_features = field_names(Summary)
     feature_version = FEATURE_VERSION
     traits = read_data("traits")
+    novice: ClassVar[dict[str, float]] = {"gap": -4, "nearest": -3, "damage": 2, "is_attack": 4, "is_dash": -0.5}
     instincts: ClassVar[dict[str, float]] = {"breaks_deadlock": 100.0, "hazard": -4.0, "backfire": -3.0}
 
     def __init__(
@@ -202,20 +205,20 @@ class WarScene(System):
     def imagine(self, memory: Bytes, rows: Ints, trial: int, steady: bool = True) -> None:
         imagine_battles(memory, rows, trial, steady)
 
-    def _words(self, battle: Bytes) -> Words:
+    def words(self, battle: Bytes) -> Words:
         return Words(self.rules, self._commanders, self.agents, battle_at(battle, 0))
 
-    def order_text(self, battle: Bytes, action: int) -> str:
-        return self._words(battle).order(action)
+    def card(self, battle: Bytes, action: int) -> Card:
+        return card_of(self.words(battle), action)
 
     def refusal_text(self, battle: Bytes, action: int) -> str:
         return objection(battle_at(battle, 0), action)
 
     def log_text(self, battle: Bytes) -> list[str]:
-        return self._words(battle).log()
+        return self.words(battle).log()
 
-    def scene(self, battle: Bytes) -> Scene:
-        return draw(self._words(battle))
+    def scene(self, battle: Bytes, side: int | None = None) -> Scene:
+        return draw(self.words(battle), side)
 
     @cached_property
     def _commanders(self) -> list[CommanderTable]:

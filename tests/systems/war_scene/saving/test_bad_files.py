@@ -169,7 +169,7 @@ def play_on(battles, chance):
             break
         battles.describe(rows)
         action = chance.choice(battle.orders[: battle.order_count])
-        system.order_text(memory, action)
+        system.card(memory, action)
         system.apply(battles.memory, rows, np.full(3, action))
     system.scene(memory)
     assert not grids[::2].any()

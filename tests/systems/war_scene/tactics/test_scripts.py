@@ -38,7 +38,7 @@ def orders_given(name, scenario, steps):
                 Order.TRAP: action,
             }.get(kind, battle.traps[battle.subject].kind if battle.phase == Phase.TRAP else 0)
             if (kind, battle.phase, detail) not in texts:
-                texts[kind, battle.phase, detail] = many.system.order_text(many.battles.memory[row : row + 1], action)
+                texts[kind, battle.phase, detail] = str(many.system.card(many.battles.memory[row : row + 1], action))
         many.step(actions)
     return texts
 

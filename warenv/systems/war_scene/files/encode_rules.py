@@ -99,7 +99,7 @@ def _unit_type(table: UnitTable, rules: RulesFile) -> UnitType:
     stats.momentum, stats.can_hide = squares(table.momentum), table.can_hide
     stats.darkvision = bool(table.faction) and rules.factions[table.faction].darkvision
     return UnitType(
-        stats=stats, hp_per_die=table.hp_per_die, cost=table.cost, cap=table.cap, is_special=bool(table.faction)
+        stats=stats, hp_per_die=table.hp_per_die, cost=table.cost, cap=table.cap, is_special=table.is_special
     )
 
 

@@ -131,7 +131,7 @@ def _encode_army(names: list[str], faction: str, rules: RulesFile, book: Ruleboo
         army.kinds[place] = list(rules.units).index(key)
     options, fault = rules.options, army_fault(book, army)
     if fault == ArmyFault.TOO_MANY_SPECIAL_UNITS:
-        specials = ", ".join(key for key in keys if rules.units[key].faction)
+        specials = ", ".join(key for key in keys if rules.units[key].is_special)
         raise InputError(
             f"too many special units ({specials}); the limit is one for each {options.units_per_special} units or part"
         )

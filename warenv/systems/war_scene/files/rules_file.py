@@ -206,11 +206,16 @@ class StatsTable(Section):
 
 class UnitTable(StatsTable):
     faction: Name = ""
+    common: bool = False
     momentum: Count = 0
     can_hide: bool = True
     hp_per_die: Positive = 10
     cost: Count = 0
     cap: Annotated[Count, at_most(MAX_UNITS, "units a battalion")] = MAX_UNITS
+
+    @property
+    def is_special(self) -> bool:
+        return bool(self.faction) and not self.common
 
 
 class CommanderTable(StatsTable):

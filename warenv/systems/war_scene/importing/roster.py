@@ -25,7 +25,6 @@ _FAULTS_SHOWN = 5
 class Roster:
     """The tables of the new rules file."""
 
-    options: Table = field(default_factory=dict)
     factions: Table = field(default_factory=dict)
     units: Table = field(default_factory=dict)
     imported: list[ImportedUnit] = field(default_factory=list)
@@ -40,7 +39,7 @@ def enlist(recruits: Sequence[Recruit], prefix: str, base: RulesFile, report: Re
             table["cost"] = estimate_cost(validate(UnitTable, table))
             key, faction = _unit_id(recruit, prefix, roster, {*names, *base.units}, report), _faction_of(recruit)
             if faction:
-                table["faction"] = _join(faction, roster, base, report)
+                table |= {"faction": _join(faction, roster, base, report), "common": True}
             if key in base.units:
                 table = _in_place_of(base.units[key], table)
                 report.notes.append(f"{shown(recruit.name)} replaces the rules' own {key}; --prefix keeps both")
@@ -50,12 +49,6 @@ def enlist(recruits: Sequence[Recruit], prefix: str, base: RulesFile, report: Re
     if not roster.units:
         faults = "".join(f"\n  {omission}" for omission in report.skipped[:_FAULTS_SHOWN])
         raise InputError(f"no unit can be imported:{faults}" if faults else "it lists no units")
-    if any(unit.faction for unit in roster.imported) and base.options.units_per_special > 1:
-        roster.options["units_per_special"] = 1
-        report.notes.append(
-            "a unit with a faction is a special unit, for battalions of that faction; so that such units can fill one, "
-            "units_per_special is 1, which also lifts the limit on the rules' own special units"
-        )
     _check_whole(roster, base)
     return roster
 
@@ -121,6 +114,6 @@ def _check_limits(roster: Roster, base: RulesFile) -> None:
 
 
 def _check_whole(roster: Roster, base: RulesFile) -> None:
-    changes = {"options": roster.options, "factions": roster.factions, "units": roster.units}
+    changes = {"factions": roster.factions, "units": roster.units}
     with blame("the imported rules would not be valid"):
         validate(RulesFile, apply_changes(base.model_dump(exclude_unset=True), changes))

@@ -18,9 +18,6 @@ def rules_text(roster: Roster, base: str, source: str, report: Report) -> str:
         *(f"Skipped: {omission}" for omission in report.skipped),
     )
     blocks = [opening + entries({"base": base})]
-    if roster.options:
-        why = comment("So that a battalion may be all of its faction's own units. As written, it is 5.")
-        blocks.append(heading("options") + why + entries(roster.options))
     blocks += [heading("factions", key) + entries(faction) for key, faction in roster.factions.items()]
     for unit in roster.imported:
         dropped = comment(f"Dropped: {'; '.join(part.name for part in unit.dropped)}") if unit.dropped else ""

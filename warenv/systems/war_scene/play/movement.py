@@ -2,7 +2,8 @@
 
 from warenv.core.bits import lowest_bit
 from warenv.core.jit import rule
-from warenv.systems.war_scene.actions import MOVE_SIDE, Order, facing, offer
+from warenv.core.status import offer
+from warenv.systems.war_scene.actions import MOVE_SIDE, Order, facing
 from warenv.systems.war_scene.events import Happening, note
 from warenv.systems.war_scene.play.board import is_free, is_ground, lift, neighbour, put
 from warenv.systems.war_scene.play.casualties import detach, remove

@@ -5,6 +5,7 @@ import numpy as np
 from warenv.core.jit import kernel, rule
 from warenv.core.records import Bytes, Floats, Ints
 from warenv.core.scoring import PLAUSIBLE, score_orders
+from warenv.core.status import list_best
 from warenv.systems.war_scene.engine import take_step
 from warenv.systems.war_scene.state import Battle, battle_at
 from warenv.systems.war_scene.tactics.appraisal import appraise, limit_features
@@ -41,16 +42,6 @@ def describe_orders(
         line += battle.playable_count
 
 
-@rule
-def _list_best(battle: Battle, place: int, scores: Floats, margin: float, actions: Ints) -> None:
-    floor = scores[place] - margin
-    for rank in range(len(actions)):
-        actions[rank] = battle.orders[place] if rank == 0 or scores[place] > floor else -1
-        scores[place] = -np.inf
-        for other in range(battle.playable_count if rank + 1 < len(actions) else 0):
-            place = other if scores[other] > scores[place] else place
-
-
 @kernel
 def follow_general(
     memory: Bytes,
@@ -78,6 +69,6 @@ def follow_general(
                 appraise(battle, orders, summaries, False)
                 place = choose_by_style(battle, style, orders, summaries, scores)
             if len(actions):
-                _list_best(battle, place, scores, PLAUSIBLE if len(network) else np.inf, actions[row])
+                list_best(battle, place, scores, PLAUSIBLE if len(network) else np.inf, actions[row])
                 break
             take_step(battle, battle.orders[place])

@@ -1,0 +1,163 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+
+import warenv
+from warenv.table.app import make_app
+from warenv.table.shelf import Shelf
+from warenv.table.store import Store
+
+SHELF = Shelf()
+
+
+@pytest.fixture
+def client(tmp_path):
+    return TestClient(make_app(SHELF, Store(tmp_path)), "http://127.0.0.1:8765")
+
+
+def duel(red=("fighter",), blue=("archer", "cavalry"), **keys):
+    battalions = [
+        {"side": side, "faction": "mixed", "units": units, "at": [[x, y] for y in range(len(units))]}
+        for side, units, x in (("red", red, 4), ("blue", blue, 5))
+    ]
+    return {"turn": "red", "map": {"width": 10, "height": 8}, "battalions": battalions} | keys
+
+
+class Battle:
+    def __init__(self, client, **settings):
+        answer = client.post("/api/battles", json={"seed": 1} | settings)
+        assert answer.status_code == 201, answer.text
+        self.client, self.view = client, answer.json()
+        self.path = f"/api/battles/{self.view['id']}"
+
+    def post(self, end, status=200, **body):
+        answer = self.client.post(f"{self.path}/{end}", json=body)
+        assert answer.status_code == status, answer.text
+        self.view = answer.json() if status == 200 else self.view
+        return answer.json()
+
+    def give(self, deed, status=200, **body):
+        option = next(one for one in self.view["options"] if one["deed"].startswith(deed))
+        return self.post("orders", status, actions=option["actions"], **body)
+
+
+def test_real_dice_are_asked_for_one_roll_at_a_time_and_decide_the_result(client):
+    battle = Battle(client, scenario=duel(), real_dice=True)
+    wanted = battle.give("attack the Archers")["wanted"]
+    assert (wanted["dice"], wanted["if_low"]) == ("1d20", "red_0 Fighters: miss blue_0 Archers (1+6 against 15)")
+    assert "1 to 20, not 26" in battle.give("attack the Archers", 422, rolls=[26])["detail"]
+    wanted = battle.give("attack the Archers", rolls=[20])["wanted"]
+    assert (wanted["dice"], wanted["so_far"]) == ("4d8", ["red_0 Fighters: hit blue_0 Archers (20+6 against 15)"])
+    assert "needs only 2" in battle.give("attack the Archers", 422, rolls=[20, 9, 9])["detail"]
+    assert battle.view["moment"] == 0
+    view = battle.give("attack the Archers", rolls=[20, 9])
+    assert (view["wanted"], view["log"][-1]) == (None, "blue_0 Archers: lose 13 HP, now 47")
+
+
+def test_with_real_dice_a_general_waits_to_be_asked_and_the_table_rolls_for_it(client):
+    battle, rolls = Battle(client, scenario=duel(turn="blue"), real_dice=True), []
+    assert (battle.view["to_act"], battle.view["options"]) == ("blue_0", [])
+    while battle.view["to_act"] == "blue_0":
+        moment = battle.view["moment"]
+        view = battle.post("general", rolls=rolls)
+        rolls = [*rolls * (view["moment"] == moment), 1] * bool(view["wanted"])
+        rolls = rolls if view["moment"] == moment else []
+    assert [line for line in battle.view["log"] if "miss" in line and "(1+" in line]
+    assert battle.view["pieces"][0]["hp"] == 50
+
+
+def test_undo_takes_back_an_order_with_the_answer_to_it(client):
+    battle = Battle(client, scenario=duel())
+    start = battle.view
+    while battle.view["title"].startswith("Round 1 "):
+        last = battle.give("hold")
+    assert last["pieces"] != start["pieces"]
+    battle.post("orders", 409, actions=[0], moment=0 if last["moment"] else 5)
+    while battle.view["moment"]:
+        battle.post("undo")
+    assert battle.view | {"steps": []} == start | {"steps": []}
+    battle.post("undo", 422)
+
+
+def test_corrections_change_what_is_legal_and_can_end_the_battle(client):
+    battle = Battle(client, scenario=duel())
+    view = battle.post("corrections", piece=2, hp=9, square=[9, 7], conditions=["Stunned"])
+    assert view["log"][-2] == "blue_0 Archers: corrected to at J8, stunned, 9 HP"
+    assert [one["square"] for one in view["options"] if one["kind"] == "attack"] == [[5, 1]]
+    for bad in ({"square": [5, 1]}, {"square": [-1, 0]}, {"hp": 61}, {"conditions": ["raging"]}, {"piece": 9}):
+        battle.post("corrections", 422, **{"piece": 2} | bad)
+    assert client.get(battle.path).json()["pieces"] == view["pieces"]
+    assert battle.post("corrections", piece=0, hp=0)["result"] == "blue_wins"
+
+
+def test_a_unit_that_is_corrected_out_of_its_turn_gives_way_to_the_next(client):
+    battle = Battle(client, scenario=duel(red=("fighter", "archer")))
+    assert battle.post("corrections", piece=0, conditions=["stunned"])["prompt"] == "Archers at E2"
+
+
+def test_a_battle_of_heroes_is_settled_by_its_result(client):
+    battle = Battle(client, scenario=duel(), real_dice=True)
+    battle.post("duel", 422, hp={1: 5})
+    view = battle.give("challenge", rolls=[19, 2, 10, 3])
+    assert [one["key"] for one in view["pieces"] if one["duel"]] == [1, 4]
+    pieces = battle.post("duel", hp={1: 5, 4: 0})["pieces"]
+    assert [(pieces[key]["place"], pieces[key]["hp"]) for key in (1, 4)] == [("hosted", 5), ("destroyed", 0)]
+
+
+def test_nothing_that_the_attacker_is_sent_depends_on_the_defenders_secret_traps(client):
+    def all_sent(works):
+        battle = Battle(client, scenario=duel(defender="blue", works=works), seats={"blue_0": "greedy"})
+        sent = [battle.view, *(battle.give("hold") for _ in range(3))]
+        sent += [client.get(f"{battle.path}{end}").json() for end in ("", "/replay", "/advice", "?side=blue")]
+        return json.dumps(sent).replace(battle.view["id"], ""), client.get(f"{battle.path}/saved").status_code
+
+    bare, trapped = all_sent([]), all_sent([{"kind": "mountain_cap", "at": [9, 7]}, {"kind": "pitfall", "at": [3, 0]}])
+    assert (bare[0] == trapped[0], bare[1], trapped[1]) == (True, 200, 422)
+
+
+def test_a_person_prepares_by_squares_and_sees_their_own_traps(client):
+    battle = Battle(client, scenario="defence", seats={"red_0": "human", "blue_0": "human"})
+    battle.give("lay Pitfall")
+    view = battle.give("put it at P5")
+    assert (view["notes"], view["prompt"]) == (["Pitfall at P5"], "Build: 8 time left")
+    theirs = client.get(f"{battle.path}?side=red")
+    assert "Pitfall" not in theirs.text
+    assert theirs.json()["options"] == []
+
+
+def test_two_generals_are_watched_to_the_end_and_the_files_open(client, tmp_path):
+    battle = Battle(client, seats={"red_0": "veteran:easy:cautious"})
+    while battle.view["result"] == "ongoing":
+        battle.post("general")
+    assert client.get(f"{battle.path}/replay").json()["frames"][-1]["title"] == battle.view["title"]
+    (tmp_path / "b.json").write_bytes(client.get(f"{battle.path}/saved").content)
+    assert all(warenv.load_battle(tmp_path / "b.json").terminations.values())
+    assert client.get("/api/battles").json()[0]["state"] == battle.view["title"]
+    assert (client.delete(battle.path).status_code, client.get(battle.path).status_code) == (204, 404)
+
+
+def test_foreign_hosts_and_pages_are_refused(client):
+    assert client.get("/api/shelf", headers={"Host": "evil.example"}).status_code == 400
+    for origin in ("http://evil.example", "http://127.0.0.1:3000", "null"):
+        assert client.post("/api/battles", json={}, headers={"Origin": origin}).status_code == 403
+    assert client.post("/api/battles", json={}, headers={"Origin": "http://127.0.0.1:8765"}).status_code == 201
+    assert client.post("/api/advice", content=b" " * 2_000_000).status_code == 413
+
+
+def test_no_path_that_a_request_names_is_opened(client, tmp_path):
+    (path := tmp_path / "r.toml").write_text("units.archer.hp = 5")
+    general = Path(warenv.agents.__file__).parent / "data" / "generals"
+    for body in ({"rules": str(path)}, {"scenario": duel(rules=str(path))}, {"scenario": str(path)}):
+        assert "unknown" in client.post("/api/advice", json=body).json()["detail"]
+    assert "unknown general" in client.post("/api/advice", json={"general": str(general)}).json()["detail"]
+
+
+def test_the_example_client_gets_orders_and_plays_a_battle(server):
+    example = Path(__file__).parents[2] / "examples" / "table_client.py"
+    said = subprocess.run([sys.executable, example, server.url], capture_output=True, text=True, check=True).stdout
+    assert "% to hit" in said
+    assert said.strip().endswith("wins")

@@ -1,0 +1,116 @@
+"""The page, in Chromium."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+
+
+@pytest.fixture
+def page(server):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        opened, faults = browser.new_page(viewport={"width": 1366, "height": 820}, reduced_motion="reduce"), []
+        opened.on("pageerror", lambda error: faults.append(error))
+        opened.on("request", lambda request: request.url.startswith((server.url, "data:")) or faults.append(request))
+        opened.goto(server.url)
+        opened.get_by_text("Set up a battle").click()
+        yield opened
+        assert faults == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+    expect(page.locator('[aria-busy="true"]')).to_have_count(0, timeout=30_000)
+
+
+def click_square(page, x, y):
+    script = "(svg, [x, y]) => new DOMPoint(x + 0.5, y + 0.5).matrixTransform(svg.getScreenCTM()).toJSON()"
+    point = page.locator(".board").evaluate(script, [x, y])
+    page.mouse.click(point["x"], point["y"])
+    expect(page.locator('[aria-busy="true"]')).to_have_count(0, timeout=30_000)
+
+
+def set_up(page):
+    """Red fighters at C2 and archers at A1, against blue cavalry at D2, on a small field."""
+    for label in ("Width", "Height"):
+        page.get_by_label(label).fill("6")
+        page.get_by_label(label).press("Tab")
+    for _ in range(2):
+        press(page, "Disband")
+    press(page, "Open")
+    for square in ((0, 0), (2, 1), (3, 1)):
+        click_square(page, *square)
+    press(page, "Impassable")
+    click_square(page, 5, 5)
+    for side, units in (("red", {"fighter": (2, 1), "archer": (0, 0)}), ("blue", {"cavalry": (3, 1)})):
+        press(page, f"Add a {side} battalion")
+        for unit, square in units.items():
+            page.locator(f"fieldset.{side}").get_by_label("Unit").select_option(unit)
+            click_square(page, *square)
+    page.locator("fieldset.red").get_by_label("Played by").select_option("human")
+
+
+def test_a_battle_is_set_up_by_clicking_played_to_its_end_and_outlives_the_server(page, server):
+    set_up(page)
+    press(page, "Start the battle")
+    expect(page.locator(".roster button")).to_have_count(5)
+    assert page.locator('.impassable[x="5"][y="5"]').count() == 1
+    press(page, "Advice")
+    expect(page.locator(".advice li").first).to_be_visible()
+    press(page, "Done")
+    before = page.locator("aside").inner_text()
+    server.kill()
+    server.start()
+    page.reload()
+    expect(page.locator("aside")).to_have_text(before, use_inner_text=True, timeout=30_000)
+    while not page.locator(".result").count():
+        if page.locator(".choices .attack").count():
+            page.locator(".choices .attack").first.click()
+        else:
+            page.locator(".choices .pass").click()
+        expect(page.locator('[aria-busy="true"]')).to_have_count(0)
+    with page.expect_popup() as popup:
+        page.get_by_role("link", name="Replay").click()
+    popup.value.get_by_role("slider").press("End")
+    expect(popup.value.locator(".moment")).to_have_text(page.locator("h1").inner_text())
+
+
+def test_a_physical_table_rolls_corrects_and_undoes(page):
+    set_up(page)
+    page.get_by_label("We roll real dice").check()
+    for side, total in (("red", "20"), ("blue", "3")):
+        page.locator(f"fieldset.{side}").get_by_label("Initiative rolled").fill(total)
+    press(page, "Start the battle")
+    page.get_by_role("button", name="Challenge").click()
+    for dice, roll in (("1d20", "19"), ("2d8", "9"), ("1d20", "5"), ("1d20", "6")):
+        page.get_by_label(f"Roll {dice}").fill(roll)
+        press(page, "Enter")
+    expect(page.locator(".journal")).to_contain_text("lose 13 HP, now 27")
+    press(page, "Enter the result of the Battle of Heroes")
+    page.get_by_label("blue_0 Commander").fill("0")
+    press(page, "Save")
+    expect(page.locator(".roster .gone")).to_have_count(1)
+    press(page, "Undo")
+    expect(page.locator(".roster .gone")).to_have_count(0)
+
+    page.locator(".roster button", has_text="Cavalry").click()
+    page.get_by_label("Square").fill("f6")
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("impassable")
+    page.get_by_label("Square").fill("d2")
+    page.get_by_label("Hit points").fill("0")
+    press(page, "Save")
+    expect(page.locator(".result")).to_have_text("Red wins")
+
+
+def test_two_generals_are_watched_and_the_api_page_needs_no_network(page, server):
+    set_up(page)
+    page.locator("fieldset.red").get_by_label("Played by").select_option("greedy")
+    press(page, "Start the battle")
+    page.get_by_role("button", name="Watch").click()
+    expect(page.locator(".result")).to_be_visible(timeout=60_000)
+    page.goto(f"{server.url}docs")
+    expect(page.get_by_text("Orders For A Position")).to_be_visible(timeout=30_000)

@@ -1,0 +1,20 @@
+"""`warenv export`."""
+
+from argparse import Namespace
+
+from warenv.agents.exported import export_general
+from warenv.agents.network import Network
+from warenv.cli.terminal import check_free, general_in_character, show
+from warenv.core.errors import InputError
+from warenv.systems.catalogue import system_class
+
+
+def run(arguments: Namespace) -> None:
+    general = general_in_character(arguments)
+    if not isinstance(general, Network):
+        raise InputError(f"{general.name} is not a network, and only networks can be exported; try veteran")
+    check_free(arguments.out, arguments.overwrite)
+    about = export_general(general, system_class(general.about["system"]), arguments.out)
+    size = arguments.out.stat().st_size
+    figures = {"out": str(arguments.out), "general": general.name, "bytes": size, **about}
+    show(arguments.json, figures, f"Wrote {general.name} to {arguments.out} ({size / 1000:.0f} KB).")

@@ -1,0 +1,38 @@
+"""`warenv table`."""
+
+import socket
+import webbrowser
+from argparse import Namespace
+from importlib.util import find_spec
+
+import platformdirs
+
+from warenv.agents.advice import advise
+from warenv.core.battles import Battles
+from warenv.core.errors import InputError
+from warenv.core.files import blame
+
+
+def run(arguments: Namespace) -> None:
+    if not all(map(find_spec, ("fastapi", "fastapi_offline", "uvicorn"))):
+        raise InputError("the table needs its extra: pip install 'warenv[table]'")
+    import uvicorn
+
+    from warenv.table.app import make_app
+    from warenv.table.guards import LOOPBACK
+    from warenv.table.shelf import Shelf
+    from warenv.table.store import Store
+
+    shelf = Shelf(arguments.files, arguments.rules, arguments.general)
+    store = Store(arguments.dir or platformdirs.user_data_path("warenv"))
+    with blame(f"--port {arguments.port}"):
+        listener = socket.create_server((LOOPBACK, arguments.port))
+    # Whatever has to be compiled is compiled now, where the terminal says so, and not behind a silent page.
+    battles = Battles(shelf.system("skirmish", "as-written"), 1)
+    battles.start(battles.rows, 0, 0)
+    advise(battles, shelf.general("veteran"))
+    address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+    print(f"The table is at {address} and its API at {address}docs\nBattles are kept in {store.path}", flush=True)
+    if not arguments.no_browser:
+        webbrowser.open(address)
+    uvicorn.Server(uvicorn.Config(make_app(shelf, store), log_level="warning")).run([listener])

@@ -1,0 +1,198 @@
+"""What a game master may see and change of a battle at the table, outside the rules of play."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from warenv.core.errors import InputError
+from warenv.core.files import Table
+from warenv.core.names import resolve
+from warenv.core.records import Bytes
+from warenv.core.squares import square_name
+from warenv.core.status import PASS
+from warenv.systems.war_scene.drawing import conditions_of, sign_of
+from warenv.systems.war_scene.play.board import is_free, lift, on_map, put
+from warenv.systems.war_scene.play.casualties import count_heads, lose_hp
+from warenv.systems.war_scene.play.conditions import after_rounds, armour_class
+from warenv.systems.war_scene.play.heroes import end_finished_duels
+from warenv.systems.war_scene.play.legal import list_orders
+from warenv.systems.war_scene.play.situation import Condition, set_condition
+from warenv.systems.war_scene.play.turns import is_ready
+from warenv.systems.war_scene.play.victory import check_survivors
+from warenv.systems.war_scene.rulebook import NOBODY
+from warenv.systems.war_scene.setup import setup_at
+from warenv.systems.war_scene.state import Phase, Place, Role, Unit, battle_at
+from warenv.systems.war_scene.system import WarScene
+
+CONDITIONS = tuple(condition.name.lower() for condition in Condition)
+
+
+@dataclass(frozen=True)
+class Piece:
+    key: int
+    agent: str | None
+    """None for a blockade."""
+    name: str
+    sign: str
+    place: str
+    """field, hosted, duelling, fled or destroyed."""
+    square: tuple[int, int]
+    hp: int
+    full_hp: int
+    ac: int
+    conditions: list[str]
+    duel: int | None
+
+
+@dataclass(frozen=True)
+class Banner:
+    agent: str
+    faction: str
+    colour: int
+    initiative: int | None
+
+
+class Umpire:
+    def __init__(self, system: WarScene, memory: Bytes) -> None:
+        self._system, self._memory = system, memory
+        self._battle, self._words = battle_at(memory, 0), system.words(memory)
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether the question at hand, and that it is asked at all, is only for the side to act."""
+        return not self._battle.result and self._battle.phase in (Phase.PREPARE, Phase.SITE, Phase.TRAP)
+
+    @property
+    def may_correct(self) -> bool:
+        return not self._battle.result and self._battle.phase in (Phase.UNIT, Phase.DUEL)
+
+    def prompt(self) -> str:
+        """What the side to act is being asked."""
+        battle = self._battle
+        if battle.phase in (Phase.PREPARE, Phase.SITE):
+            return f"{'Build' if battle.phase == Phase.PREPARE else 'Choose a square'}: {battle.prep_left} time left"
+        if battle.phase == Phase.TRAP:
+            return "A trap is ready"
+        return self._system.card(self._memory, PASS).subject
+
+    def banners(self) -> list[Banner]:
+        """In the order of their turns, once there is one."""
+        battle, count = self._battle, self._battle.battalion_count
+        return [
+            Banner(self._system.agents[seat], self._words.faction(seat), one.faction, one.initiative or None)
+            for seat in (battle.turn_order[:count] if battle.round else range(count))
+            for one in [battle.battalions[seat]]
+        ]
+
+    def pieces(self) -> list[Piece]:
+        battle = self._battle
+        return [
+            Piece(
+                unit.index,
+                None if unit.role == Role.BLOCKADE else self._system.agents[unit.battalion],
+                name := self._words.unit_type(unit),
+                sign_of(name),
+                Place(unit.place).name.lower(),
+                (unit.x, unit.y),
+                unit.hp,
+                unit.stats.hp,
+                armour_class(battle, unit),
+                conditions_of(battle, unit),
+                unit.duel if unit.place == Place.DUELLING else None,
+            )
+            for unit in battle.units[: battle.unit_count]
+        ]
+
+    def laid_out(self) -> Table:
+        """The scenario of a battle that has just started, with all that its seed drew written in."""
+        scenario, battle, rules = self._system.documents()[0], self._battle, self._system.rules
+        scenario["map"] = {"rows": self._system.save_position(self._memory)["terrain"]}
+        for seat, number in enumerate(self._system.scenario.seating):
+            battalion, table = battle.battalions[seat], scenario["battalions"][number]
+            units = battle.units[battalion.first : battalion.end]
+            table["faction"], table["size"] = list(rules.factions)[battalion.faction], None
+            table["units"], table["at"] = [list(rules.units)[one.kind] for one in units], [[u.x, u.y] for u in units]
+            if battalion.commander != NOBODY:
+                table["commander"] |= {"host": battle.units[battalion.commander].host - battalion.first}
+        return scenario
+
+    def correct(
+        self, key: int, hp: int | None, square: tuple[int, int] | None, conditions: Collection[str] | None
+    ) -> list[str]:
+        """Returns lines for the log. A moved piece springs no trap. A new condition lasts a round."""
+        unit, changes = self._piece(key), []
+        if square is not None and square != (unit.x, unit.y):
+            self._move(unit, *square)
+            changes.append(f"at {square_name(*square)}")
+        if conditions is not None and self._set_conditions(unit, conditions):
+            changes.append(", ".join(conditions_of(self._battle, unit)) or "no conditions")
+        if hp is not None and hp != unit.hp:
+            self._set_hp(unit, hp)
+            changes.append(f"{hp} HP")
+        return [f"{self._words.piece(key)}: corrected to {', '.join(changes) or 'the same'}", *self._play_on()]
+
+    def settle_duel(self, hit_points: Mapping[int, int]) -> list[str]:
+        """End the Battle of Heroes that these commanders are in, with the hit points that each has left."""
+        battle, heroes = self._battle, [self._piece(key) for key in hit_points]
+        if not heroes or any(hero.place != Place.DUELLING for hero in heroes):
+            raise InputError("give the hit points of commanders who are in a Battle of Heroes")
+        for unit in battle.units[: battle.unit_count]:
+            if unit.place == Place.DUELLING and any(unit.duel == hero.duel for hero in heroes):
+                unit.duel_rounds = battle.options.duel_round_limit
+        for hero in heroes:
+            self._set_hp(hero, hit_points[hero.index])
+        return ["The Battle of Heroes is settled", *self._play_on()]
+
+    def _piece(self, key: int) -> Unit:
+        battle = self._battle
+        if not self.may_correct:
+            raise InputError("a correction has to wait until a unit's turn, or a duellist's")
+        if not 0 <= key < battle.unit_count:
+            raise InputError(f"there is no piece {key}; they run from 0 to {battle.unit_count - 1}")
+        if battle.units[key].place > Place.DUELLING:
+            raise InputError(f"{self._words.piece(key)} has left the battle; undo to bring it back")
+        battle.end_event = battle.first_event
+        return battle.units[key]
+
+    def _move(self, unit: Unit, x: int, y: int) -> None:
+        if unit.place != Place.FIELD or unit.role == Role.BLOCKADE:
+            raise InputError(f"{self._words.piece(unit.index)} cannot be moved by itself")
+        if not (on_map(self._battle, x, y) and is_free(self._battle, x, y)):
+            raise InputError(f"[{x}, {y}] is off the map, impassable or taken")
+        lift(self._battle, unit)
+        put(self._battle, unit, x, y)
+
+    def _set_conditions(self, unit: Unit, names: Collection[str]) -> bool:
+        battle, had = self._battle, set(conditions_of(self._battle, unit))
+        wanted = {resolve("condition", name, CONDITIONS) for name in names}
+        if wanted and unit.role == Role.BLOCKADE:
+            raise InputError("a blockade has no conditions")
+        for name in (changed := wanted ^ had.intersection(CONDITIONS)):
+            until = after_rounds(battle, 1) * (name in wanted)
+            set_condition(battle, setup_at(self._system.setup, 0), unit, Condition[name.upper()], until)
+        if refused := wanted.difference(conditions_of(battle, unit)):
+            raise InputError(f"{self._words.piece(unit.index)} cannot be {min(refused)}")
+        return bool(changed)
+
+    def _set_hp(self, unit: Unit, hp: int) -> None:
+        if not 0 <= hp <= unit.stats.hp:
+            raise InputError(f"{self._words.piece(unit.index)} can have 0 to {unit.stats.hp} hit points, not {hp}")
+        if hp < unit.hp and unit.place <= Place.DUELLING:
+            lose_hp(self._battle, unit, unit.hp - hp)
+        unit.hp = hp
+        if unit.role != Role.BLOCKADE:
+            count_heads(self._battle, self._battle.battalions[unit.battalion])
+
+    def _play_on(self) -> list[str]:
+        """The unit that was asked may be gone, or have nothing left to do."""
+        battle, actor = self._battle, self._battle.units[self._battle.actor]
+        end_finished_duels(battle, 0)
+        check_survivors(battle)
+        battle.order_count = battle.playable_count = 0
+        if not battle.result:
+            if is_ready(battle, actor) if battle.phase == Phase.UNIT else actor.place == Place.DUELLING:
+                list_orders(battle)
+            if battle.order_count <= 1:
+                self._system.apply(self._memory, np.zeros(1, np.int64), np.full(1, PASS), new_log=False)
+        return self._words.log()

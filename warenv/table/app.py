@@ -1,0 +1,185 @@
+"""The table's routes. Each function's docstring is its entry on the OpenAPI page."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+
+from warenv.agents.advice import Advice, advise
+from warenv.core.battles import Battles
+from warenv.core.errors import InputError
+from warenv.core.limits import MAX_SEED
+from warenv.render.shows import VIEWER, as_page
+from warenv.systems.war_scene.umpire import CONDITIONS, Umpire
+from warenv.table.guards import StaleError, guard
+from warenv.table.requests import Change, Correction, DuelResult, NewBattle, Order, Position, Question, Rolled
+from warenv.table.shelf import HUMAN, Shelf
+from warenv.table.sitting import Sitting, settings_of
+from warenv.table.store import Store
+from warenv.table.views import View, view_of, viewer_of
+
+api = APIRouter(prefix="/api")
+
+
+class _Room:
+    def __init__(self, request: Request) -> None:
+        self.shelf: Shelf = request.app.state.shelf
+        self.store: Store = request.app.state.store
+
+    @contextmanager
+    def sitting(self, key: str, change: Change | None = None) -> Iterator[Sitting]:
+        with self.store.opened(key) as ledger:
+            if change and change.moment not in (None, ledger.moment):
+                raise StaleError(f"the battle has gone on to moment {ledger.moment}")
+            yield Sitting(self.shelf, ledger)
+
+
+Room = Annotated[_Room, Depends()]
+Side = Annotated[str | None, Query(description="With people on both sides: whose view to return.")]
+
+
+def _seed(position: Position) -> int:
+    return secrets.randbelow(MAX_SEED) if position.seed is None else position.seed
+
+
+@api.post("/advice")
+def orders_for_a_position(room: Room, question: Question) -> Advice:
+    """A general's orders for a position that the caller keeps. Nothing is stored."""
+    battles = Battles(room.shelf.system(question.scenario, question.rules), 1)
+    battles.start(battles.rows, question.seed or 0, 0)
+    return advise(battles, room.shelf.general(question.general))
+
+
+@api.get("/shelf")
+def what_is_on_offer(room: Room) -> dict[str, Any]:
+    """Each scenario with its rules; the units and factions of all rules; each general, and whether it takes traits."""
+    return room.shelf.contents() | {"conditions": CONDITIONS}
+
+
+@api.post("/layout")
+def lay_out(room: Room, position: Position) -> dict[str, Any]:
+    """A scenario with all that the seed draws written in: terrain, factions, armies and squares."""
+    battles = Battles(system := room.shelf.system(position.scenario, position.rules), 1)
+    battles.start(battles.rows, _seed(position), 0)
+    return Umpire(system, battles.memory).laid_out()
+
+
+@api.get("/battles")
+def list_battles(room: Room) -> list[dict[str, str]]:
+    """The latest first."""
+    return room.store.listing()
+
+
+@api.post("/battles", status_code=201)
+def start_battle(room: Room, new: NewBattle) -> View:
+    """Generals that go before any person have played by the time that this returns, unless the dice are real."""
+    system = room.shelf.system(new.scenario, new.rules)
+    settings = settings_of(room.shelf, system, new.seats, new.real_dice)
+    sides = ({name for agent, name in settings["seats"].items() if agent.startswith(side)} for side in ("red", "blue"))
+    name = new.name or " against ".join(", ".join(sorted(names)) for names in sides)
+    with room.store.new(name.encode(errors="replace").decode(), settings) as ledger:
+        return view_of(Sitting(room.shelf, ledger, _seed(new)))
+
+
+@api.get("/battles/{key}")
+def look(room: Room, key: str, side: Side = None) -> View:
+    """The battle as the people's side may see it."""
+    with room.sitting(key) as sitting:
+        return view_of(sitting, side)
+
+
+@api.delete("/battles/{key}", status_code=204)
+def delete_battle(room: Room, key: str) -> None:
+    """For good."""
+    with room.store.opened(key) as ledger:
+        ledger.delete()
+
+
+@api.post("/battles/{key}/orders")
+def give_order(room: Room, key: str, order: Order, side: Side = None) -> View:
+    """One of the view's options. With real dice, the answer may want a roll first."""
+    with room.sitting(key, order) as sitting:
+        sitting.order(order.actions, order.rolls)
+        return view_of(sitting, side)
+
+
+@api.post("/battles/{key}/general")
+def let_general_play(room: Room, key: str, rolled: Rolled, side: Side = None) -> View:
+    """The general that is to act plays its turn, or as far as the next roll that is wanted."""
+    with room.sitting(key, rolled) as sitting:
+        sitting.let_general_play(rolled.rolls)
+        return view_of(sitting, side)
+
+
+@api.post("/battles/{key}/corrections")
+def correct(room: Room, key: str, change: Correction, side: Side = None) -> View:
+    """Put a piece's square, hit points or conditions right."""
+    with room.sitting(key, change) as sitting:
+        sitting.happened(sitting.umpire.correct(change.piece, change.hp, change.square, change.conditions))
+        sitting.carry_on()
+        return view_of(sitting, side)
+
+
+@api.post("/battles/{key}/duel")
+def settle_duel(room: Room, key: str, result: DuelResult, side: Side = None) -> View:
+    """End a Battle of Heroes that was played outside."""
+    with room.sitting(key, result) as sitting:
+        sitting.happened(sitting.umpire.settle_duel(result.hp))
+        sitting.carry_on()
+        return view_of(sitting, side)
+
+
+@api.post("/battles/{key}/undo")
+def undo(room: Room, key: str, change: Change, side: Side = None) -> View:
+    """Take back the last request that changed the battle, with the generals' answers to it."""
+    with room.sitting(key, change) as sitting:
+        sitting.ledger.undo()
+        return view_of(Sitting(room.shelf, sitting.ledger), side)
+
+
+@api.get("/battles/{key}/advice")
+def orders_for_a_battle(room: Room, key: str, general: str | None = None, side: Side = None) -> Advice:
+    """The turn at hand, as the seat's own general would play it, or the veteran, or the one named."""
+    with room.sitting(key) as sitting:
+        if sitting.umpire.is_secret and sitting.status.side != viewer_of(sitting, side):
+            raise InputError("the orders at hand are the other side's secret")
+        own = sitting.commander if sitting.commander not in (HUMAN, None) else None
+        return advise(sitting.battles, room.shelf.general(general or own or "veteran"))
+
+
+@api.get("/battles/{key}/replay")
+def replay(room: Room, key: str) -> dict[str, Any]:
+    """What a spectator has seen so far, as a file for `warenv replay`."""
+    with room.sitting(key) as sitting:
+        return sitting.replay().as_table()
+
+
+@api.get("/battles/{key}/replay.html", response_class=HTMLResponse)
+def replay_page(room: Room, key: str) -> Response:
+    """The same as a page that opens anywhere."""
+    with room.sitting(key) as sitting:
+        return HTMLResponse(as_page(sitting.replay()))
+
+
+@api.get("/battles/{key}/saved")
+def saved_battle(room: Room, key: str) -> dict[str, Any]:
+    """A file for `warenv advise` and `warenv.load_battle`. It is refused while a general has secrets."""
+    with room.sitting(key) as sitting:
+        return sitting.saved_battle()
+
+
+def make_app(shelf: Shelf, store: Store) -> FastAPI:
+    app = FastAPIOffline(redoc_url=None, title="warenv table", version=version("warenv"))
+    app.state.shelf, app.state.store = shelf, store
+    guard(app)
+    app.include_router(api)
+    app.mount("/viewer", StaticFiles(directory=VIEWER))
+    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+    return app

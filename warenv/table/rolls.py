@@ -1,0 +1,67 @@
+"""Giving an order with the dice that a table has really rolled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from warenv.core.battles import Battles
+from warenv.core.dice import MAX_CALLED_ROLLS
+from warenv.core.errors import InputError
+
+Rolls = Sequence[int | None]
+"""In the order in which they are asked for. None leaves one to the computer."""
+
+
+@dataclass(frozen=True)
+class WantedRoll:
+    order: str
+    dice: str
+    """Such as "2d6". The answer is what the dice show, without any bonus."""
+    low: int
+    high: int
+    so_far: list[str]
+    if_low: str
+    if_high: str
+    """What the least and the greatest result would lead to, which shows what the roll is for."""
+
+
+def _try(battles: Battles, actions: Sequence[int], rolls: Rolls) -> tuple[Battles, tuple[int, int, int] | None]:
+    """The order in a copy, and the count, sides and edge of the first roll past those given."""
+    copy = Battles(battles.system, 1)
+    copy.memory[:] = battles.memory
+    dice = copy.first.dice
+    dice.listening, dice.called_left = True, len(rolls)
+    for place, roll in enumerate(reversed(rolls)):
+        dice.called[place] = roll or 0
+    for place, action in enumerate(actions):
+        copy.system.apply(copy.memory, copy.rows, np.array([action]), new_log=place == 0)
+    done, dice.listening = dice.listening or len(rolls) == MAX_CALLED_ROLLS, False
+    return copy, None if done else (dice.wanted.count, dice.wanted.sides, dice.wanted.edge)
+
+
+def _bounds(count: int, sides: int, edge: int) -> tuple[str, int, int]:
+    if edge:
+        return f"the {'higher' if edge > 0 else 'lower'} of 2d{sides}", 1, sides
+    return f"{count}d{sides}", count, count * sides
+
+
+def give_with_rolls(battles: Battles, actions: Sequence[int], rolls: Rolls, order: str) -> WantedRoll | None:
+    """If another roll is needed, that is returned and nothing changes."""
+    for place, roll in enumerate(rolls):
+        if not (wanted := _try(battles, actions, rolls[:place])[1]):
+            raise InputError(f"rolls: this order needs only {place}, and {len(rolls)} were given")
+        dice, low, high = _bounds(*wanted)
+        if roll is not None and not low <= roll <= high:
+            raise InputError(f"{dice} shows {low} to {high}, not {roll}; leave out the bonus")
+    after, wanted = _try(battles, actions, rolls)
+    if not wanted:
+        battles.memory[:] = after.memory
+        return None
+    dice, low, high = _bounds(*wanted)
+    worst, best = (battles.system.log_text(_try(battles, actions, [*rolls, end])[0].memory) for end in (low, high))
+    fork = next((at for at, (one, other) in enumerate(zip(worst, best, strict=False)) if one != other), None)
+    # A roll that only sets a duration changes no line. What follows it may hang on dice that nobody has rolled.
+    if fork is None:
+        return WantedRoll(order, dice, low, high, [], "", "")
+    return WantedRoll(order, dice, low, high, worst[:fork], worst[fork], best[fork])

@@ -1,0 +1,121 @@
+// The screen of a battle: it posts what was clicked, and shows the view that comes back.
+import { api, button, reporting, sameSquare, screen, stageOf } from "./page.js";
+import { adviceOf, askDuel, bannersOf, marksOf, optionsOf, rollOf, rosterOf } from "./panels.js";
+
+const STEP_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 380;
+const POLL_MS = 1500;
+const RESULTS = { red_wins: "Red wins", blue_wins: "Blue wins", draw: "A draw" };
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+
+export async function showBattle(id, side) {
+  const path = (end) => `battles/${encodeURIComponent(id)}${end}${side ? `?side=${encodeURIComponent(side)}` : ""}`;
+  const [{ conditions }, first] = await Promise.all([api("shelf"), api(path(""))]);
+  const board = new Board();
+  const [banners, orders, roster, log] = ["banners", "orders", "roster", "journal"].map((name) => make("div", { class: name }));
+  const undo = button("Undo", () => ((watching = false), send("/undo")));
+  const table = make("div", { class: "table" }, stageOf(board, clicked), make("aside", {}, banners, orders, log, roster));
+  let [view, pending, aimedAt, advice, watching] = [first, null, null, null, false];
+
+  const isBusy = () => table.getAttribute("aria-busy") === "true";
+  const generalToAct = () => view.to_act && view.seats[view.to_act] !== "human";
+
+  async function send(end, body = {}) {
+    if (isBusy()) return;
+    table.setAttribute("aria-busy", true);
+    try {
+      const next = await api(path(end), { ...body, moment: view.moment }).catch(async (error) => {
+        if (error.status === 409) show(await api(path("")));
+        throw error;
+      });
+      await animate(next.steps);
+      // The rolls so far belong to the order that wants another, unless that one has been given meanwhile.
+      const same = next.moment === view.moment;
+      pending = next.wanted && (same ? { end, body } : { end: "/general", body: {} });
+      show(next);
+    } finally {
+      table.setAttribute("aria-busy", false);
+    }
+    if (watching && generalToAct() && !pending && table.isConnected) setTimeout(reporting(() => watching && send("/general")), STEP_MS);
+  }
+
+  async function animate(steps) {
+    let before = view.tokens;
+    for (const step of STEP_MS ? steps.slice(0, -1) : []) {
+      board.layers.marks.replaceChildren();
+      board.drawTokens(step.tokens, before);
+      log.firstChild.prepend(...listOf(step.log.toReversed()).children);
+      before = step.tokens;
+      await pause(Math.min(STEP_MS, 6000 / steps.length));
+    }
+  }
+
+  function give(option) {
+    if (option.kind !== "concede" || confirm("Give the battle up?")) return send("/orders", { actions: option.actions });
+  }
+
+  function clicked(square) {
+    const there = pending || isBusy() ? [] : view.options.filter((option) => sameSquare(option.square, square));
+    if (there.length === 1 && there[0].kind !== "other" && there[0].kind !== "ability") return give(there[0]);
+    aimedAt = there.length ? square : null;
+    drawOrders();
+  }
+
+  function question() {
+    const roll = (value) => send(pending.end, { ...pending.body, rolls: [...(pending.body.rolls ?? []), value] });
+    const cancel = () => ((pending = null), (watching = false), show({ ...view, wanted: null }));
+    if (pending) return rollOf(view.wanted, roll, cancel);
+    if (view.result !== "ongoing") return [make("h2", { class: "result" }, RESULTS[view.result])];
+    if (generalToAct()) {
+      const watch = () => ((watching = !watching), drawOrders(), watching && send("/general"));
+      return [make("h2", {}, `${view.to_act}: ${view.seats[view.to_act]}`), make("div", { class: "row" },
+        button("Play its turn", () => send("/general"), { class: "main" }), view.side ? null : button(watching ? "Pause" : "Watch", watch))];
+    }
+    if (!view.options.length) return [make("h2", {}, `Waiting for ${view.to_act}`)];
+    return [make("h2", {}, view.prompt), ...optionsOf(view.options, aimedAt, give)];
+  }
+
+  function drawOrders() {
+    const heroes = view.pieces.filter((piece) => piece.duel !== null);
+    const duels = pending || !view.may_correct ? [] : [...Map.groupBy(heroes, (piece) => piece.duel).values()];
+    orders.replaceChildren(...question(),
+      ...duels.map((duel) => button("Enter the result of the Battle of Heroes", () => askDuel(duel, (hp) => send("/duel", { hp })))),
+      ...(advice ? adviceOf(advice) : []));
+  }
+
+  function show(next) {
+    [view, aimedAt, advice] = [next, null, null];
+    board.drawGround(view.ground);
+    board.drawTokens(view.tokens);
+    board.layers.marks.replaceChildren(...(pending ? [] : marksOf(view.options)));
+    document.querySelector("h1").textContent = view.title;
+    undo.disabled = view.moment === 0;
+    banners.replaceChildren(...bannersOf(view));
+    roster.replaceChildren(...rosterOf(view, conditions, (change) => send("/corrections", change)));
+    log.replaceChildren(listOf(view.log.toReversed()));
+    drawOrders();
+    orders.querySelector("input")?.focus();
+    if (view.to_act && !generalToAct() && !view.options.length) setTimeout(reporting(poll), POLL_MS);
+  }
+
+  async function poll() {
+    if (!table.isConnected) return;
+    const next = await api(path(""));
+    if (next.moment === view.moment) setTimeout(reporting(poll), POLL_MS);
+    else show(next);
+  }
+
+  async function download(end, name) {
+    const href = URL.createObjectURL(new Blob([JSON.stringify(await api(path(end)))], { type: "application/json" }));
+    make("a", { href, download: name }).click();
+    URL.revokeObjectURL(href);
+  }
+
+  screen("", [
+    undo,
+    button("Advice", async () => ((advice = await api(path("/advice"))), drawOrders())),
+    make("a", { class: "button", href: `api/${path("/replay.html")}`, target: "_blank" }, "Replay"),
+    button("Save replay", () => download("/replay", "replay.json")),
+    button("Save battle", () => download("/saved", "battle.json")),
+  ], table);
+  show(first);
+}
