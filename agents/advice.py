@@ -172,9 +172,13 @@ def advise(battles: Battles, general: General, row: int = 0) -> Advice:
         steps, rolls = [card for card in cards if card.kind not in UNTOLD], any(main.rolled[at] for at in places)
         orders.append(order := AdvisedOrder(sentence_of(cards), steps, main.actions[given : places[-1] + 1], rolls))
         order.alternatives, given = adviser.alternatives(main, key, cards), places[-1] + 1
-        if others := [course for course in courses if course.order(key) != main.order(key)]:
+        versions = {course.order(key): course for course in courses if course.order(key) != main.order(key)}
+        retold = {one: adviser.cards(course, key) if one else [] for one, course in versions.items()}
+        # Other steps may come to the same at the table.
+        differing = {one for one, told in retold.items() if not told or sentence_of(told) != order.text}
+        if others := [course for course in courses if course.order(key) in differing]:
             other = max(others, key=lambda course: votes[key, course.order(key)])
-            told = adviser.cards(other, key) if key in other.places else []
+            told = retold[other.order(key)]
             first_roll = next((at for at, place in enumerate(places, 1) if main.rolled[place]), len(places) + 1)
             order.depends_on = _causes(orders, told, other.order(key)[:first_roll] == main.order(key)[:first_roll])
             order.holds, order.otherwise = 1 - len(others) / len(courses), sentence_of(told) if told else "No order"

@@ -60,6 +60,9 @@ class Network(General):
                 f"and this warenv has version {system.feature_version} {expected}"
             )
 
+    def for_system(self, system: System | type[System]) -> "Network":
+        return self
+
     def with_trait(self, trait: str) -> "Network":
         system = system_class(self.about["system"])
         self.check_suits(system)

@@ -5,24 +5,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 from warenv.agents.general import General
-from warenv.agents.network import Network
 from warenv.agents.saved import read_general
 from warenv.agents.scripted import RandomGeneral, Script
 from warenv.agents.search import Search
+from warenv.agents.shipped import Shipped
 from warenv.core.files import Source, blame, locate
 from warenv.core.names import fold
-
-
-def _shipped(name: str) -> Network:
-    return read_general(Path(__file__).parent / "data" / "generals" / f"{name}.safetensors", name)
-
 
 _BUILT_IN: dict[str, Callable[[str], General]] = {
     "random": lambda _: RandomGeneral(),
     **dict.fromkeys(("greedy", "tactician", "kiter", "turtle"), Script),
     "search": Search,
-    **dict.fromkeys(("recruit", "veteran"), _shipped),
-    "champion": lambda name: Search(name, _shipped("veteran")),
+    **dict.fromkeys(("recruit", "veteran"), Shipped),
+    "champion": lambda name: Search(name, Shipped("veteran")),
 }
 BUILT_IN_NAMES = tuple(_BUILT_IN)
 

@@ -5,6 +5,8 @@ import numpy as np
 from warenv.systems.catalogue import built_in_scenarios
 
 SCENARIOS = list(built_in_scenarios())
+WAR_SCENES = ["defence", "skirmish", "war"]
+KIT_SCENARIOS = [name for name in SCENARIOS if name not in WAR_SCENES]
 
 
 def pick(mask, generator):

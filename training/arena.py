@@ -92,6 +92,8 @@ class Arena(WholeVecEnv):
         # Counting what the winner has left lets a battle teach something after it is as good as decided.
         left = battles.status["strength"][battles.rows, (battles.result == Result.BLUE_WINS).astype(np.int64)]
         rewards = results * (1 - self.settings.margin * (1 - left))
+        if battles.system.has_own_rewards:
+            rewards += battles.side_rewards(battles.rows, series.sides)
         rewards += self.settings.discount * self._potentials() * ~done - before["potential"]
         over = battles.rows[done]
         np.add.at(self.played, series.seats[over].max(1), 1)

@@ -80,6 +80,7 @@ def train(
 
 def _rival(general: General, system: System) -> Rival:
     general.check_suits(system)
+    general = general.for_system(system)
     return (
         Rival(Path(general.name.removesuffix(FILE_NAME)).name or FILE_NAME, general.weights)
         if isinstance(general, Network)

@@ -58,6 +58,16 @@ def test_real_dice_are_asked_for_one_roll_at_a_time_and_decide_the_result(client
     assert (view["wanted"], view["log"][-1]) == (None, "blue_0 Archers: lose 13 HP, now 47")
 
 
+def test_with_real_dice_a_trap_cannot_be_found_and_then_walked_round(client):
+    scenario = duel(defender="blue", works=[{"kind": "pitfall", "at": [3, 0]}])
+    battle = Battle(client, scenario=scenario, real_dice=True)
+    options = battle.view["options"]
+    assert "Pitfall at D1 goes off" in battle.give("move to D1")["wanted"]["so_far"]
+    assert [one["deed"] for one in client.get(battle.path).json()["options"]] == ["move to D1"]
+    assert "has begun" in battle.post("orders", 422, actions=[0])["detail"]
+    assert battle.post("undo")["options"] == options
+
+
 def test_with_real_dice_a_general_waits_to_be_asked_and_the_table_rolls_for_it(client):
     battle, rolls = Battle(client, scenario=duel(turn="blue"), real_dice=True), []
     assert (battle.view["to_act"], battle.view["options"]) == ("blue_0", [])
@@ -86,7 +96,7 @@ def test_undo_takes_back_an_order_with_the_answer_to_it(client):
 def test_corrections_change_what_is_legal_and_can_end_the_battle(client):
     battle = Battle(client, scenario=duel())
     view = battle.post("corrections", piece=2, hp=9, square=[9, 7], conditions=["Stunned"])
-    assert view["log"][-2] == "blue_0 Archers: corrected to at J8, stunned, 9 HP"
+    assert view["log"][-2] == "blue_0 Archers: corrected to J8, stunned, 9 HP"
     assert [one["square"] for one in view["options"] if one["kind"] == "attack"] == [[5, 1]]
     for bad in ({"square": [5, 1]}, {"square": [-1, 0]}, {"hp": 61}, {"conditions": ["raging"]}, {"piece": 9}):
         battle.post("corrections", 422, **{"piece": 2} | bad)

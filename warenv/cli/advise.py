@@ -5,25 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from warenv.agents.advice import Advice, advise
-from warenv.cli.terminal import general_in_character, show
-from warenv.core.battles import Battles
-from warenv.core.errors import InputError
-from warenv.core.files import blame, locate
-from warenv.core.saved_battles import is_saved_battle, read_battle
-from warenv.systems.catalogue import built_in_scenarios, load_system, saved_system
-
-
-def _position(arguments: Namespace) -> Battles:
-    if not is_saved_battle(path := locate("scenario or saved battle", arguments.file, built_in_scenarios())):
-        battles = Battles(load_system(arguments.file, arguments.rules), 1)
-        battles.start(battles.rows, arguments.seed, 0)
-        return battles
-    if arguments.rules:
-        raise InputError(f"--rules: {path} is a saved battle, which has its own rules")
-    saved = read_battle(path)
-    battles = Battles(saved_system(saved), 1)
-    battles.memory[:] = saved.restore(battles.system)
-    return battles
+from warenv.cli.terminal import general_in_character, opened_position, show
+from warenv.core.files import blame
 
 
 def _lines(advice: Advice) -> Iterator[str]:
@@ -31,14 +14,14 @@ def _lines(advice: Advice) -> Iterator[str]:
     for number, order in enumerate(advice.orders, 1):
         yield f"\n{number}. {order.text}"
         if order.depends_on:
-            rolls = ", ".join("this one" if one == number else str(one) for one in order.depends_on)
-            yield f"   Depends on a roll (in order {rolls}), and stands {order.holds:.0%} of the time."
+            rolls = " or ".join("this order" if one == number else f"order {one}" for one in order.depends_on)
+            yield f"   Depends on a roll in {rolls}, and stands {order.holds:.0%} of the time."
             yield f"   If not: {order.otherwise}"
         yield from (f"   Or: {text}" for text in order.alternatives)
 
 
 def run(arguments: Namespace) -> None:
-    general, battles = general_in_character(arguments), _position(arguments)
+    general, battles = general_in_character(arguments), opened_position(arguments)
     with blame(arguments.file):
         advice = advise(battles, general)
     show(arguments.json, dataclasses.asdict(advice), *_lines(advice))

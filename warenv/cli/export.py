@@ -13,8 +13,9 @@ def run(arguments: Namespace) -> None:
     general = general_in_character(arguments)
     if not isinstance(general, Network):
         raise InputError(f"{general.name} is not a network, and only networks can be exported; try veteran")
+    system = system_class(arguments.system or general.about["system"])
     check_free(arguments.out, arguments.overwrite)
-    about = export_general(general, system_class(general.about["system"]), arguments.out)
+    about = export_general(general.for_system(system), system, arguments.out)
     size = arguments.out.stat().st_size
     figures = {"out": str(arguments.out), "general": general.name, "bytes": size, **about}
     show(arguments.json, figures, f"Wrote {general.name} to {arguments.out} ({size / 1000:.0f} KB).")

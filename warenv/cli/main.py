@@ -116,7 +116,9 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     _add_training(parser, "the run's folder, which then loads as a general", "2, or on --resume what was left")
     opponents = f"{_GENERAL}; repeat for several (default: the scripts, less one that is held out)"
     parser.add_argument("--opponent", action="append", metavar="G", help=opponents)
-    parser.add_argument("--settings", metavar="FILE", help="a TOML file, or a preset: recruit, veteran or exploiter")
+    parser.add_argument(
+        "--settings", metavar="FILE", help="a TOML file, or a preset: brisk, recruit, veteran or exploiter"
+    )
     parser.add_argument("--from", dest="start", metavar="G", help="fine-tune a copy of this trained general")
     parser.add_argument("--resume", action="store_true", help="go on with the run in DIR")
 
@@ -133,6 +135,7 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
     """Write a trained general as one ONNX file."""
     parser.add_argument("general", metavar="G", help="recruit, veteran, or the path of a saved one")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.onnx")
+    parser.add_argument("--system", help="whose veteran: war-scene (the default), demon-lord, army-clash or stamina")
     _add_character(parser)
     _add_overwrite(parser)
     _add_json(parser)
@@ -148,9 +151,24 @@ def _add_advise(parser: argparse.ArgumentParser) -> None:
     _add_json(parser)
 
 
+def _add_odds(parser: argparse.ArgumentParser) -> None:
+    """Give the exact outcome tables of a day of Demon Lord warfare."""
+    parser.add_argument("file", metavar="FILE", help="a scenario or a saved battle")
+    _add_rules(parser)
+    _add_seed(parser)
+    _add_json(parser)
+
+
+def _add_resolve(parser: argparse.ArgumentParser) -> None:
+    """Roll one battle, and tell it step by step."""
+    _add_odds(parser)
+    parser.set_defaults(seed=None)
+    parser.add_argument("--general", default="veteran", metavar="G", help="who makes the choices left open")
+
+
 def _add_table(parser: argparse.ArgumentParser) -> None:
     """Serve the browser table, and its API, on this machine."""
-    parser.add_argument("files", nargs="*", metavar="FILE", help="scenarios and saved battles to offer as well")
+    parser.add_argument("files", nargs="*", metavar="FILE", help="scenarios to offer as well")
     _add_rules(parser)
     parser.add_argument("--general", action="append", default=[], metavar="G", help="offer this saved general too")
     parser.add_argument("--port", type=_number(int, 0, 65535), default=8765, help="0 for any (default: %(default)s)")
@@ -204,7 +222,7 @@ def _add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_scenario(parser: argparse.ArgumentParser, name: str = "scenario") -> None:
-    scenarios = "skirmish (the default), defence, war, or a file's path"
+    scenarios = "skirmish (the default), defence, war, demon-lord, army-clash, stamina, or a file's path"
     parser.add_argument(name, nargs="?", const="skirmish", default="skirmish", metavar="SCENARIO", help=scenarios)
     _add_rules(parser)
     _add_seed(parser)
@@ -238,6 +256,8 @@ _COMMANDS = {
     "tune": _add_tune,
     "export": _add_export,
     "advise": _add_advise,
+    "odds": _add_odds,
+    "resolve": _add_resolve,
     "table": _add_table,
     "replay": _add_replay,
     "import": _add_import,

@@ -25,6 +25,7 @@ MINUTES = 5
 
 def run(arguments: Namespace) -> None:
     system, general = load_system(arguments.scenario, arguments.rules), load_general(arguments.general)
+    general = general.for_system(system)
     if arguments.recheck:
         finding = read_finding(arguments.recheck, arguments.finding)
         with referee_with_progress(arguments, finding.battles) as referee:

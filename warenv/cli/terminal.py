@@ -16,11 +16,14 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Column, Table
 
 from warenv.agents import General, load_general
+from warenv.core.battles import Battles
 from warenv.core.errors import InputError
-from warenv.core.files import blame, make_writable
+from warenv.core.files import blame, locate, make_writable
+from warenv.core.saved_battles import is_saved_battle, read_battle
 from warenv.evaluation.intervals import Estimate
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Referee, refereeing
+from warenv.systems.catalogue import built_in_scenarios, load_system, saved_system
 
 _SECONDS_A_LINE = 15
 
@@ -81,6 +84,19 @@ def general_in_character(arguments: Namespace) -> General:
     for trait in filter(None, (arguments.difficulty, arguments.temperament)):
         general = general.with_trait(trait)
     return general
+
+
+def opened_position(arguments: Namespace) -> Battles:
+    if not is_saved_battle(path := locate("scenario or saved battle", arguments.file, built_in_scenarios())):
+        battles = Battles(load_system(arguments.file, arguments.rules, keep_log=True), 1)
+        battles.start(battles.rows, arguments.seed, 0)
+        return battles
+    if arguments.rules:
+        raise InputError(f"--rules: {path} is a saved battle, which has its own rules")
+    saved = read_battle(path)
+    battles = Battles(saved_system(saved), 1)
+    battles.memory[:] = saved.restore(battles.system)
+    return battles
 
 
 def missing_for_training() -> str | None:

@@ -91,6 +91,12 @@ class Battles:
         rewards: Floats = _RED_REWARDS[self.result[rows]]
         return rewards
 
+    def side_rewards(self, rows: Ints, sides: Ints | int) -> Floats:
+        """For a caller that has a whole side: the mean of its agents' `own_rewards`."""
+        members = np.equal.outer(sides, self.system.sides)
+        means: Floats = (self.system.own_rewards(self.memory, rows) * members).sum(1) / members.sum(-1, np.float32)
+        return means
+
     def describe(self, rows: Ints) -> tuple[Floats, Floats, Ints]:
         """The features of each battle's playable orders, one battle after another; its summary; its count of orders."""
         counts = self.status["playable_count"][rows].astype(np.int64)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from numpy.typing import NDArray
 
@@ -63,9 +63,9 @@ class Watcher(ABC):
 
 
 class Design(ABC):
-    steps: ClassVar[dict[str, int]]
+    steps: dict[str, int]
     """What may be tuned, by id with * for any entry, with the least change that a table would make to it."""
-    curbs: ClassVar[Changes] = {}
+    curbs: Changes
     """Values that ban an order or a rule of the whole game, or come as near to it as a file can."""
 
     parts: dict[str, Part]

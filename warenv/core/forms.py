@@ -97,7 +97,7 @@ class OrNull(Value):
 class Listed:
     """An array field. Its length is a number, or the name of the field that counts the items in use."""
 
-    item: Value
+    item: "Value | Form"
     length: int | str
 
     def write(self, record: Record, name: str) -> list[Any]:
@@ -111,7 +111,10 @@ class Listed:
         else:
             as_list(value, place, self.length, self.length)
         for index, item in enumerate(value):
-            array[index] = self.item.read(item, (*place, index))
+            if isinstance(self.item, Form):
+                self.item.read(array[index], item, (*place, index))
+            else:
+                array[index] = self.item.read(item, (*place, index))
 
 
 _BY_TYPE = {ctypes.c_bool: _Flag(), ctypes.c_float: _Statistic()}

@@ -17,6 +17,10 @@ def fold(name: str) -> str:
     return re.sub(r"[\s_\u2010-\u2015-]+", "_", plain.strip())
 
 
+def title_of(key: str, name: str) -> str:
+    return name or key.replace("_", " ").title()
+
+
 def shown(value: object) -> str:
     """A value from a file, cut short enough to quote in a message."""
     text = str(value).lower() if isinstance(value, bool) else repr(value) if isinstance(value, str) else str(value)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from warenv.core.status import Result, Status
+
 
 @dataclass(frozen=True)
 class Token:
@@ -23,6 +25,19 @@ class Token:
 class Scene:
     title: str
     ground: list[list[str]]
-    """By row and column: "open", "difficult", "impassable", "objective", "trap" or "fire"."""
+    """By row and column: "open", "difficult", "impassable", "objective", "trap", "fire", "sea" or "shore"."""
     tokens: list[Token]
     notes: list[str]
+    hexes: bool = False
+    """Whether the cells are hexagons, with the odd rows half a cell to the right."""
+
+
+def sign_of(name: str) -> str:
+    parts = name.split()
+    return (parts[0][0] + parts[-1][0] if len(parts) > 1 else "".join(parts)[:2]).ljust(2)
+
+
+def title_for(status: Status, round_limit: int, acting: str, span: str = "Round") -> str:
+    if status.result:
+        return f"{span} {status.round}: {Result(status.result).name.lower().replace('_', ' ')}"
+    return f"{f'{span} {status.round} of {round_limit}' if status.round else 'Before the battle'}: {acting} to act"

@@ -21,7 +21,10 @@ from pydantic import (
 from warenv.core.errors import InputError
 from warenv.core.files import Place, Table, complaint
 from warenv.core.limits import MAX_DICE, MAX_DIE_SIDES, MAX_STAT
-from warenv.core.names import fold, resolve, shown, unknown
+from warenv.core.names import fold, nearest, resolve, shown, unknown
+
+MAX_ID_LENGTH = 200
+_MISSPELT = 0.85  # as alike as "orcs" and "orc"
 
 # By the start of pydantic's name for the error.
 _EXPECTED = {
@@ -129,6 +132,55 @@ def at_most(limit: int, what: str) -> WrapValidator:
     return WrapValidator(check_around)
 
 
+def ids_of(what: str, schema: type[Section]) -> BeforeValidator:
+    """Marks a table to which a file may add entries, where a misspelt id would otherwise add one unnoticed."""
+    needed = [key for key, field in schema.model_fields.items() if field.is_required()]
+
+    def check(entries: Any) -> Any:
+        ids = list(entries) if isinstance(entries, dict) else []
+        for place, key in enumerate(ids):
+            if not key or not key.isprintable() or len(key) > MAX_ID_LENGTH:
+                raise InputError(f"{shown(key)} is not an id, which is 1 to {MAX_ID_LENGTH} printable characters")
+            entry, earlier = entries[key], ids[:place]
+            if not isinstance(entry, dict) or not entry.keys() <= schema.model_fields.keys():
+                continue
+            if missing := [name for name in needed if name not in entry]:
+                raise InputError(f"{unknown(what, key, earlier)}; to add it as a new {what}, give {', '.join(missing)}")
+            numbered = any(map(str.isdigit, key))
+            if "name" not in entry and not numbered and nearest(key, earlier, _MISSPELT):
+                raise InputError(f"{unknown(what, key, earlier)}; to add it as a new {what}, give it a name")
+        return entries
+
+    return BeforeValidator(check)
+
+
+def removable(value: Any) -> Any:
+    return None if value is False else value
+
+
+def _as_pair(value: Any) -> Any:
+    parts = value.split("/") if isinstance(value, str) else value if isinstance(value, list | tuple) else [value]
+    if len(parts) not in (1, 2):
+        raise InputError("a range is [normal, long] in feet, or one number")
+    return (parts[0], parts[-1])
+
+
+def _in_order(feet: tuple[int, int]) -> tuple[int, int]:
+    if feet[0] > feet[1]:
+        raise InputError(f"the normal range, {feet[0]}, is past the long range, {feet[1]}")
+    return feet
+
+
+def _two_numbers(value: Any) -> Any:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise InputError(f"a square is [x, y], not {shown(value)}")
+    return value
+
+
+def lines_of(value: Any) -> Any:
+    return value.strip().splitlines() if isinstance(value, str) else value
+
+
 Whole = Annotated[int, BeforeValidator(_not_a_flag)]
 Number = Annotated[float, BeforeValidator(_not_a_flag)]
 Count = Annotated[Whole, Field(ge=0, le=MAX_STAT)]
@@ -137,6 +189,8 @@ Bonus = Annotated[Whole, Field(ge=-100, le=100)]
 Text = Annotated[str, Field(max_length=200), AfterValidator(_printable)]
 Name = Annotated[Text, AfterValidator(fold)]
 DiceText = Annotated[Notation, PlainValidator(parse_dice), PlainSerializer(str)]
+Range = Annotated[tuple[Positive, Positive], BeforeValidator(_as_pair), AfterValidator(_in_order)]
+Coordinates = Annotated[tuple[Count, Count], BeforeValidator(_two_numbers)]
 
 Schema = TypeVar("Schema", bound=Section)
 

@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import ClassVar, Self
 
+import numpy as np
 from numpy.random import Generator
 
 from warenv.core.cards import Card
 from warenv.core.design import Design
+from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.records import Bytes, Floats, Ints, Masks
 from warenv.core.scene import Scene
@@ -46,6 +49,8 @@ class System(ABC):
 
     name: ClassVar[str]
     default_rules: ClassVar[str]
+    scenario_keys: ClassVar[tuple[str, ...]]
+    """The top-level keys by which a scenario file is told from a rules file."""
     scripts: ClassVar[tuple[str, ...]]
     yardstick: ClassVar[str]
     """The strongest script."""
@@ -82,6 +87,9 @@ class System(ABC):
     action_count: int
     grid_shape: tuple[int, int, int]
     unit_table_shape: tuple[int, int]
+
+    has_own_rewards = False
+    """Whether agents of one side can end with different rewards."""
 
     @classmethod
     @abstractmethod
@@ -144,6 +152,14 @@ class System(ABC):
     @abstractmethod
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         """A row for each of `rows`: the part of its side's starting strength that each agent still has."""
+
+    def own_rewards(self, memory: Bytes, rows: Ints) -> Floats:
+        """Likewise: what each agent is paid beyond its side's result, if the battle is over."""
+        return np.zeros((len(rows), len(self.agents)), np.float32)
+
+    def exact_odds(self, battle: Bytes) -> dict[str, dict[str, Fraction]]:
+        """Tables of outcomes, by title."""
+        raise InputError(f"{self.name} is too large for exact odds; 'warenv match' estimates them")
 
     @abstractmethod
     def tabulate_units(self, memory: Bytes, rows: Ints, agent: int, tables: Bytes) -> None:

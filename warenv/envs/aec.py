@@ -48,7 +48,7 @@ class BattleEnv(Teams, AECEnv):  # type: ignore[misc]
             self.infos[agent] = self._info(agent, self._legal_mask(), None)
             return
         red_reward, parts = self._red_reward()
-        self.rewards, self._cumulative_rewards[agent] = self._share_out(red_reward), 0.0
+        self.rewards, self._cumulative_rewards[agent] = self._pay(red_reward), 0.0
         self._accumulate_rewards()
         self.terminations = dict.fromkeys(self.agents, status.result != 0)
         self._hand_over(parts)

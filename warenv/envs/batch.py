@@ -155,6 +155,8 @@ class Batch:
         if len(paid := rows if self.series.shaper else over):
             rewards, parts = self.series.rewards(paid)
             self.rewards[paid] = np.outer(rewards * (1 - 2 * self.series.sides[paid]), self._signs) + 0.0
+            if self.system.has_own_rewards:
+                self.rewards[paid] += self.system.own_rewards(self.battles.memory, paid)
             self.shaping[paid] = 0 if parts is None else parts
         if len(over):
             self.terminated[over] = True

@@ -49,7 +49,7 @@ class ParallelBattleEnv(Teams, ParallelEnv):  # type: ignore[misc]
         over = self.battles.first.result != 0
         terminations, truncations = dict.fromkeys(self.agents, over), dict.fromkeys(self.agents, False)
         self.agents = [] if over else self.agents
-        return observations, self._share_out(red_reward), terminations, truncations, infos
+        return observations, self._pay(red_reward), terminations, truncations, infos
 
     def as_step(self, actions: Ints) -> dict[str, int]:
         acting = self.battles.first.agent

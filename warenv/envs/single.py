@@ -64,7 +64,8 @@ class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
         self._finished = status.result != 0
         red_reward, parts = self._red_reward()
         observation, info = self._observe(parts)
-        return observation, (1 - 2 * self._side) * red_reward + 0.0, self._finished, False, info
+        own = float(self.battles.side_rewards(self.battles.rows, self._side)[0]) if self.system.has_own_rewards else 0.0
+        return observation, (1 - 2 * self._side) * red_reward + own, self._finished, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, as MaskablePPO asks for them."""

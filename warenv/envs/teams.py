@@ -42,6 +42,13 @@ class Teams(OneBattle):
     def _share_out(self, red_reward: float) -> dict[str, float]:
         return {agent: sign * red_reward + 0.0 for agent, sign in self._signs.items()}
 
+    def _pay(self, red_reward: float) -> dict[str, float]:
+        rewards = self._share_out(red_reward)
+        if self.system.has_own_rewards:
+            own = self.system.own_rewards(self.battles.memory, self.battles.rows)[0].tolist()
+            return {agent: reward + extra for (agent, reward), extra in zip(rewards.items(), own, strict=True)}
+        return rewards
+
     def _info(self, agent: str, mask: Masks, parts: Floats | None) -> dict[str, Any]:
         self.action_spaces[agent].legal = mask
         if parts is None:

@@ -49,7 +49,11 @@ class SideVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
     def step(self, actions: Ints) -> tuple[Observation, Floats, Flags, Flags, dict[str, Any]]:
         batch = self.batch
         arrays, rewards, ended = batch.step_without_renewal(actions)
-        rewards, ended = rewards[self.battles.rows, batch.series.first_agents(self.battles.rows)], ended.copy()
+        if batch.system.has_own_rewards:
+            rewards = np.mean(rewards, 1, where=np.equal.outer(batch.series.sides, batch.system.sides))
+        else:
+            rewards = rewards[self.battles.rows, batch.series.first_agents(self.battles.rows)]
+        ended = ended.copy()
         finals: dict[str, Any] = {}
         if self._same_step and len(over := np.flatnonzero(ended)):
             for row in over.tolist():

@@ -4,6 +4,7 @@ from warenv.core.scene import Scene, Token
 from warenv.core.squares import column_name
 
 _GROUND = {"open": " . ", "difficult": " ~ ", "impassable": "###", "objective": " O ", "trap": " ! ", "fire": "^^^"}
+_GROUND |= {"sea": "===", "shore": " : "}
 _COLOURS = {0: "31", 1: "34", None: "33"}
 
 
@@ -17,6 +18,6 @@ def to_ansi(scene: Scene, log: list[str]) -> str:
     for token in scene.tokens:
         cells[token.y][token.x] = _sign(token)
     lines = [scene.title, "    " + "".join(f"{column_name(x):^3}" for x in range(len(cells[0])))]
-    lines += [f"{y + 1:>3} {''.join(row)}" for y, row in enumerate(cells)]
+    lines += [f"{y + 1:>3} {'  ' * (scene.hexes and y % 2)}{''.join(row)}" for y, row in enumerate(cells)]
     lines += [f"{_sign(token)} {token.caption}" for token in scene.tokens]
     return "\n".join(lines + scene.notes + log) + "\n"

@@ -1,5 +1,8 @@
 """A scene as a picture. Red tokens are round and blue ones square, so that the sides differ without colour too."""
 
+import functools
+import math
+
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
@@ -15,27 +18,38 @@ _GROUND = {
     "objective": "#f0d264",
     "trap": "#b79ac9",
     "fire": "#f58a3c",
+    "sea": "#9cc3dd",
+    "shore": "#cfe0dc",
 }
+_font = functools.cache(ImageFont.load_default)
 _SIDES = {0: "#c4421a", 1: "#1f6cb0", None: "#80613c"}
 
 
 def to_rgb(scene: Scene) -> Bytes:
-    image = Image.new("RGB", (len(scene.ground[0]) * _CELL, len(scene.ground) * _CELL + _BAR), "#2b2a27")
+    """Hexes are drawn as bricks, which have the same neighbours. A small map gets larger cells."""
+    width, height = len(scene.ground[0]) + 0.5 * scene.hexes, len(scene.ground)
+    cell = _CELL * (2 if width < 16 and height < 16 else 1)
+    image = Image.new("RGB", (int(width * cell), height * cell + _BAR), "#2b2a27")
     pen = ImageDraw.Draw(image)
-    pen.text((6, _BAR // 2), scene.title, "white", ImageFont.load_default(15), anchor="lm")
+    pen.text((6, _BAR // 2), scene.title, "white", _font(15), anchor="lm")
     for y, row in enumerate(scene.ground):
         for x, ground in enumerate(row):
-            left, top = x * _CELL, y * _CELL + _BAR
-            pen.rectangle((left, top, left + _CELL, top + _CELL), _GROUND[ground], "#d3cdb8")
-    font = ImageFont.load_default(12)
+            left, top = (x + 0.5 * (scene.hexes and y % 2)) * cell, y * cell + _BAR
+            pen.rectangle((left, top, left + cell, top + cell), _GROUND[ground], "#d3cdb8")
+    stacks: dict[tuple[int, int], list[Token]] = {}
     for token in scene.tokens:
-        _draw_token(pen, font, token)
+        stacks.setdefault((token.x, token.y), []).append(token)
+    for (x, y), stack in stacks.items():
+        across = math.ceil(math.sqrt(len(stack)))
+        for place, token in enumerate(stack):
+            left = (x + 0.5 * (scene.hexes and y % 2) + place % across / across) * cell
+            _draw_token(pen, token, left, (y + place // across / across) * cell + _BAR, max(cell // across, 8))
     return np.array(image)
 
 
-def _draw_token(pen: ImageDraw.ImageDraw, font: ImageFont.FreeTypeFont | ImageFont.ImageFont, token: Token) -> None:
-    left, top = token.x * _CELL + 2, token.y * _CELL + _BAR + 1
-    right, bottom = left + _CELL - 4, top + _CELL - 5
+def _draw_token(pen: ImageDraw.ImageDraw, token: Token, left: float, top: float, size: int) -> None:
+    left, top, font = left + 2, top + 1, _font(size * 3 // 7)
+    right, bottom = left + size - 4, top + size - 5
     shape = pen.ellipse if token.side == 0 else pen.rectangle
     shape((left, top, right, bottom), _SIDES[token.side], "black" if token.active else None, 2)
     if token.side is not None:

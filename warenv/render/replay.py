@@ -16,6 +16,7 @@ from warenv.core.scene import Scene, Token
 
 FORMAT, VERSION = "warenv-replay", 1
 GROUND_SIGNS = {"open": ".", "difficult": "~", "impassable": "#", "objective": "O", "trap": "!", "fire": "^"}
+GROUND_SIGNS |= {"sea": "=", "shore": ":"}
 _GROUNDS = {sign: ground for ground, sign in GROUND_SIGNS.items()}
 
 
@@ -40,8 +41,10 @@ class Replay:
     grounds: list[list[str]] = field(default_factory=list)
     tokens: list[Token] = field(default_factory=list)
     frames: list[Frame] = field(default_factory=list)
+    hexes: bool = False
 
     def add(self, scene: Scene, log: list[str]) -> None:
+        self.hexes = scene.hexes
         if self.grounds[-1:] != [ground := rows_of(scene)]:
             self.grounds.append(ground)
         places = {self.tokens[place]: place for frame in self.frames[-1:] for place in frame.tokens}
@@ -60,7 +63,7 @@ class Replay:
 
     def scene(self, frame: Frame) -> Scene:
         ground = [[_GROUNDS[sign] for sign in row] for row in self.grounds[frame.ground]]
-        return Scene(frame.title, ground, [self.tokens[place] for place in frame.tokens], frame.notes)
+        return Scene(frame.title, ground, [self.tokens[place] for place in frame.tokens], frame.notes, self.hexes)
 
     def as_table(self) -> dict[str, Any]:
         return {"format": FORMAT, "version": VERSION, **dataclasses.asdict(self)}

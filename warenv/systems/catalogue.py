@@ -16,8 +16,12 @@ DEFAULT_SYSTEM = "war-scene"
 MAX_BASES = 32
 
 # Imported on first use, so that one system costs another nothing.
-_SYSTEMS = {"war-scene": ("war_scene", "WarScene")}
-_SCENARIO_KEYS = ("rules", "round_limit", "map", "battalions")
+_SYSTEMS = {
+    "war-scene": ("war_scene", "WarScene"),
+    "demon-lord": ("demon_lord", "DemonLord"),
+    "army-clash": ("army_clash", "ArmyClash"),
+    "stamina": ("stamina", "Stamina"),
+}
 
 
 def built_in_scenarios(system: type[System] | None = None) -> dict[str, Path]:
@@ -97,7 +101,7 @@ def _system_of(document: Document) -> type[System]:
 @functools.cache
 def _votes(system: type[System]) -> dict[str, int]:
     rules_keys = ["base", *read_toml(presets_of(system)[system.default_rules])]
-    return dict.fromkeys(rules_keys, -1) | dict.fromkeys(_SCENARIO_KEYS, 1) | {"system": 0}
+    return dict.fromkeys(rules_keys, -1) | dict.fromkeys(system.scenario_keys, 1) | {"system": 0}
 
 
 def _scenario_lead(system: type[System], document: Document) -> int:

@@ -61,7 +61,6 @@ def give_with_rolls(battles: Battles, actions: Sequence[int], rolls: Rolls, orde
     dice, low, high = _bounds(*wanted)
     worst, best = (battles.system.log_text(_try(battles, actions, [*rolls, end])[0].memory) for end in (low, high))
     fork = next((at for at, (one, other) in enumerate(zip(worst, best, strict=False)) if one != other), None)
-    # A roll that only sets a duration changes no line. What follows it may hang on dice that nobody has rolled.
     if fork is None:
         return WantedRoll(order, dice, low, high, [], "", "")
     return WantedRoll(order, dice, low, high, worst[:fork], worst[fork], best[fork])

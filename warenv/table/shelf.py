@@ -9,12 +9,11 @@ from warenv.agents.network import Network
 from warenv.agents.roster import BUILT_IN_NAMES
 from warenv.core.errors import InputError
 from warenv.core.files import Table
-from warenv.core.names import resolve
+from warenv.core.names import resolve, title_of
+from warenv.core.scene import sign_of
 from warenv.core.system import Document
 from warenv.systems.catalogue import built_in_scenarios, load_system, presets_of
-from warenv.systems.war_scene.drawing import sign_of
 from warenv.systems.war_scene.system import WarScene
-from warenv.systems.war_scene.words import title_of
 
 HUMAN = "human"
 

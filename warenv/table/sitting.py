@@ -92,7 +92,12 @@ class Sitting:
             raise InputError("the battle is over" if self.status.result else "a general is to act, and not a person")
         if not (card := next((card for option, card in self.options() if option == list(actions)), None)):
             raise InputError(f"actions: {list(actions)} is not among the options")
+        if (begun := self.ledger.begun) and list(actions) != begun:
+            raise InputError(f"actions: the order {begun} has begun; finish it, or undo")
         self._give(actions, rolls, card)
+        # What has happened so far may be a secret trap, which must not be free to find.
+        if self.wanted and self.wanted.so_far:
+            self.ledger.begun = list(actions)
         self.carry_on()
 
     def let_general_play(self, rolls: Rolls) -> None:

@@ -17,7 +17,7 @@ _TABLES = f"""
     CREATE TABLE IF NOT EXISTS battles (id TEXT PRIMARY KEY, title TEXT, settings BLOB, changed TEXT);
     CREATE TABLE IF NOT EXISTS moments (
         battle TEXT REFERENCES battles ON DELETE CASCADE, number INTEGER, title TEXT, position BLOB, log BLOB,
-        frames BLOB, PRIMARY KEY (battle, number)
+        frames BLOB, begun TEXT, PRIMARY KEY (battle, number)
     );
     PRAGMA user_version = {VERSION};
 """
@@ -49,6 +49,18 @@ class Ledger:
     def moment(self) -> int:
         return int(self._run("SELECT count(*) - 1 FROM moments WHERE battle = ?", [self.key]).fetchone()[0])
 
+    @property
+    def begun(self) -> list[int] | None:
+        """An order that waits for more rolls, and has already shown something."""
+        query = "SELECT begun FROM moments WHERE battle = ? AND number = ?"
+        actions: list[int] | None = json.loads(self._run(query, [self.key, self.moment]).fetchone()[0] or "null")
+        return actions
+
+    @begun.setter
+    def begun(self, actions: list[int] | None) -> None:
+        query = "UPDATE moments SET begun = ? WHERE battle = ? AND number = ?"
+        self._run(query, [json.dumps(actions), self.key, self.moment])
+
     def latest(self, column: str, count: int = -1) -> list[Any]:
         """The oldest first."""
         query = f"SELECT {column} FROM moments WHERE battle = ? ORDER BY number DESC LIMIT ?"
@@ -56,13 +68,15 @@ class Ledger:
 
     def add(self, title: str, position: Table, log: list[str], frames: list[Any]) -> None:
         row = [self.key, self.moment + 1, title, *map(_packed, (position, log, frames))]
-        self._run("INSERT INTO moments VALUES (?, ?, ?, ?, ?, ?)", row)
+        self._run("INSERT INTO moments VALUES (?, ?, ?, ?, ?, ?, NULL)", row)
         self._run("UPDATE battles SET changed = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE id = ?", [self.key])
 
     def undo(self) -> None:
-        if self.moment == 0:
-            raise InputError("there is nothing to undo")
-        self._run("DELETE FROM moments WHERE battle = ? AND number = ?", [self.key, self.moment])
+        if not self.begun:
+            if self.moment == 0:
+                raise InputError("there is nothing to undo")
+            self._run("DELETE FROM moments WHERE battle = ? AND number = ?", [self.key, self.moment])
+        self.begun = None
 
     def delete(self) -> None:
         self._run("DELETE FROM battles WHERE id = ?", [self.key])

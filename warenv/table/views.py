@@ -55,6 +55,7 @@ class View:
     wanted: WantedRoll | None
     """If the order is not given yet: post it again, with this roll added."""
     may_correct: bool
+    may_undo: bool
     ground: list[str]
     tokens: list[Token]
     notes: list[str]
@@ -80,7 +81,8 @@ def view_of(sitting: Sitting, asked: str | None = None) -> View:
         sitting.system.scene(sitting.battles.memory, side),
         sitting.commander == HUMAN and status.side == side,
     )
-    options = sitting.options() if is_theirs else ()
+    begun = ledger.begun
+    options = [one for one in (sitting.options() if is_theirs else ()) if begun in (None, one[0])]
     return View(
         id=ledger.key,
         moment=ledger.moment,
@@ -95,6 +97,7 @@ def view_of(sitting: Sitting, asked: str | None = None) -> View:
         options=[Option(actions, one.kind, one.deed, one.odds, one.chance, one.square) for actions, one in options],
         wanted=sitting.wanted,
         may_correct=umpire.may_correct,
+        may_undo=bool(ledger.moment or begun),
         ground=rows_of(scene),
         tokens=scene.tokens,
         notes=scene.notes,

@@ -1,7 +1,7 @@
 // Draws battles as SVG. All that comes from a file is set as text, never as markup.
 "use strict";
 
-const GROUNDS = { ".": "open", "~": "difficult", "#": "impassable", O: "objective", "!": "trap", "^": "fire" };
+const GROUNDS = { ".": "open", "~": "difficult", "#": "impassable", O: "objective", "!": "trap", "^": "fire", "=": "sea", ":": "shore" };
 const SIDES = ["red", "blue"];
 const FACTION_COLOURS = 8;
 const SVG_TAGS = new Set(["svg", "g", "rect", "circle", "line", "text", "title", "path"]);
@@ -21,26 +21,37 @@ function columnName(x) {
 }
 
 class Board {
-  constructor() {
+  constructor(hexes = false) {
+    this.hexes = hexes;
     this.layers = Object.fromEntries(["ground", "trails", "tokens", "marks"].map((name) => [name, make("g", { class: name })]));
     this.svg = make("svg", { class: "board", role: "img", "aria-label": "The battlefield" }, ...Object.values(this.layers));
     this.pieces = new Map();
+  }
+
+  // Where a cell's left edge is: a hex map's odd rows lie half a cell to the right.
+  left(x, y) {
+    return Number(x) + (this.hexes && y % 2 ? 0.5 : 0);
+  }
+
+  cell(x, y, ground) {
+    const shape = this.hexes ? `M${this.left(x, y) + 0.5} ${y - 1 / 6}l.5 ${1 / 3}v${2 / 3}l-.5 ${1 / 3}l-.5 ${-1 / 3}v${-2 / 3}z` : null;
+    const place = shape ? { class: `${ground} hex`, d: shape } : { class: ground, x, y, width: 1, height: 1 };
+    return make(shape ? "path" : "rect", place, make("title", {}, ground));
   }
 
   drawGround(rows) {
     if (this.rows === rows.join()) return;
     this.rows = rows.join();
     const [width, height] = [rows[0].length, rows.length];
-    this.svg.setAttribute("viewBox", `-0.8 -0.7 ${width + 0.9} ${height + 0.8}`);
-    const parts = [make("rect", { class: "open", width, height })];
+    this.svg.setAttribute("viewBox", `-0.8 -0.7 ${width + 0.9 + 0.5 * this.hexes} ${height + 0.8 + 0.2 * this.hexes}`);
+    const parts = this.hexes ? [] : [make("rect", { class: "open", width, height })];
     rows.forEach((row, y) => [...row].forEach((sign, x) => {
-      if (sign === ".") return;
-      parts.push(make("rect", { class: GROUNDS[sign], x, y, width: 1, height: 1 }, make("title", {}, GROUNDS[sign])));
-      if (sign !== "#") parts.push(make("text", { class: "sign", x: x + 0.5, y: y + 0.5 }, sign));
+      if (sign !== "." || this.hexes) parts.push(this.cell(x, y, GROUNDS[sign]));
+      if (!".#=:".includes(sign)) parts.push(make("text", { class: "sign", x: this.left(x, y) + 0.5, y: y + 0.5 }, sign));
     }));
     const across = Array.from({ length: height + 1 }, (_, y) => `M0 ${y}h${width}`);
     const down = Array.from({ length: width + 1 }, (_, x) => `M${x} 0v${height}`);
-    parts.push(make("path", { class: "grid", d: [...across, ...down].join("") }));
+    if (!this.hexes) parts.push(make("path", { class: "grid", d: [...across, ...down].join("") }));
     for (let x = 0; x < width; x++) parts.push(make("text", { class: "label", x: x + 0.5, y: -0.3 }, columnName(x)));
     for (let y = 0; y < height; y++) parts.push(make("text", { class: "label", x: -0.4, y: y + 0.5 }, String(y + 1)));
     this.layers.ground.replaceChildren(...parts);
@@ -54,7 +65,10 @@ class Board {
       if (!this.pieces.has(token.key)) this.pieces.set(token.key, this.layers.tokens.appendChild(make("g")));
       const piece = this.pieces.get(token.key);
       piece.setAttribute("class", `token ${SIDES[token.side] ?? "neutral"}${token.active ? " active" : ""}`);
-      piece.style.transform = `translate(${Number(token.x)}px, ${Number(token.y)}px)`;
+      const stack = tokens.filter((other) => other.x === token.x && other.y === token.y);
+      const [across, place] = [Math.ceil(Math.sqrt(stack.length)), stack.indexOf(token)];
+      const down = (Math.floor(place / across) + (across - Math.ceil(stack.length / across)) / 2) / across;
+      piece.style.transform = `translate(${this.left(token.x, token.y) + (place % across) / across}px, ${Number(token.y) + down}px) scale(${1 / across})`;
       piece.replaceChildren(
         make("title", {}, token.caption),
         make("rect", { class: "body", x: 0.08, y: 0.04, width: 0.84, height: 0.78, rx: token.side === 0 ? 0.39 : 0.08 }),
@@ -76,7 +90,7 @@ class Board {
     const now = new Map(tokens.map((token) => [token.key, token]));
     this.layers.trails.replaceChildren(...before.filter((old) => now.has(old.key)).map((old) => {
       const { x, y, side } = now.get(old.key);
-      return make("line", { class: SIDES[side], x1: old.x + 0.5, y1: old.y + 0.5, x2: x + 0.5, y2: y + 0.5 });
+      return make("line", { class: SIDES[side], x1: this.left(old.x, old.y) + 0.5, y1: old.y + 0.5, x2: this.left(x, y) + 0.5, y2: y + 0.5 });
     }));
   }
 }
@@ -86,7 +100,7 @@ function listOf(lines, className = "") {
 }
 
 function showReplay(home, replay) {
-  const board = new Board();
+  const board = new Board(Boolean(replay.hexes));
   const last = replay.frames.length - 1;
   const [title, panel] = [make("b", { class: "moment" }), make("div", { class: "panel" })];
   const slider = make("input", { type: "range", min: 0, max: last, value: 0, "aria-label": "Moment", oninput: () => go(+slider.value) });

@@ -21,6 +21,7 @@ _PASSES = {
     Phase.RALLY: "decline the rally",
     Phase.PLEDGE: "stay out of the challenge",
     Phase.DUEL: "hold back",
+    Phase.REACT: "take the blow",
     Phase.TRAP: "leave the trap for later",
     Phase.PREPARE: "build nothing more",
     Phase.HOST: "stay with this unit",
@@ -41,6 +42,8 @@ def card_of(words: Words, action: int) -> Card:
         card = Card("pass", "", _PASSES[Phase(battle.phase)])
     elif kind == Order.PLACE:
         card = _cell(words, action - kind)
+    elif battle.phase == Phase.REACT:
+        card = Card("other", "", "deflect" if kind == Order.FEATURE else "counter")
     elif battle.actor == NOBODY:
         card = Card("other", "", _work(words, kind, action - kind))
     else:
@@ -81,9 +84,14 @@ def _aimed(words: Words, kind: Kind, verb: str, target: Unit) -> Card:
 
 def _with_odds(words: Words, card: Card, unit: Unit, target: Unit, bonus: int, edge: int) -> Card:
     bonus, ac = bonus + attack_bonus(words.battle, unit), armour_class(words.battle, target)
-    chance = hit_chance(bonus, ac, edge)
+    sure = card.kind == "attack" and unit.place == Place.DUELLING and words.battle.options.stamina_duels
+    chance = hit_chance(bonus, ac, 0 if sure else edge)
     percent = min(max(round(100 * chance), 1), 99)
-    return replace(card, odds=f"{bonus:+} against AC {ac}{_EDGES[edge]}, {percent}% to hit", chance=chance)
+    return replace(
+        card,
+        odds=f"{bonus:+} against AC {ac}{_EDGES[edge]}, {percent}% to {'be clean' if sure else 'hit'}",
+        chance=chance,
+    )
 
 
 def _attack(words: Words, verb: str, unit: Unit, index: int, own_turn: bool) -> Card:

@@ -1,6 +1,6 @@
 """A battle as a scene to draw."""
 
-from warenv.core.scene import Scene, Token
+from warenv.core.scene import Scene, Token, sign_of, title_for
 from warenv.core.squares import square_name
 from warenv.core.status import Result
 from warenv.systems.war_scene.play.board import square_at
@@ -35,17 +35,18 @@ def draw(words: Words, side: int | None) -> Scene:
             ground[trap.y][trap.x] = "fire" if burning else "trap"
             notes.append(f"{words.trap(trap.kind)} at {square_name(trap.x, trap.y)}")
     units = [battle.units[index] for index in range(battle.unit_count)]
-    notes += [f"{words.piece(unit.index)} is duelling: {unit.hp} HP" for unit in units if unit.place == Place.DUELLING]
+    notes += [
+        f"{words.piece(unit.index)} is duelling: {_left(battle, unit)}"
+        for unit in units
+        if unit.place == Place.DUELLING
+    ]
     tokens = [_token(words, unit) for unit in units if unit.place == Place.FIELD]
-    return Scene(_title(words), ground, tokens, notes)
+    acting = f"{words.agents[battle.agent]} ({words.faction(battle.agent)})"
+    return Scene(title_for(battle, battle.round_limit, acting), ground, tokens, notes)
 
 
-def _title(words: Words) -> str:
-    battle = words.battle
-    if battle.result != Result.ONGOING:
-        return f"Round {battle.round}: {Result(battle.result).name.lower().replace('_', ' ')}"
-    stage = f"Round {battle.round} of {battle.round_limit}" if battle.round else "Before the battle"
-    return f"{stage}: {words.agents[battle.agent]} ({words.faction(battle.agent)}) to act"
+def _left(battle: Battle, unit: Unit) -> str:
+    return f"{unit.hp} HP" + f", {unit.wind.dice}/{unit.wind.most} hit dice" * battle.options.stamina_duels
 
 
 def conditions_of(battle: Battle, unit: Unit) -> list[str]:
@@ -59,11 +60,6 @@ def _pieces(words: Words, unit: Unit) -> list[str]:
         return []
     count = -(-unit.hp // each)
     return [f"{count} piece{'s' * (count != 1)}"]
-
-
-def sign_of(name: str) -> str:
-    parts = name.split()
-    return (parts[0][0] + parts[-1][0] if len(parts) > 1 else "".join(parts)[:2]).ljust(2)
 
 
 def _token(words: Words, unit: Unit) -> Token:

@@ -22,8 +22,13 @@ class Happening(IntEnum):
     DESTROYED = 10
     SPRUNG = 11  # trap type, x, y
     TRANSFER = 12
-    DUEL_JOINED = 13
+    DUEL_JOINED = 13  # d20 for initiative
     DUEL_LEFT = 14
+    LASTS = 15  # rounds, as rolled
+    REACTION = 16  # whether it is a counter
+    WINDED = 17  # hit dice, their maximum
+    POOR_BLOW = 18  # d20, bonus, AC
+    FORCE = 19  # of a trap that is set off; -, damage
 
 
 @rule

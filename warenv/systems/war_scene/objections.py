@@ -19,6 +19,7 @@ from warenv.systems.war_scene.play.features import feature_refusal, strike_refus
 from warenv.systems.war_scene.play.heroes import challenge_refusal
 from warenv.systems.war_scene.play.movement import is_mobile, may_move
 from warenv.systems.war_scene.play.specials import special_refusal
+from warenv.systems.war_scene.play.stamina_duels import has_wind
 from warenv.systems.war_scene.refusals import REASONS, Refusal
 from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Phase, Place, Unit
@@ -29,6 +30,7 @@ _QUESTIONS = {
     Phase.RALLY: ("whom a rallied unit attacks", {Order.ATTACK}),
     Phase.PLEDGE: ("whether to join a challenge", {Order.JOIN}),
     Phase.DUEL: ("what a duellist does", {Order.ATTACK, Order.SPECIAL}),
+    Phase.REACT: ("what a duellist does about a poor blow", {Order.FEATURE, Order.ATTACK}),
     Phase.TRAP: ("whether to set off a trap", {Order.SET_OFF, Order.DIRECTION}),
     Phase.PREPARE: ("what to build", {Order.BLOCKADE, Order.TRAP}),
     Phase.HOST: ("which unit the commander starts in", {Order.TRANSFER}),
@@ -63,6 +65,10 @@ def objection(battle: Battle, action: int) -> str:
     if battle.actor == NOBODY:
         return _CONDITIONS[kind]
     unit = battle.units[battle.actor]
+    if unit.place == Place.DUELLING and not has_wind(battle, unit):
+        return f"'{name}': he cannot spend another hit die now"
+    if battle.phase == Phase.REACT:
+        return f"'{name}': he can only deflect, if he has a shield, or counter the one who struck"
     if battle.phase == Phase.UNIT and kind not in (Order.SELECT, Order.CONCEDE, Order.BREAK_FREE):
         if not is_able(battle, unit) or unit.place == Place.DUELLING:
             return f"'{name}': the unit cannot act"

@@ -139,6 +139,8 @@ def draw_commander(battle: Battle, commander: Unit, cell: Cell, informed: bool) 
     cell.commander_damage = _byte(int(mean_roll(weapon.damage) + 0.5))
     cell.commander_special = commander.stats.special.effect
     _draw_commanders_turn(battle, commander, cell, informed)
+    if commander.place == Place.DUELLING and battle.options.stamina_duels:
+        cell.moves_left, cell.speed = commander.wind.dice, commander.wind.most
 
 
 @inner_rule

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from warenv.core.dice import Roll
 from warenv.core.limits import MAX_UNITS
-from warenv.core.records import I16, Array, Record, record
+from warenv.core.records import I16, U8, Array, Record, record
 
 FEET_PER_SQUARE = 30
 MAX_UNIT_TYPES = 512
@@ -79,6 +79,9 @@ class Stats(Record):
     flying: bool
     can_hide: bool
     darkvision: bool
+    deflects: bool  # this and the next two are for stamina duels
+    hit_dice: U8
+    initiative_score: U8
     weapons: Annotated[Array[Weapon], 2]
     special: Ability
 
@@ -135,6 +138,7 @@ class Options(Record):
     stun_immunity: bool
     stun_crits: bool
     duel_freezes_war: bool
+    stamina_duels: bool
     traps_between_units: bool
     flee_percent: int
     battalion_flee_percent: int

@@ -6,6 +6,7 @@ from typing import Annotated
 from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
 from warenv.core.records import I16, I64, OVERLAID, U8, Array, Record, record, viewer
 from warenv.core.status import Status
+from warenv.systems.stamina.wind import Wind
 from warenv.systems.war_scene.rulebook import Ability, Fieldworks, Options, Stats
 
 MAX_PREP_TIME = 250
@@ -62,6 +63,7 @@ class Phase(IntEnum):
     DEPLOY = 8  # on which square does this unit start?
     TELEPORT = 9  # on which square does this unit land?
     PASSENGER = 10  # on which side of it does its passenger land?
+    REACT = 11  # what does this duellist do about a poor blow?
 
 
 class TrapWindow(IntEnum):
@@ -152,6 +154,7 @@ class Unit(Record):
     duel: I16
     duel_rounds: I16
     duel_initiative: int
+    wind: Wind
 
 
 @record
@@ -217,13 +220,14 @@ class Battle(Status):
     turn: int  # the battalion whose turn it is
     active: int  # the unit whose turn it is
     subject: int  # the trap, or the thing to build, that the next order is about
-    target: int  # the challenged host, or the passenger of a teleport
+    target: int  # the challenged host, the passenger of a teleport, or the striker of a poor blow
     trap_window: int
     imagined: bool  # a copy for looking ahead, in which attacks do about their mean damage
     may_switch: bool
     turn_is_fresh: bool
     duel_rounds_left: int
     duels_opened: int
+    blow_grade: int  # of the blow that waits for a reaction
     duellists: int
     last_blood_round: int
     typical_damage: float  # of an attack in this battle, misses included

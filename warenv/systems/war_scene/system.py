@@ -51,6 +51,7 @@ _NO_WORK, _NO_LISTS = np.empty((0, 0), np.float32), np.empty((0, 0), np.int64)
 class WarScene(System):
     name = "war-scene"
     default_rules = "as-written"
+    scenario_keys = ("rules", "round_limit", "map", "battalions")
     scripts = tuple(_STYLES)
     yardstick = "tactician"
     surrenders = (Order.CONCEDE.value,)

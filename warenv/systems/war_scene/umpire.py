@@ -9,9 +9,10 @@ from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.names import resolve
 from warenv.core.records import Bytes
+from warenv.core.scene import sign_of
 from warenv.core.squares import square_name
 from warenv.core.status import PASS
-from warenv.systems.war_scene.drawing import conditions_of, sign_of
+from warenv.systems.war_scene.drawing import conditions_of
 from warenv.systems.war_scene.play.board import is_free, lift, on_map, put
 from warenv.systems.war_scene.play.casualties import count_heads, lose_hp
 from warenv.systems.war_scene.play.conditions import after_rounds, armour_class
@@ -124,7 +125,7 @@ class Umpire:
         unit, changes = self._piece(key), []
         if square is not None and square != (unit.x, unit.y):
             self._move(unit, *square)
-            changes.append(f"at {square_name(*square)}")
+            changes.append(square_name(*square))
         if conditions is not None and self._set_conditions(unit, conditions):
             changes.append(", ".join(conditions_of(self._battle, unit)) or "no conditions")
         if hp is not None and hp != unit.hp:
@@ -158,8 +159,12 @@ class Umpire:
     def _move(self, unit: Unit, x: int, y: int) -> None:
         if unit.place != Place.FIELD or unit.role == Role.BLOCKADE:
             raise InputError(f"{self._words.piece(unit.index)} cannot be moved by itself")
-        if not (on_map(self._battle, x, y) and is_free(self._battle, x, y)):
-            raise InputError(f"[{x}, {y}] is off the map, impassable or taken")
+        if not on_map(self._battle, x, y):
+            raise InputError(
+                f"that is off the map, which ends at {square_name(self._battle.width - 1, self._battle.height - 1)}"
+            )
+        if not is_free(self._battle, x, y):
+            raise InputError(f"{square_name(x, y)} is impassable or taken")
         lift(self._battle, unit)
         put(self._battle, unit, x, y)
 

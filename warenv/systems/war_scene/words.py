@@ -1,14 +1,11 @@
 """Units and events in the words of the table."""
 
+from warenv.core.names import title_of
 from warenv.core.squares import square_name
 from warenv.systems.war_scene.events import Happening
 from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, StatsTable, UnitTable
 from warenv.systems.war_scene.rulebook import NOBODY, Effect
 from warenv.systems.war_scene.state import Battle, Event, Role, Unit
-
-
-def title_of(key: str, name: str) -> str:
-    return name or key.replace("_", " ").title()
 
 
 class Words:
@@ -71,13 +68,15 @@ class Words:
             return f"{self.agents[event.actor]} rolls {event.first} for initiative"
         if kind == Happening.SPRUNG:
             return f"{self.trap(event.first)} at {square_name(event.second, event.third)} goes off"
+        if kind == Happening.FORCE:
+            return f"It does {event.second} damage, or half on a save"
         target = self.piece(event.target) if event.target not in (NOBODY, event.actor) else ""
         rolled = f"{event.first}{event.second:+} against {event.third}"
         match kind:
             case Happening.MOVE:
                 what = f"to {square_name(event.first, event.second)}"
-            case Happening.HIT | Happening.MISS:
-                what = f"{kind.name.lower()} {target} ({rolled})"
+            case Happening.HIT | Happening.MISS | Happening.POOR_BLOW:
+                what = f"{'poor blow at' if kind == Happening.POOR_BLOW else kind.name.lower()} {target} ({rolled})"
             case Happening.PASSED | Happening.FAILED:
                 what = f"roll {kind.name.lower()}{target and ' on '}{target} ({rolled})"
             case Happening.DAMAGE | Happening.HEALED:
@@ -86,8 +85,16 @@ class Words:
                 what = f"{self.ability(self.battle.units[event.actor], event.first)}{target and ' on '}{target}"
             case Happening.TRANSFER:
                 what = f"now with {target}"
-            case Happening.DUEL_JOINED | Happening.DUEL_LEFT:
-                what = f"{'into' if kind == Happening.DUEL_JOINED else 'out of'} a Battle of Heroes"
+            case Happening.DUEL_JOINED:
+                what = f"into a Battle of Heroes, with initiative {event.first}"
+            case Happening.DUEL_LEFT:
+                what = "out of a Battle of Heroes"
+            case Happening.LASTS:
+                what = f"it lasts {event.first} round{'s' * (event.first != 1)}"
+            case Happening.REACTION:
+                what = "counter" if event.first else "deflect"
+            case Happening.WINDED:
+                what = f"{event.first} of {event.second} hit dice left" if event.second else "unconscious"
             case _:
                 what = kind.name.lower()
         return f"{self.piece(event.actor)}: {what}"

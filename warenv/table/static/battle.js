@@ -88,7 +88,7 @@ export async function showBattle(id, side) {
     board.drawTokens(view.tokens);
     board.layers.marks.replaceChildren(...(pending ? [] : marksOf(view.options)));
     document.querySelector("h1").textContent = view.title;
-    undo.disabled = view.moment === 0;
+    undo.disabled = !view.may_undo;
     banners.replaceChildren(...bannersOf(view));
     roster.replaceChildren(...rosterOf(view, conditions, (change) => send("/corrections", change)));
     log.replaceChildren(listOf(view.log.toReversed()));
@@ -99,7 +99,7 @@ export async function showBattle(id, side) {
 
   async function poll() {
     if (!table.isConnected) return;
-    const next = await api(path(""));
+    const next = await api(path("")).catch(() => view);
     if (next.moment === view.moment) setTimeout(reporting(poll), POLL_MS);
     else show(next);
   }

@@ -25,7 +25,15 @@ export class Draft {
   }
 
   isFree([x, y]) {
-    return this.rows[y][x] !== "#" && !this.unitAt([x, y]).unit;
+    return this.rows[y][x] !== "#" && !this.unitAt([x, y]).unit && !this.works().some((work) => work.kind === "blockade" && sameSquare(work.at, [x, y]));
+  }
+
+  works() {
+    return this.rest.defender ? this.rest.works.filter((work) => this.has(work.at) && this.rows[work.at[1]][work.at[0]] !== "#") : [];
+  }
+
+  removeWork(square) {
+    this.rest.works = this.rest.works.filter((work) => !sameSquare(work.at, square));
   }
 
   paint(square, sign) {
@@ -58,6 +66,7 @@ export class Draft {
   ground() {
     const rows = this.rows.map((row) => [...row]);
     for (const [x, y] of this.rest.objectives) rows[y][x] = "O";
+    for (const { kind, at: [x, y] } of this.works()) if (kind !== "blockade") rows[y][x] = "!";
     return rows.map((row) => row.join(""));
   }
 
@@ -71,6 +80,6 @@ export class Draft {
       hp: units.some((unit) => unit.hp != null) ? units.map((unit) => unit.hp ?? armoury.units[unit.id].hp + this.rest.extra_hp) : null,
       conditions: units.some((unit) => unit.conditions) ? units.map((unit) => unit.conditions ?? {}) : null,
     }));
-    return { ...this.rest, prep_time: this.rest.defender ? this.rest.prep_time : 0, map: { rows: this.rows.map((row) => row.join("")) }, battalions };
+    return { ...this.rest, works: this.works(), prep_time: this.rest.defender ? this.rest.prep_time : 0, map: { rows: this.rows.map((row) => row.join("")) }, battalions };
   }
 }

@@ -13,7 +13,7 @@ export function marksOf(options) {
     return make("g", { class: `mark ${option.kind}`, transform: `translate(${x} ${y})` },
       make("title", {}, `${capital(option.deed)} ${option.odds}`),
       make("rect", { x: 0.03, y: 0.03, width: 0.94, height: 0.94, rx: 0.15 }),
-      option.chance === null ? null : make("text", { x: 0.5, y: -0.06 }, percent(option.chance)));
+      option.chance === null ? null : make("text", { x: 0.5, y: 0.73 }, percent(option.chance)));
   });
 }
 
@@ -34,8 +34,8 @@ export function rollOf(wanted, roll, cancel) {
   input.addEventListener("keydown", (event) => event.key === "Enter" && enter.click());
   const outcomes = wanted.if_low ? [`On ${wanted.low}: ${wanted.if_low}`, `On ${wanted.high}: ${wanted.if_high}`] : [];
   return [
-    make("h2", {}, wanted.order), listOf(wanted.so_far),
-    make("div", { class: "row" }, field(`Roll ${wanted.dice}, without any bonus`, input), enter, button("Roll for me", () => roll(null)), button("Cancel", cancel)),
+    make("h2", {}, wanted.order || "A roll is needed"), listOf(wanted.so_far),
+    make("div", { class: "row" }, field(`Roll ${wanted.dice}, without any bonus`, input), enter, button("Roll for me", () => roll(null)), !wanted.so_far.length && button("Cancel", cancel)),
     listOf(outcomes, "hint"),
   ];
 }

@@ -5,7 +5,7 @@ import { api, button, choice, field, number, screen, stageOf, tick } from "./pag
 const BRUSHES = { Open: ".", Difficult: "~", Impassable: "#" };
 const HINTS = {
   Move: "Click a unit, and then a square.",
-  Remove: "Click a unit to remove it.",
+  Remove: "Click a unit, a blockade or a trap to remove it.",
   Commander: "Click the unit that the commander starts with.",
   Objective: "Click a square to make it an objective, or to clear it.",
   ...Object.fromEntries(Object.keys(BRUSHES).map((name) => [name, "Click or drag to paint."])),
@@ -35,6 +35,7 @@ export async function showSetup() {
     if (tool in BRUSHES) draft.paint(square, BRUSHES[tool]);
     else if (tool === "Objective") draft.toggleObjective(square);
     else if (unit && tool === "Remove") battalion.units.splice(battalion.units.indexOf(unit), 1);
+    else if (tool === "Remove") draft.removeWork(square);
     else if (unit && tool === "Commander") {
       battalion.commander ??= {};
       for (const one of battalion.units) one.leads = one === unit;
@@ -111,7 +112,7 @@ export async function showSetup() {
       health: (unit.hp ?? Infinity) < armoury().units[unit.id].hp ? unit.hp / armoury().units[unit.id].hp : 1,
       starred: battalion.commander && (battalion.units.some((one) => one.leads) ? unit.leads : place === 0), active: unit === held,
       colour: Object.keys(armoury().factions).indexOf(battalion.faction), badge: draft.battalions.length > 2 ? draft.agentOf(battalion).split("_")[1] : "",
-    }))));
+    }))).concat(draft.works().filter((work) => work.kind === "blockade").map(({ at: [x, y] }) => ({ key: `${x} ${y}`, x, y, caption: "Blockade", health: 1 }))));
     board.svg.classList.toggle("painting", tool in BRUSHES);
     panel.replaceChildren(
       make("div", { class: "row" },

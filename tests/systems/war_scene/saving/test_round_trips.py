@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import warenv
-from tests.playing import SCENARIOS, same
+from tests.playing import WAR_SCENES, same
 from tests.systems.war_scene.chooser import orders
 from tests.systems.war_scene.saving.samples import MELEE, STORED, live_bytes, melee_positions
 from warenv.core.dice import fix_rolls
@@ -45,7 +45,7 @@ def test_every_question_comes_back_byte_for_byte_under_house_rules(path):
     assert (loaded.system.rules_hash, loaded.system.setup.tobytes()) == (system.rules_hash, system.setup.tobytes())
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", WAR_SCENES)
 def test_a_loaded_battle_goes_on_as_the_original_does_and_into_the_next(scenario, path):
     settings = {"observation": "tactical", "render_mode": "ansi", "shaping": 0.5}
     env = warenv.env(scenario, family="test", **settings)

@@ -85,7 +85,7 @@ def test_every_kind_of_order_occurs_in_random_play(tmp_path):
     )
     given = orders_given("random", path, 3000)
     assert {kind for kind, _, _ in given} == set(Order) - {Order.PASS, Order.MOVE, Order.CONCEDE}
-    assert {phase for _, phase, _ in given} == set(Phase)
+    assert {phase for _, phase, _ in given} == set(Phase) - {Phase.REACT}
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -1,13 +1,13 @@
 """What a War Scene rules file may say."""
 
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.limits import MAX_ROUNDS, MAX_UNITS
-from warenv.core.names import fold, nearest, shown, unknown
+from warenv.core.names import fold, unknown
 from warenv.core.schema import (
     Bonus,
     Count,
@@ -15,21 +15,22 @@ from warenv.core.schema import (
     Name,
     Notation,
     Positive,
+    Range,
     Section,
     Text,
     Whole,
     at_most,
+    ids_of,
     one_of,
     overlay,
+    removable,
 )
 from warenv.systems.war_scene.rulebook import FEET_PER_SQUARE, MAX_FACTIONS, MAX_TRAP_TYPES, MAX_UNIT_TYPES
 
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
 MAGICAL = ("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder")
 RANDOM_FACTION = "random"
-MAX_ID_LENGTH = 200
 
-_MISSPELT = 0.85  # as alike as "orcs" and "orc"
 _DURATIONS = {"rounds", "minutes"}
 
 # The keys that each effect reads: those that it needs, then those that it can do without.
@@ -60,26 +61,12 @@ _TRAP_KEYS = {
 }
 
 
-def _as_pair(value: Any) -> Any:
-    parts = value.split("/") if isinstance(value, str) else value if isinstance(value, list | tuple) else [value]
-    if len(parts) not in (1, 2):
-        raise InputError("a range is [normal, long] in feet, or one number")
-    return (parts[0], parts[-1])
-
-
-def _in_order(feet: tuple[int, int]) -> tuple[int, int]:
-    if feet[0] > feet[1]:
-        raise InputError(f"the normal range, {feet[0]}, is past the long range, {feet[1]}")
-    return feet
-
-
 def _adjacent(feet: tuple[int, int]) -> tuple[int, int]:
     if feet[1] >= 2 * FEET_PER_SQUARE:
         raise InputError(f"melee reaches only the next square, {FEET_PER_SQUARE} feet; use `ranged` for {feet[1]}")
     return feet
 
 
-Range = Annotated[tuple[Positive, Positive], BeforeValidator(_as_pair), AfterValidator(_in_order)]
 DamageType = Annotated[str, one_of("damage type", *PHYSICAL, *MAGICAL)]
 Percent = Annotated[Whole, Field(ge=0, le=99)]
 Rounds = Annotated[Whole, Field(ge=1), at_most(MAX_ROUNDS, "rounds")]
@@ -104,6 +91,7 @@ class OptionsTable(Section):
     duel_rounds: Rounds
     duel_round_limit: Rounds
     duel_freezes_war: bool
+    stamina_duels: bool
     hide_after_attack: bool
     stun_immunity: bool
     stun_crits: bool
@@ -189,19 +177,15 @@ class TrapTable(EffectTable):
     hits_friends: bool = False
 
 
-def _removable(value: Any) -> Any:
-    return None if value is False else value
-
-
 class StatsTable(Section):
     name: Text = ""
     hp: Positive
     ac: Annotated[Whole, Field(ge=0, le=100)]
     speed: Count
     flying: bool = False
-    melee: Annotated[MeleeTable | None, BeforeValidator(_removable)] = None
-    ranged: Annotated[RangedTable | None, BeforeValidator(_removable)] = None
-    special: Annotated[SpecialTable | None, BeforeValidator(_removable)] = None
+    melee: Annotated[MeleeTable | None, BeforeValidator(removable)] = None
+    ranged: Annotated[RangedTable | None, BeforeValidator(removable)] = None
+    special: Annotated[SpecialTable | None, BeforeValidator(removable)] = None
 
 
 class UnitTable(StatsTable):
@@ -221,6 +205,9 @@ class UnitTable(StatsTable):
 class CommanderTable(StatsTable):
     buff: Bonus
     war_background: bool
+    hit_dice: Annotated[Whole, Field(ge=1, le=100)]
+    initiative_score: Annotated[Whole, Field(ge=0, le=100)]
+    deflects: bool
 
 
 class BlockadeTable(Section):
@@ -234,30 +221,8 @@ class FactionTable(Section):
     name: Text = ""
     initiative: Bonus
     darkvision: bool = False
-    feature: Annotated[FeatureTable | None, BeforeValidator(_removable)] = None
+    feature: Annotated[FeatureTable | None, BeforeValidator(removable)] = None
     draws_on: Annotated[list[Name], at_most(MAX_FACTIONS, "factions")] = Field(default_factory=list)
-
-
-def _ids_of(what: str, schema: type[Section]) -> BeforeValidator:
-    """Marks a table to which a file may add entries, where a misspelt id would otherwise add one unnoticed."""
-    needed = [key for key, field in schema.model_fields.items() if field.is_required()]
-
-    def check(entries: Any) -> Any:
-        ids = list(entries) if isinstance(entries, dict) else []
-        for place, key in enumerate(ids):
-            if not key or not key.isprintable() or len(key) > MAX_ID_LENGTH:
-                raise InputError(f"{shown(key)} is not an id, which is 1 to {MAX_ID_LENGTH} printable characters")
-            entry, earlier = entries[key], ids[:place]
-            if not isinstance(entry, dict) or not entry.keys() <= schema.model_fields.keys():
-                continue
-            if missing := [name for name in needed if name not in entry]:
-                raise InputError(f"{unknown(what, key, earlier)}; to add it as a new {what}, give {', '.join(missing)}")
-            numbered = any(map(str.isdigit, key))
-            if "name" not in entry and not numbered and nearest(key, earlier, _MISSPELT):
-                raise InputError(f"{unknown(what, key, earlier)}; to add it as a new {what}, give it a name")
-        return entries
-
-    return BeforeValidator(check)
 
 
 class RulesFile(Section):
@@ -266,9 +231,9 @@ class RulesFile(Section):
     options: OptionsTable
     commander: CommanderTable
     blockade: BlockadeTable
-    units: Annotated[dict[Name, UnitTable], _ids_of("unit", UnitTable), at_most(MAX_UNIT_TYPES, "unit types")]
-    factions: Annotated[dict[Name, FactionTable], _ids_of("faction", FactionTable), at_most(MAX_FACTIONS, "factions")]
-    traps: Annotated[dict[Name, TrapTable], _ids_of("trap", TrapTable), at_most(MAX_TRAP_TYPES, "trap types")]
+    units: Annotated[dict[Name, UnitTable], ids_of("unit", UnitTable), at_most(MAX_UNIT_TYPES, "unit types")]
+    factions: Annotated[dict[Name, FactionTable], ids_of("faction", FactionTable), at_most(MAX_FACTIONS, "factions")]
+    traps: Annotated[dict[Name, TrapTable], ids_of("trap", TrapTable), at_most(MAX_TRAP_TYPES, "trap types")]
 
     @model_validator(mode="after")
     def _factions_exist(self) -> Self:

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from warenv.core.errors import InputError
 from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
 from warenv.core.names import shown
-from warenv.core.schema import Count, Name, Number, Section, Whole, at_most, one_of
+from warenv.core.schema import Coordinates, Count, Name, Number, Section, Whole, at_most, lines_of, one_of
 from warenv.core.status import SIDES
 from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, Rounds
 from warenv.systems.war_scene.play.situation import Condition
@@ -15,16 +15,6 @@ from warenv.systems.war_scene.state import MAX_OBJECTIVES, MAX_PREP_TIME, Terrai
 
 TERRAIN_SIGNS = {".": Terrain.OPEN, "~": Terrain.DIFFICULT, "#": Terrain.IMPASSABLE}
 DEFAULT_SIZE = 5
-
-
-def _two_numbers(value: Any) -> Any:
-    if not isinstance(value, list | tuple) or len(value) != 2:
-        raise InputError(f"a square is [x, y], not {shown(value)}")
-    return value
-
-
-def _lines(value: Any) -> Any:
-    return value.strip().splitlines() if isinstance(value, str) else value
 
 
 def _conditions(value: Any) -> Any:
@@ -45,9 +35,8 @@ def _commander(value: Any) -> Any:
 
 
 Side = Annotated[str, one_of("side", *SIDES)]
-Coordinates = Annotated[tuple[Count, Count], BeforeValidator(_two_numbers)]
 Length = Annotated[Whole, Field(ge=1), at_most(MAX_MAP_SIDE, "squares a side")]
-Rows = Annotated[list[str], at_most(MAX_MAP_SIDE, "squares a side"), BeforeValidator(_lines)]
+Rows = Annotated[list[str], at_most(MAX_MAP_SIDE, "squares a side"), BeforeValidator(lines_of)]
 Conditions = Annotated[
     dict[
         Annotated[str, one_of("condition", *(one.name.lower() for one in Condition))],

@@ -4,11 +4,12 @@ import copy
 import zlib
 from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, cast
 
 from warenv.core.design import Army, Changes, Design, Line, Part, Watcher, id_of
 from warenv.core.files import Table
 from warenv.core.limits import MAX_STAT, MAX_UNITS
+from warenv.core.names import title_of
 from warenv.core.records import Bytes
 from warenv.core.schema import validate, with_values
 from warenv.core.status import SIDES
@@ -19,7 +20,6 @@ from warenv.systems.war_scene.lab.tally import BLOCKADES, FEATURES, SPECIALS, TR
 from warenv.systems.war_scene.play.armies import ArmyFault, army_fault
 from warenv.systems.war_scene.saving.documents import spelt_out
 from warenv.systems.war_scene.setup import DRAWN, setup_at
-from warenv.systems.war_scene.words import title_of
 
 if TYPE_CHECKING:
     from warenv.systems.war_scene.system import WarScene
@@ -47,7 +47,7 @@ def _parts(rules: RulesFile) -> Iterator[tuple[Part, int]]:
 
 
 class WarSceneDesign(Design):
-    steps: ClassVar[dict[str, int]] = {
+    steps = {  # noqa: RUF012
         "units.*.hp": 5,
         "units.*.ac": 1,
         "units.*.speed": rulebook.FEET_PER_SQUARE,
@@ -66,7 +66,7 @@ class WarSceneDesign(Design):
         "blockade.cover": 1,
         "blockade.cost": 1,
     }
-    curbs: ClassVar[Changes] = {
+    curbs = {  # noqa: RUF012
         ("options", "transfer_factor"): 0,
         ("options", "duel_round_limit"): 1,
         ("options", "units_per_feature"): MAX_UNITS,

@@ -1,6 +1,6 @@
 """What is true of a unit just now: its conditions, and the bonuses that follow from them."""
 
-from warenv.core.dice import roll_d20
+from warenv.core.dice import Roll, roll, roll_d20
 from warenv.core.jit import rule
 from warenv.systems.war_scene.events import Happening, note
 from warenv.systems.war_scene.play.board import has_cover, occupant_beside, square_at
@@ -12,6 +12,15 @@ from warenv.systems.war_scene.state import Battalion, Battle, Place, Role, TrapS
 def after_rounds(battle: Battle, rounds: int) -> int:
     """The clock at the start of the current battalion's turn, that many rounds from now."""
     return battle.clock + rounds * battle.battalion_count
+
+
+@rule
+def roll_duration(battle: Battle, unit: Unit, rounds: Roll) -> int:
+    """The clock at which something that the unit begins now will end."""
+    count = roll(battle.dice, rounds)
+    if rounds.count > 0:
+        note(battle, Happening.LASTS, unit.index, NOBODY, min(count, 30_000), 0, 0)
+    return after_rounds(battle, count)
 
 
 @rule

@@ -1,17 +1,17 @@
 """A battalion's special feature, used as a bonus action: hide, bond, focus, strike or roar."""
 
-from warenv.core.dice import roll, roll_d20
+from warenv.core.dice import roll_d20
 from warenv.core.jit import rule
 from warenv.systems.war_scene.events import Happening, note
 from warenv.systems.war_scene.play.attacks import longest_reach, swing, weapon_for
 from warenv.systems.war_scene.play.board import apart, occupant_beside
 from warenv.systems.war_scene.play.conditions import (
     ability_edge,
-    after_rounds,
     armour_class,
     check,
     is_hidden,
     is_standing,
+    roll_duration,
 )
 from warenv.systems.war_scene.refusals import Refusal
 from warenv.systems.war_scene.rulebook import NOBODY, Ability, Effect
@@ -123,7 +123,7 @@ def _roar(battle: Battle, unit: Unit, until: int) -> None:
 def use_feature(battle: Battle, unit: Unit) -> None:
     feature = feature_of(battle, unit)
     _spend_feature(battle, unit, unit.index)
-    until = after_rounds(battle, roll(battle.dice, feature.rounds))
+    until = roll_duration(battle, unit, feature.rounds)
     if feature.effect == Effect.HIDE:
         if check(battle, unit, feature.bonus, hide_dc(feature, unit), ability_edge(battle, unit)):
             unit.hidden_until = until

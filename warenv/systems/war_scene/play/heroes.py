@@ -39,10 +39,12 @@ def enter_duel(battle: Battle, commander: Unit, duel: int, rounds_fought: int) -
     detach(battle, commander)
     commander.place, commander.duel, commander.duel_rounds = Place.DUELLING, duel, rounds_fought
     # The d20, then a roll-off for ties, and last the index so that no two are equal.
-    rank = roll_die(battle.dice, 20) * 1024 + below(battle.dice, 1024)
+    face = roll_die(battle.dice, 20)
+    rank = face * 1024 + below(battle.dice, 1024)
     commander.duel_initiative = rank * 1024 + commander.index
+    commander.wind.dice, commander.wind.spent = commander.wind.most, 0
     battle.duellists += 1
-    note(battle, Happening.DUEL_JOINED, commander.index, NOBODY, 0, 0, 0)
+    note(battle, Happening.DUEL_JOINED, commander.index, NOBODY, face, 0, 0)
 
 
 @rule

@@ -13,6 +13,7 @@ from warenv.systems.war_scene.play.heroes import challenge_refusal, duellist_bes
 from warenv.systems.war_scene.play.movement import is_mobile, may_move, must_disengage, offer_moves
 from warenv.systems.war_scene.play.preparation import BLOCKADE, may_buy
 from warenv.systems.war_scene.play.specials import passenger_may_land, special_refusal
+from warenv.systems.war_scene.play.stamina_duels import has_wind
 from warenv.systems.war_scene.play.traps import may_release, type_of
 from warenv.systems.war_scene.play.turns import is_ready
 from warenv.systems.war_scene.play.victory import may_concede
@@ -103,6 +104,15 @@ def _offer_turn(battle: Battle, unit: Unit) -> None:
 
 
 @rule
+def _offer_reactions(battle: Battle, unit: Unit, striker: Unit) -> None:
+    """FEATURE stands for deflecting, and an attack on the striker for a counter."""
+    if unit.stats.deflects:
+        offer(battle, Order.FEATURE)
+    if attack_refusal(battle, unit, striker, False) == Refusal.NONE:
+        offer(battle, Order.ATTACK + 2 * slot_of(battle, striker, unit.side))
+
+
+@rule
 def _offer_interruption(battle: Battle, unit: Unit) -> None:
     if battle.phase == Phase.PLEDGE:
         offer(battle, Order.JOIN)
@@ -112,7 +122,10 @@ def _offer_interruption(battle: Battle, unit: Unit) -> None:
         for direction in range(8):
             if passenger_may_land(battle, unit, battle.landing.x, battle.landing.y, direction):
                 offer(battle, Order.DIRECTION + direction)
-    elif is_able(battle, unit):
+    elif battle.phase == Phase.REACT:
+        if is_able(battle, unit) and has_wind(battle, unit):
+            _offer_reactions(battle, unit, battle.units[battle.target])
+    elif is_able(battle, unit) and (battle.phase != Phase.DUEL or has_wind(battle, unit)):
         _offer_attacks(battle, unit, False)
         if battle.phase == Phase.DUEL:
             _offer_specials(battle, unit)

@@ -57,6 +57,7 @@ def _raise_battalion(battle: Battle, setup: Setup, number: int, dice: Dice) -> N
     if muster.has_commander:
         commander = enrol(battle, Role.COMMANDER, muster.side, number)
         commander.stats, commander.hp, commander.fixed = muster.commander, muster.commander.hp, muster.host != DRAWN
+        commander.wind.most = commander.stats.hit_dice
         commander.stats.darkvision |= faction.darkvision
         commander.place = Place.FLED  # off the field until he is given a host
         battalion.commander, battalion.buff = commander.index, muster.buff

@@ -25,11 +25,12 @@ from warenv.systems.war_scene.play.sequence import (
     resume_unit,
 )
 from warenv.systems.war_scene.play.specials import next_rallied, teleport, use_special
+from warenv.systems.war_scene.play.stamina_duels import carry_off_the_spent, pay_die, react, strike_blow
 from warenv.systems.war_scene.play.traps import break_free, set_off
 from warenv.systems.war_scene.play.turns import finish_unit, first_ready
 from warenv.systems.war_scene.play.victory import check_survivors, declare_winner
 from warenv.systems.war_scene.rulebook import NOBODY, Effect
-from warenv.systems.war_scene.state import Battle, Phase, TrapWindow, Unit
+from warenv.systems.war_scene.state import Battle, Phase, Place, TrapWindow, Unit
 
 
 @rule
@@ -102,6 +103,29 @@ def _order_blow(battle: Battle, action: int) -> None:
         swing(battle, unit, weapon_for(battle, unit, target, False), target)
     else:
         use_special(battle, unit, battle.units[special_target(battle, unit, action)])
+
+
+@rule
+def _order_stamina_duel(battle: Battle, action: int) -> None:
+    """A duellist's turn goes on until he passes, or can pay for no more."""
+    unit = striker = battle.units[battle.actor]
+    if battle.phase == Phase.REACT:
+        striker = battle.units[battle.target]
+        react(battle, unit, striker, action == Order.FEATURE, action >= Order.ATTACK)
+    elif kind_of(action) == Order.ATTACK:
+        target = battle.units[attack_target(battle, unit.side, action)]
+        if strike_blow(battle, unit, target):
+            battle.target = unit.index
+            ask_unit(battle, Phase.REACT, target.index)
+            return
+    else:
+        pay_die(battle, unit)
+        _order_blow(battle, action)
+    carry_off_the_spent(battle)
+    end_finished_duels(battle, 0)
+    ask_unit(battle, Phase.DUEL, striker.index)
+    if striker.place != Place.DUELLING:
+        next_blow(battle)
 
 
 @rule
@@ -183,6 +207,8 @@ def give_order(battle: Battle, action: int) -> None:
         phase = battle.phase
         if phase == Phase.UNIT:
             _order_unit(battle, battle.units[battle.active], action)
+        elif phase == Phase.REACT or (phase == Phase.DUEL and battle.options.stamina_duels and action != PASS):
+            _order_stamina_duel(battle, action)
         elif phase == Phase.DUEL:
             if action != Order.PASS:
                 _order_blow(battle, action)

@@ -7,6 +7,7 @@ and so play runs on without recursion.
 from warenv.core.jit import rule
 from warenv.systems.war_scene.play.far_squares import begin_choice
 from warenv.systems.war_scene.play.heroes import end_finished_duels, is_war_frozen, next_duellist
+from warenv.systems.war_scene.play.stamina_duels import catch_breath
 from warenv.systems.war_scene.play.traps import expire_traps, may_release, may_set_off
 from warenv.systems.war_scene.play.turns import close_turn, first_ready, open_turn, roll_initiative
 from warenv.systems.war_scene.play.victory import declare_winner, winner_on_time
@@ -81,7 +82,10 @@ def next_blow(battle: Battle) -> None:
     ask_unit(battle, Phase.DUEL, next_duellist(battle, battle.actor))
     if battle.actor == NOBODY:
         battle.duel_rounds_left -= 1
+        catch_breath(battle)
         end_finished_duels(battle, 1)
+    else:
+        battle.units[battle.actor].wind.spent = 0
 
 
 @rule

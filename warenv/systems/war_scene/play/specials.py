@@ -8,11 +8,11 @@ from warenv.systems.war_scene.play.board import apart, distance, is_free, neighb
 from warenv.systems.war_scene.play.casualties import count_heads, wound
 from warenv.systems.war_scene.play.conditions import (
     ability_edge,
-    after_rounds,
     body_of,
     check,
     is_able,
     is_standing,
+    roll_duration,
     speed_of,
 )
 from warenv.systems.war_scene.play.movement import enter, spend_action
@@ -81,11 +81,11 @@ def use_special(battle: Battle, unit: Unit, target: Unit) -> None:
     note(battle, Happening.ABILITY, unit.index, target.index, special.effect, 0, 0)
     if special.effect == Effect.STUN:
         if roll_to_hit(battle, unit, target, special.bonus, edge_of(battle, unit, target, True, special.reach)):
-            target.stunned_until = max(target.stunned_until, after_rounds(battle, roll(battle.dice, special.rounds)))
+            target.stunned_until = max(target.stunned_until, roll_duration(battle, unit, special.rounds))
     elif special.effect == Effect.RAGE:
         calm_speed = speed_of(battle, unit)
         # The rounds count the unit's following turns, so the rage outlasts the start of the last one.
-        unit.raging_until = after_rounds(battle, roll(battle.dice, special.rounds)) + 1
+        unit.raging_until = roll_duration(battle, unit, special.rounds) + 1
         if battle.options.split_moves or not unit.has_moved:
             unit.moves_left += speed_of(battle, unit) - calm_speed
     elif special.effect == Effect.HEAL:
@@ -95,7 +95,7 @@ def use_special(battle: Battle, unit: Unit, target: Unit) -> None:
         count_heads(battle, battle.battalions[target.battalion])
     elif special.effect == Effect.BLESS:
         target.blessing = max(target.blessing, special.bonus) if target.blessed_until > battle.clock else special.bonus
-        target.blessed_until = max(target.blessed_until, after_rounds(battle, roll(battle.dice, special.rounds)))
+        target.blessed_until = max(target.blessed_until, roll_duration(battle, unit, special.rounds))
 
 
 @rule

@@ -197,6 +197,7 @@ def set_off(battle: Battle, trap: Trap, direction: int) -> None:
 
     trap.state = TrapState.SPENT
     damage = roll(battle.dice, kind.damage)
+    note(battle, Happening.FORCE, NOBODY, NOBODY, 0, damage, 0)
     # Backwards, commanders come before their hosts: one who loses his host here takes only the overflow.
     for index in range(battle.side_start[2] - 1, -1, -1):
         unit = battle.units[index]

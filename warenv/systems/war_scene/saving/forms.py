@@ -7,6 +7,7 @@ from warenv.core.limits import MAX_DIE_SIDES, MAX_STAT, MAX_UNITS
 from warenv.core.records import field_types
 from warenv.core.saved_battles import HEAD
 from warenv.core.status import SIDES, Result
+from warenv.systems.stamina.wind import Wind
 from warenv.systems.war_scene.events import Happening
 from warenv.systems.war_scene.files.rules_file import RulesFile
 from warenv.systems.war_scene.play.preparation import BLOCKADE
@@ -72,6 +73,7 @@ class Forms:
             "cell_side": _COUNT,
             "landing": square,
             "duel_rounds_left": _NUMBER,
+            "blow_grade": Within(-1, 1),
             "duels_opened": _COUNT,
             "last_blood_round": self.round,
             "prep_left": Within(0, self.setup.prep_time),
@@ -117,6 +119,7 @@ class Forms:
             "duel": _SHORT,
             "duel_rounds": Within(0, battle.options.duel_round_limit),
             "duel_initiative": _COUNT,
+            "wind": Form(Wind, dict.fromkeys(("dice", "most", "spent"), Within(0, 200)) | {"extra": Omitted.STATIC}),
         }
         fields |= omitted(Omitted.STATIC, "side fixed power stats")
         return Form(Unit, fields | omitted(Omitted.DERIVED, "commander cowed_count"))
@@ -142,6 +145,7 @@ class Forms:
             Happening.INITIATIVE: {"actor": self.agent},
             Happening.MOVE: {"first": self.x, "second": self.y},
             Happening.ABILITY: {"actor": self.fighter, "first": Named.members("effect", Effect)},
+            Happening.FORCE: {"actor": usual["target"]},
             Happening.SPRUNG: {"actor": usual["target"], "first": self.trap_type, "second": self.x, "third": self.y},
         }
         return Form(Event, usual | {"first": _SHORT, "second": _NUMBER, "third": _NUMBER} | particular.get(kind, {}))

@@ -119,6 +119,9 @@ def _may_be_asked(battle: Battle, actor: Unit) -> bool:
             return actor.role == Role.COMMANDER and actor.place == Place.HOSTED
         case Phase.DUEL:
             return actor.place == Place.DUELLING
+        case Phase.REACT:
+            struck = battle.target != NOBODY and battle.units[battle.target].side != actor.side
+            return struck and actor.place == battle.units[battle.target].place == Place.DUELLING
         case Phase.RALLY:
             leader = _active(battle)
             return is_standing(actor) and actor.side == leader.side and leader.stats.special.effect == Effect.RALLY

@@ -22,8 +22,9 @@ from warenv.systems.war_scene.play.movement import may_move
 from warenv.systems.war_scene.play.odds import forecast
 from warenv.systems.war_scene.play.preparation import BLOCKADE
 from warenv.systems.war_scene.play.reach import bit_of, cost_of, spread
+from warenv.systems.war_scene.play.stamina_duels import blow_damage, toll
 from warenv.systems.war_scene.rulebook import NOBODY
-from warenv.systems.war_scene.state import Battle, Phase, Role, Unit
+from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Unit
 from warenv.systems.war_scene.tactics.abilities import (
     appraise_feature,
     appraise_selection,
@@ -186,7 +187,7 @@ def _appraise_unit_orders(battle: Battle, here: Floats, summary: Summary, orders
     survey_enemy(battle, unit, body_of(battle, unit), outlook)
     if thorough:
         summarise_fronts(battle, body_of(battle, unit), outlook, summary)
-    if battle.phase != Phase.DUEL:
+    if unit.place != Place.DUELLING:
         _look_around(battle, unit, outlook, here, summary)
     if battle.phase == Phase.UNIT and may_move(battle, unit):
         outlook.steps = battle.reach
@@ -208,8 +209,15 @@ def _appraise_unit_orders(battle: Battle, here: Floats, summary: Summary, orders
         elif kind == Order.DIRECTION:
             x, y = neighbour(battle.landing.x, battle.landing.y, action - Order.DIRECTION, unit.side)
             _appraise_far_square(battle, outlook, x, y, here, orders, line)
+        elif battle.phase == Phase.REACT:
+            striker = battle.units[battle.target]
+            spared = blow_damage(battle, striker, unit, battle.blow_grade) - blow_damage(battle, striker, unit, -1)
+            worth = spared if kind == Order.FEATURE else blow_damage(battle, unit, striker, -1)
+            row.is_feature, row.benefit, row.backfire = 1.0, worth / battle.typical_damage, toll(unit)
         else:
             _appraise_deed(battle, unit, action, summary, row)
+            if unit.place == Place.DUELLING and battle.options.stamina_duels:
+                row.backfire = toll(unit)
             for number in range(outlook.foe_count if kind == Order.ATTACK else 0):
                 if outlook.foes[number].index == attack_target(battle, unit.side, action):
                     appraise_foe(battle, outlook.foes[number], row)

@@ -135,11 +135,13 @@ def _deed_value(style: Style, summary: Summary, kind: int, row: Appraisal) -> fl
 @rule
 def _choose_answer(battle: Battle, style: Style, summary: Summary, orders: Floats, scores: Floats) -> int:
     """Any question but a unit's own turn. What has been paid for is always placed somewhere."""
-    paid = battle.phase == Phase.SITE or battle.phase >= Phase.TELEPORT
+    paid = battle.phase == Phase.SITE or Phase.TELEPORT <= battle.phase <= Phase.PASSENGER
     # Once a cell is chosen its best square is no worse, so a deployment that is begun is finished.
     best, best_value = 0, _NEVER if paid else 0.5 if battle.phase == Phase.DEPLOY else 0.0
     for place in range(1, battle.playable_count):
-        value = _deed_value(style, summary, kind_of(battle.orders[place]), appraisal_at(orders, place))
+        kind, row = kind_of(battle.orders[place]), appraisal_at(orders, place)
+        value = row.benefit if battle.phase == Phase.REACT else _deed_value(style, summary, kind, row)
+        value -= row.backfire * (summary.in_duel > 0)
         scores[place] = value
         if value > best_value:
             best, best_value = place, value

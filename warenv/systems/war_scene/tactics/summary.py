@@ -67,7 +67,7 @@ def summarise_sides(battle: Battle, summary: Summary) -> None:
     own.power_share, enemy.power_share = _shares(own.power_share, enemy.power_share)
     own.shot_share, enemy.shot_share = _shares(own.shot_share, enemy.shot_share)
 
-    summary.in_turn, summary.in_duel = battle.phase == Phase.UNIT, battle.phase == Phase.DUEL
+    summary.in_turn, summary.in_duel = battle.phase == Phase.UNIT, battle.phase in (Phase.DUEL, Phase.REACT)
     summary.in_preparation = battle.round == 0
     battalion, waiting = battle.battalions[battle.agent], 0
     for index in range(battalion.first, members_end(battalion)):

@@ -1,0 +1,22 @@
+"""`warenv odds`."""
+
+from argparse import Namespace
+
+from warenv.cli.terminal import opened_position, show, table
+from warenv.core.files import blame
+
+
+def run(arguments: Namespace) -> None:
+    battles = opened_position(arguments)
+    with blame(arguments.file):
+        odds = battles.system.exact_odds(battles.memory)
+    figures = {
+        title: {name: {"chance": float(chance), "exact": str(chance)} for name, chance in chances.items()}
+        for title, chances in odds.items()
+    }
+    rows = [
+        [title * (place == 0), name, f"{float(chance):.2%}"]
+        for title, chances in odds.items()
+        for place, (name, chance) in enumerate(entry for entry in chances.items() if entry[1])
+    ]
+    show(arguments.json, figures, *battles.system.log_text(battles.memory), table(["", "outcome", "chance"], rows))

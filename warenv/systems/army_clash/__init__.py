@@ -1,0 +1,1 @@
+"""Armies that march on a hex map, and clash with pools of dice."""

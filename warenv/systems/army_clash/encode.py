@@ -1,0 +1,93 @@
+"""From checked files to the records, checking what needs both the scenario and the rules."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from warenv.core.errors import InputError
+from warenv.core.files import blame
+from warenv.core.names import resolve
+from warenv.core.status import SIDES
+from warenv.systems.army_clash.files import TERRAIN_SIGNS, RulesFile, ScenarioFile, SeatedUnit
+from warenv.systems.army_clash.state import Cause, Field, Hex, Options, Stats, Tactic, Terrain, Timing
+from warenv.systems.kit.levying import Kind
+from warenv.systems.kit.records import DRAWN
+
+_MAX_TAGS = 62
+_TERRAINS = {"land": (Terrain.LAND, Terrain.SHORE), "sea": (Terrain.SEA, Terrain.SHORE), "air": tuple(Terrain)}
+
+
+class Encoder:
+    def __init__(self, scenario: ScenarioFile, rules: RulesFile) -> None:
+        self._scenario, self._rules, self._tags = scenario, rules, dict[str, int]()
+        with blame("map"):
+            self._rows = scenario.map.layout
+
+    def _set_of(self, tags: Iterable[str]) -> int:
+        bits = {1 << self._tags.setdefault(tag, len(self._tags)) for tag in tags}
+        if len(self._tags) > _MAX_TAGS:
+            raise InputError(f"wants, weaknesses and tags are past the limit of {_MAX_TAGS} different words")
+        return sum(bits)
+
+    def _hex(self, at: tuple[int, int], movement: str) -> Hex:
+        x, y = at
+        if x >= len(self._rows[0]) or y >= len(self._rows):
+            raise InputError(f"[{x}, {y}] is off the {len(self._rows[0])} x {len(self._rows)} map")
+        if list(TERRAIN_SIGNS).index(sign := self._rows[y][x]) not in _TERRAINS[movement]:
+            raise InputError(f"[{x}, {y}] is {TERRAIN_SIGNS[sign]}, and this army goes by {movement}")
+        return Hex(x, y)
+
+    def stats_of(self, table: SeatedUnit) -> Stats:
+        """An individual has no tactics but its own."""
+        tactics = self._rules.tactics
+        basic = [key for key, tactic in tactics.items() if tactic.basic and table.quality > 1]
+        sure = dict.fromkeys([*basic, *[table.ace_tactic] * bool(table.ace_tactic)])
+        known = [list(tactics).index(resolve("tactic", key, tactics)) for key in sure | dict.fromkeys(table.tactics)]
+        terrains = sum(1 << terrain for terrain in _TERRAINS[table.movement])
+        stats = Stats(table.level, table.size, max(table.quality // 2 - 1, 0), terrains)
+        stats.wants, stats.weakness, stats.tags = map(self._set_of, (table.wants, table.weakness, table.tags))
+        stats.sure_tactics, stats.tactic_count = len(sure), len(known)
+        for place, number in enumerate(known):
+            stats.tactics[place] = number
+        with blame("at"):
+            stats.at = self._hex(table.at, table.movement) if table.at else Hex(DRAWN, DRAWN)
+        return stats
+
+    def has_room_for(self, movement: str) -> bool:
+        return any(list(TERRAIN_SIGNS).index(sign) in _TERRAINS[movement] for row in self._rows for sign in set(row))
+
+    def fill(self, field: Field) -> None:
+        scenario, signs = self._scenario, list(TERRAIN_SIGNS)
+        field.options, field.width, field.height = (
+            Options(**dict(self._rules.options)),
+            len(self._rows[0]),
+            len(self._rows),
+        )
+        for square, sign in enumerate("".join(self._rows)):
+            field.terrain[square] = signs.index(sign)
+        for number, one in enumerate(self._rules.tactics.values()):
+            field.tactics[number] = Tactic(
+                Timing[one.timing.upper()], one.inflicts, one.saves, one.pays, one.grants, one.withdraws
+            )
+        for side, table in enumerate(scenario.sides):
+            field.causes[side] = Cause(self._set_of(table.fights_for), self._set_of(table.exploits))
+        field.objective_count = len(scenario.objectives)
+        for place, at in enumerate(scenario.objectives):
+            with blame(f"objectives[{place}]"):
+                field.objectives[place] = self._hex(at, "air")
+
+    def check_seats(self, kinds: Iterable[Kind]) -> None:
+        """Each army has somewhere to stand, and a player's Aces have no more levels than the player."""
+        levels: Counter[tuple[str, str]] = Counter()
+        for kind in (one for one in kinds if one.place.startswith(SIDES)):
+            side = kind.place.partition(".")[0]
+            with blame(kind.place):
+                if not self.has_room_for(kind.table.movement):
+                    raise InputError(f"it goes by {kind.table.movement}, and the map has none")
+                if kind.table.player:
+                    players = getattr(self._scenario, side).players
+                    levels[key := (side, resolve("player", kind.table.player, players))] += kind.table.level
+                    if levels[key] > players[key[1]]:
+                        raise InputError(f"{key[1]} has {players[key[1]]} levels, and Aces of {levels[key]} in all")
+        for side, table in zip(SIDES, self._scenario.sides, strict=True):
+            if table.units == []:
+                raise InputError(f"{side}.units: a side needs an army")

@@ -1,0 +1,96 @@
+"""The grid: the map, and under it a row of each side's armies. The enemy's secret answers are not in it."""
+
+from warenv.core.jit import rule
+from warenv.core.records import U8, Bytes, Record, record, viewer
+from warenv.systems.army_clash.armies import clash_quality, faces_of, known_count
+from warenv.systems.army_clash.state import Army, Battle, Terrain
+from warenv.systems.kit.records import MAX_SIDE, byte
+
+
+@record
+class Cell(Record):
+    # Of a hex.
+    land: U8
+    sea: U8
+    peaks: U8
+    objective: U8
+    own_dice: U8  # the sizes of the armies there, and 1 for each
+    enemy_dice: U8
+    to_act: U8  # also of an army
+
+    # Of an army.
+    x: U8  # from 1
+    y: U8
+    level: U8
+    size: U8
+    ready: U8
+    faces: U8
+    clash_faces: U8  # after wants, weakness, fatigue and spent dice
+    terrains: U8
+    fatigued: U8
+    settled: U8
+    moved: U8
+    in_clash: U8
+    edge: U8  # from 2
+    wins: U8
+    losses: U8
+    tactics_low: U8  # a bit for each that it knows
+    tactics_middle: U8
+    tactics_high: U8
+    answer: U8  # own armies only: 1 more than its secret order, duel or dice
+    picks_low: U8  # own armies only
+    picks_middle: U8
+    picks_high: U8
+    granted: U8  # own armies only
+    phase: U8  # on the army to act
+    turns_left: U8
+
+
+cell_at = viewer(Cell)
+
+
+@rule
+def _draw_army(battle: Battle, army: Army, is_open: bool, cell: Cell) -> None:
+    cell.x, cell.y, cell.level, cell.size, cell.ready = army.x + 1, army.y + 1, army.stats.level, army.size, army.ready
+    cell.faces, cell.clash_faces = faces_of(army.quality), faces_of(clash_quality(battle, army, army.x, army.y))
+    cell.terrains, cell.fatigued, cell.settled, cell.moved = (
+        army.stats.terrains,
+        army.fatigued,
+        army.settled,
+        army.moved,
+    )
+    cell.in_clash, cell.edge, cell.wins, cell.losses = army.in_clash, 2 + army.edge, byte(army.wins), byte(army.losses)
+    known, cell.turns_left = 0, byte(battle.round_limit - battle.round)
+    for place in range(known_count(army)):
+        known |= 1 << int(army.stats.tactics[place])
+    cell.tactics_low, cell.tactics_middle, cell.tactics_high = known & 255, (known >> 8) & 255, known >> 16
+    if is_open:
+        cell.answer = (army.asked and army.answered) * (1 + army.plan + army.duels + army.commit)
+        cell.picks_low, cell.picks_middle, cell.picks_high = army.picks & 255, (army.picks >> 8) & 255, army.picks >> 16
+        cell.granted = byte(army.granted)
+        if army.index == battle.actor and not battle.result:
+            cell.to_act, cell.phase = 1, 1 + battle.phase
+
+
+@rule
+def draw(battle: Battle, side: int, sees_all: bool, cells: Bytes, first: int, as_table: bool) -> None:
+    field = battle.field
+    width = MAX_SIDE if as_table else max(field.width, MAX_SIDE)
+    for y in range(0 if as_table else field.height):
+        for x in range(field.width):
+            cell, terrain = cell_at(cells, first + y * width + x), field.terrain[y * field.width + x]
+            cell.land, cell.sea = terrain % 2 == 0, terrain == Terrain.SEA or terrain == Terrain.SHORE
+            cell.peaks = terrain == Terrain.PEAKS
+    for place in range(0 if as_table else field.objective_count):
+        cell_at(cells, first + field.objectives[place].y * width + field.objectives[place].x).objective = 1
+    for index in range(battle.side_start[2]):
+        army = battle.units[index]
+        if not army.out:
+            row = (army.side != side) + (0 if as_table else field.height)
+            listed = cell_at(cells, first + row * width + index - battle.side_start[army.side])
+            _draw_army(battle, army, sees_all or army.side == side, listed)
+            if not as_table:
+                cell = cell_at(cells, first + army.y * width + army.x)
+                cell.own_dice += (army.side == side) * (army.size + 1)
+                cell.enemy_dice += (army.side != side) * (army.size + 1)
+                cell.to_act |= listed.to_act

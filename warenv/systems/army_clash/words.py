@@ -1,0 +1,84 @@
+"""Orders and events in the words of the table."""
+
+from typing import TYPE_CHECKING
+
+from warenv.core.cards import Card
+from warenv.core.names import title_of
+from warenv.core.squares import square_name
+from warenv.core.status import SIDES
+from warenv.systems.army_clash.armies import clash_quality, faces_of
+from warenv.systems.army_clash.marches import destination
+from warenv.systems.army_clash.state import D4, D12, Battle, Happening, Order, Phase
+from warenv.systems.kit.records import Event
+
+if TYPE_CHECKING:
+    from warenv.systems.army_clash.system import ArmyClash
+
+_PLAIN = {Order.SETTLE: "settle", Order.PURSUE: "stay with the enemy, and pursue", Order.DUEL: "offer a duel of Aces"}
+_PASSES = {Phase.ORDERS: "hold", Phase.DUEL: "refuse a duel", Phase.TACTICS: "use no more tactics"}
+
+
+def dice_text(count: int, quality: int) -> str:
+    return f"{count}d{faces_of(quality)}" if D4 <= quality <= D12 else f"{count} x a fixed {faces_of(quality)}"
+
+
+def tactic_name(system: "ArmyClash", number: int) -> str:
+    key, table = list(system.rules.tactics.items())[number]
+    return title_of(key, table.name)
+
+
+def card_of(system: "ArmyClash", battle: Battle, action: int) -> Card:
+    army = battle.units[battle.actor]
+    subject = f"{system.kind_of(army).name} at {square_name(army.x, army.y)}"
+    if battle.phase == Phase.COMMIT:
+        count = action - Order.COMMIT + 2 if action else 1
+        return Card("attack", subject, f"commit {dice_text(count, clash_quality(battle, army, army.x, army.y))}")
+    if action == Order.PASS:
+        return Card("pass", subject, _PASSES[Phase(battle.phase)])
+    if action == Order.SURRENDER:
+        return Card("concede", subject, "surrender")
+    if action < Order.MOVE:
+        return Card("other", subject, _PLAIN[Order(action)])
+    if action >= Order.TACTIC:
+        return Card("ability", subject, f"use {tactic_name(system, action - Order.TACTIC)}")
+    square = destination(army, action)
+    return Card(
+        "move", subject, f"{'force-march' if action >= Order.MARCH else 'move'} to {square_name(*square)}", square
+    )
+
+
+def _pair(system: "ArmyClash", event: Event) -> str:
+    red, blue, winner, *explosions = event.numbers[:]
+    reds, blues = (f"{one}{' (exploded)' * flag}" for one, flag in zip((red, blue), explosions, strict=True))
+    result = "a tie" if winner < 0 else f"{SIDES[winner]} wins"
+    return f"{system.agents[event.actor]} {reds} against {system.agents[event.target]} {blues}: {result}"
+
+
+def event_text(system: "ArmyClash", battle: Battle, event: Event) -> str:
+    first, second, third, fourth, _ = event.numbers[:]
+    match Happening(event.kind):
+        case Happening.CLASH:
+            return f"A clash at {square_name(first, second)}"
+        case Happening.PAIR:
+            return _pair(system, event)
+        case Happening.MOVE:
+            how = {Order.PASS: "withdraw", Order.PURSUE: "pursue"}.get(
+                third, "force-march" if third >= Order.MARCH else "move"
+            )  # type: ignore[call-overload]
+            what = f"{how} to {square_name(first, second)}"
+        case Happening.REST:
+            what = f"{'settle' if second else 'rest'}, with {first} dice ready"
+        case Happening.DUEL:
+            what = f"duel with {system.name_of(battle, event.target)}, {first}+{second} against {third}+{fourth}"
+        case Happening.COMMIT:
+            edge = f", one die {'better' if fourth > 0 else 'worse'}" * bool(fourth)
+            what = f"roll {dice_text(first, second)}{' as a stand-in' * third}{edge}"
+        case Happening.TACTIC:
+            what = tactic_name(system, first)
+        case Happening.LOSS:
+            what = f"lose {first}" + f", now {dice_text(second, third)}" * (third >= D4)
+        case Happening.MUTINY:
+            what = f"some desert their Ace, now {dice_text(first, second)}"
+        case Happening.DEFEAT | Happening.SURRENDER:
+            what = "defeated" if event.kind == Happening.DEFEAT else "surrender"
+    return f"{system.name_of(battle, event.actor)}: {what}"

@@ -1,0 +1,1 @@
+"""Quick warfare for Shadow of the Demon Lord."""

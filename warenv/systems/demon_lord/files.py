@@ -1,0 +1,78 @@
+"""What a Demon Lord scenario or rules file may say."""
+
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from warenv.core.errors import InputError
+from warenv.core.schema import Name, Number, Section, Whole, one_of
+from warenv.systems.demon_lord.state import Choice
+from warenv.systems.kit import files
+from warenv.systems.kit.files import between, entries_of
+
+Modifier = Annotated[Whole, between(-30, 30)]
+Rating = Annotated[Whole, between(0, 10)]
+Soldiers = Annotated[Whole, between(1, 10_000_000)]
+
+
+class OptionsTable(Section):
+    significant_ratio: Annotated[Whole, between(2, 100)]
+    overwhelming_ratio: Annotated[Whole, between(2, 100)]
+    profession_boons: Annotated[Whole, between(0, 5)]
+    magic_factor: Annotated[Whole, between(1, 5)]
+    loser_drops: bool
+
+
+class FactionTable(files.FactionTable):
+    soldiers: Soldiers
+    quality: Rating = 0
+    mobility: Rating = 0
+    defence: Rating = 0
+    health: Rating = 0
+    arms: Rating = 0
+    sorcery: Rating = 0
+
+
+class UnitTable(files.UnitTable):
+    health: Annotated[Whole, between(1, 1000)]
+    attack: Modifier = 0
+    magic: Modifier = 0
+    will: Modifier = 0
+    soak: Annotated[Whole, between(0, 100)] = 0
+    castings: Annotated[Whole, between(0, 100)] = 0
+    military: bool = False
+
+
+class SeatedUnit(UnitTable):
+    choice: Annotated[str, one_of("choice", *(choice.name.lower() for choice in Choice))] | None = None
+
+    @model_validator(mode="after")
+    def _can_cast(self) -> Self:
+        if "magic" in (self.choice or "") and not self.castings:
+            raise InputError(f"choice: {self.choice} needs `castings`")
+        return self
+
+
+class RulesFile(files.RulesFile):
+    options: OptionsTable
+    factions: Annotated[dict[Name, FactionTable], *entries_of("faction", FactionTable)]
+    units: Annotated[dict[Name, UnitTable], *entries_of("unit", UnitTable)]
+
+
+class SideTable(files.SideTable):
+    """What it leaves out is as its faction has it."""
+
+    soldiers: Soldiers | None = None
+    quality: Rating | None = None
+    mobility: Rating | None = None
+    defence: Rating | None = None
+    health: Rating | None = None
+    arms: Rating | None = None
+    sorcery: Rating | None = None
+
+
+class ScenarioFile(files.ScenarioFile):
+    round_limit: files.Rounds = 1
+    fate_weight: Annotated[Number, between(0, 1)] = 0.0
+    red: SideTable
+    blue: SideTable

@@ -1,0 +1,132 @@
+"""An engagement as one record, and the scenario that it starts from."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from warenv.core.records import Array, Record, record, viewer
+from warenv.systems.kit.records import MAX_EVENTS, MAX_FACTIONS, MAX_KINDS, MAX_MEMBERS, Event, Head, Levy, Member
+
+AXES = ("quality", "mobility", "defence", "health", "arms", "sorcery")
+"""Of the order of battle, besides the size of the armies."""
+
+
+class Choice(IntEnum):
+    """A character's part in a day's fighting, by its action."""
+
+    DUTY = 0
+    COMMAND = 1
+    HEROICS = 2
+    MAGIC_HEROICS = 3
+    COWARDICE = 4
+    MAGIC_COWARDICE = 5
+
+
+class ArmyStatus(IntEnum):
+    MASSACRE = 0
+    ROUTED = 1
+    SHAKEN = 2
+    COMBAT_READY = 3
+    UNSCATHED = 4
+    UNSTOPPABLE = 5
+
+
+class Fate(IntEnum):
+    REALLY_DEAD = 0
+    DEAD = 1
+    DYING = 2
+    BLOODY_WOUNDS = 3
+    MORE_SCARS = 4
+    SCARS = 5
+    TRAUMA = 6
+    SURVIVED = 7
+    VETERAN = 8
+    LEGEND = 9
+
+
+class Happening(IntEnum):
+    """Each kind of event, with what its numbers mean."""
+
+    ORDER_OF_BATTLE = 0  # day, red's advantages, blue's, red's carry-over, blue's
+    POST = 1  # choice, whether it commands, boons gained
+    ANTIC = 2  # choice, d20, modifier, army's boons, own boons
+    BATTLE_ROLL = 3  # side, d20, boons, what they gave
+    STATUS = 4  # side, status, whether it lost
+    FATE = 5  # d20, modifier, boons, what they gave, fate
+    WOUND = 6  # damage, all its damage, health
+    INSANITY = 7  # d20, modifier, whether it gains a point
+
+
+class Use(IntEnum):
+    PROFESSION = 0
+    MAGIC = 1
+
+
+@record
+class Options(Record):
+    significant_ratio: int
+    overwhelming_ratio: int
+    profession_boons: int
+    magic_factor: int
+    loser_drops: bool
+
+
+@record
+class Stats(Record):
+    attack: int
+    magic: int
+    will: int
+    health: int
+    soak: int
+    castings: int
+    military: bool
+    declared: int  # a choice that the scenario makes for it, or -1
+
+
+@record
+class Character(Member):
+    stats: Stats
+    castings_used: int
+    damage: int
+    insanity: int
+    fate: int  # its latest
+    has_chosen: bool
+    choice: int
+    boons: int  # on its fate today; banes are negative, here and everywhere
+
+
+@record
+class Ratings(Record):
+    """In a scenario's, -1 stands for the faction's own."""
+
+    soldiers: int
+    axes: Annotated[Array[int], len(AXES)]
+
+
+@record
+class Army(Record):
+    ratings: Ratings
+    boons: int
+    carried: int  # to the next engagement
+    status: int
+    has_commander: bool
+
+
+@record
+class Battle(Head):
+    """A round is a day's engagement."""
+
+    options: Options
+    armies: Annotated[Array[Army], 2]
+    units: Annotated[Array[Character], MAX_MEMBERS]
+    events: Annotated[Array[Event], MAX_EVENTS]
+
+
+@record
+class Setup(Levy):
+    options: Options
+    factions: Annotated[Array[Ratings], MAX_FACTIONS]
+    armies: Annotated[Array[Ratings], 2]
+    kinds: Annotated[Array[Stats], MAX_KINDS + MAX_MEMBERS]
+
+
+battle_at, setup_at = viewer(Battle), viewer(Setup)

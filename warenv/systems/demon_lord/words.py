@@ -1,0 +1,76 @@
+"""Choices and events in the words of the table."""
+
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+from warenv.core.status import SIDES
+from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Choice, Fate, Happening
+from warenv.systems.demon_lord.tables import axis_tier, size_tier
+from warenv.systems.kit.records import Event
+
+if TYPE_CHECKING:
+    from warenv.systems.demon_lord.system import DemonLord
+
+DEEDS = {
+    Choice.DUTY: "fight in the ranks",
+    Choice.COMMAND: "command the army",
+    Choice.HEROICS: "try heroics",
+    Choice.MAGIC_HEROICS: "try heroics with magic",
+    Choice.COWARDICE: "turn coward",
+    Choice.MAGIC_COWARDICE: "turn coward with magic",
+}
+
+
+def label(member: IntEnum) -> str:
+    return member.name.lower().replace("_", " ")
+
+
+def boons_text(boons: int) -> str:
+    return f"{abs(boons)} {'boon' if boons > 0 else 'bane'}{'s' * (abs(boons) > 1)}" if boons else "no boons"
+
+
+def _advantages(battle: Battle, side: int) -> str:
+    own, enemy = battle.armies[side].ratings, battle.armies[1 - side].ratings
+    tiers = {"size": size_tier(battle.options, own, enemy)} | {
+        key: axis_tier(own, enemy, at) for at, key in enumerate(AXES)
+    }
+    return ", ".join(f"{key} {tier}" for key, tier in tiers.items() if tier) or "none"
+
+
+def _order_of_battle(battle: Battle, day: int, reds: int, blues: int, *carried: int) -> str:
+    lead = f"{SIDES[blues > reds]} keeps {boons_text(abs(reds - blues))}" if reds != blues else "they cancel"
+    carries = "".join(
+        f"; {side} carries {boons_text(one)} over" for side, one in zip(SIDES, carried, strict=True) if one
+    )
+    return f"Day {day}, advantages: red ({_advantages(battle, 0)}), blue ({_advantages(battle, 1)}); {lead}{carries}"
+
+
+def _roll(face: int, modifier: int, boons: int, extra: int) -> str:
+    parts = f"{modifier:+}" * bool(modifier) + f"{extra:+} for {boons_text(boons)}" * bool(boons)
+    return f"{face + modifier + extra}" + f" ({face}{parts})" * bool(parts)
+
+
+def event_text(system: "DemonLord", battle: Battle, event: Event) -> str:
+    first, second, third, fourth, fifth = event.numbers[:]
+    match Happening(event.kind):
+        case Happening.ORDER_OF_BATTLE:
+            return _order_of_battle(battle, *event.numbers[:])
+        case Happening.BATTLE_ROLL:
+            return (
+                f"{SIDES[first]} ({system.faction_name(battle, first)}): battle roll {_roll(second, 0, third, fourth)}"
+            )
+        case Happening.STATUS:
+            return f"{SIDES[first]}: {'loses the day, and is ' * third}{label(ArmyStatus(second))}"
+        case Happening.POST:
+            what = "fights in the ranks" if first == Choice.DUTY else "commands" if second else "assists the commander"
+            what += f", for {boons_text(third)}" * bool(third)
+        case Happening.ANTIC:
+            gains = f"{boons_text(fourth)} for the army, {boons_text(fifth)} on their fate"
+            what = f"{label(Choice(first))}, roll {_roll(second, third, 0, 0)}: {gains}"
+        case Happening.FATE:
+            what = f"fate roll {_roll(first, second, third, fourth)}: {label(Fate(fifth))}"
+        case Happening.WOUND:
+            what = f"takes {first} damage, now {second} of {third}" + ", and is incapacitated" * (second >= third)
+        case Happening.INSANITY:
+            what = f"Will roll {_roll(first, second, 0, 0)}: {'gains 1 insanity' if third else 'stays sane'}"
+    return f"{system.name_of(battle, event.actor)}: {what}"

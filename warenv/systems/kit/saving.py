@@ -1,0 +1,122 @@
+"""A position as a table of named fields, and back again. Compiled code checks no bounds, so every field has a range."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from warenv.core.files import Table, complaint
+from warenv.core.forms import Form, Listed, Named, Omitted, Within, as_list, entry, omitted, read_key
+from warenv.core.names import shown
+from warenv.core.records import Bytes, field_types
+from warenv.core.saved_battles import HEAD
+from warenv.core.status import Result
+from warenv.systems.kit.records import ABSENT, MAX_EVENTS, USE_SLOTS, Event
+
+if TYPE_CHECKING:
+    from warenv.systems.kit.system import KitSystem
+
+POSITION = ("position",)
+_COUNT = Within(0, 2**30 - 1)
+
+
+@dataclass(frozen=True)
+class Saving:
+    battle: dict[str, Any]
+    unit: dict[str, Any]
+    """How each of the system's own fields is saved, or why it is not."""
+    events: Named
+    settle: Callable[[Any], None]
+    """Checks the conditions between a battle's fields with `need`, and rebuilds what is derived."""
+    terrain: str = ""
+    """The sign of each kind of terrain, if battles have a `terrain` that the seed draws."""
+
+
+def need(holds: bool, cause: str, *where: str | int) -> None:
+    if not holds:
+        raise complaint((*POSITION, *where), cause)
+
+
+def forms_of(system: "KitSystem") -> tuple[Form, Form, Form]:
+    """Of a battle, a unit and an event."""
+    saving, agent = system.saving(), Named("agent", system.agents)
+    battle: dict[str, Any] = {
+        "result": Named.members("result", Result),
+        "agent": agent,
+        "round": Within(0, system.round_limit),
+        "first_side": Within(0, 1),
+        "last_action": Within(0, system.action_count - 1),
+        "factions": Listed(Named("faction", system.factions), 2),
+        **dict.fromkeys(("clock", "steps"), _COUNT),
+        **omitted(Omitted.APART, f"units events {' '.join(HEAD)}"),
+        **omitted(Omitted.STATIC, "round_limit side_start event_limit"),
+        **omitted(Omitted.DERIVED, "side actor strength order_count playable_count orders event_count"),
+    }
+    unit: dict[str, Any] = {
+        "kind": Named("unit", {number: kind.label for number, kind in system.kinds.items()} | {ABSENT: "(nobody)"}),
+        "uses": Listed(Within(0, 30_000), USE_SLOTS + 4),
+        **omitted(Omitted.STATIC, "index side stats"),
+        "share": Omitted.DERIVED,
+    }
+    seat = Within(-1, len(system.agents) - 1)
+    event = {"kind": saving.events, "actor": seat, "target": seat, "numbers": Listed(Within(-(2**15), 2**15 - 1), 5)}
+    unit_type = field_types(system.parts.battle)["units"]._type_
+    return Form(system.parts.battle, battle | saving.battle), Form(unit_type, unit | saving.unit), Form(Event, event)  # type: ignore[arg-type]
+
+
+def write_position(system: "KitSystem", battle: Any) -> Table:
+    (whole, unit, event), signs = forms_of(system), system.saving().terrain
+    table = whole.write(battle)
+    if signs:
+        text = "".join(signs[square] for square in battle.terrain[: battle.width * battle.height])
+        table["terrain"] = [text[start : start + battle.width] for start in range(0, len(text), battle.width)]
+    return table | {
+        "units": [unit.write(one) for one in battle.units[: len(system.agents)]],
+        "events": [event.write(one) for one in battle.events[: battle.event_count]],
+    }
+
+
+def _read_terrain(battle: Any, position: Any, signs: str) -> None:
+    rows = as_list(entry(position, "terrain", POSITION), (*POSITION, "terrain"), battle.height, battle.height)
+    for y, row in enumerate(rows):
+        fits = isinstance(row, str) and len(row) == battle.width and set(row) <= set(signs)
+        need(fits, f"should be {battle.width} of the signs {' '.join(signs)}, not {shown(row)}", "terrain", y)
+        battle.terrain[y * battle.width : (y + 1) * battle.width] = [signs.index(sign) for sign in row]
+
+
+def read_position(system: "KitSystem", memory: Bytes, position: Any) -> None:
+    """The file's factions and units are mustered first, which sets all that never changes in a battle."""
+    (whole, unit, event), saving, count = forms_of(system), system.saving(), len(system.agents)
+    units = as_list(entry(position, "units", POSITION), (*POSITION, "units"), count, count)
+    factions = as_list(entry(position, "factions", POSITION), (*POSITION, "factions"), 2, 2)
+    setup = system.parts.setup.from_buffer((chosen := system.setup.copy()).data)
+    for seat, (side, table) in enumerate(zip(system.sides, units, strict=True)):
+        contingent, where = setup.sides[side], (*POSITION, "units", seat)
+        contingent.faction = Named("faction", system.factions).read(factions[side], (*POSITION, "factions", side))
+        kind = contingent.kinds[seat - system.sides.index(side)] = read_key(unit.saved["kind"], table, "kind", where)  # type: ignore[arg-type]
+        need(kind != ABSENT or table.get("out") is True, "a seat that nobody fills is out", "units", seat)
+    system.parts.start(memory, np.zeros(1, np.int64), chosen)
+
+    battle = system.record_of(memory)
+    whole.read(battle, position, POSITION, ["units", "events", *["terrain"] * bool(saving.terrain)])
+    if saving.terrain:
+        _read_terrain(battle, position, saving.terrain)
+    for seat, table in enumerate(units):
+        unit.read(battle.units[seat], table, (*POSITION, "units", seat))
+    battle.actor, battle.side, battle.order_count, battle.playable_count = (
+        battle.agent,
+        system.sides[battle.agent],
+        0,
+        0,
+    )
+    saving.settle(battle)
+    battle.event_count = 0
+    for place, table in enumerate(as_list(entry(position, "events", POSITION), (*POSITION, "events"), 0, MAX_EVENTS)):
+        event.read(read := Event(), table, (*POSITION, "events", place))
+        try:
+            system.event_text(battle, read)
+        except (LookupError, ValueError):
+            need(False, "its numbers do not suit its kind", "events", place)
+        if place < battle.event_limit:
+            battle.events[place], battle.event_count = read, place + 1

@@ -1,0 +1,280 @@
+"""The `System` interface, as far as it is the same for all such systems. Each adds its records, kernels and words."""
+
+import ctypes
+import hashlib
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from warenv.core.errors import InputError
+from warenv.core.files import Table, blame
+from warenv.core.names import resolve
+from warenv.core.records import Bytes, Floats, Ints, Record, dtype_of, field_names
+from warenv.core.schema import overlay, validate
+from warenv.core.scoring import FEATURE_LIMIT, PLAUSIBLE, Wiring, score_positions
+from warenv.core.status import SIDES
+from warenv.core.system import Document, System
+from warenv.systems.kit import files
+from warenv.systems.kit.design import KitDesign
+from warenv.systems.kit.levying import Kind, encode_levy, kinds_of
+from warenv.systems.kit.records import ABSENT, MAX_EVENTS, MAX_SIDE, Event, imagine_dice, rank_orders
+from warenv.systems.kit.saving import Saving, read_position, write_position
+from warenv.systems.kit.variety import flip_options, move_stats
+
+_MOST_TOLD = 8
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What a system is made of."""
+
+    scenario: type[files.ScenarioFile]
+    rules: type[files.RulesFile]
+    seated: type[files.UnitTable]
+    """A unit as a scenario lists it."""
+    setup: type[Record]
+    battle: type[Record]
+    cell: type[Record]
+    order: type[Record]
+    summary: type[Record]
+    start: Callable[[Bytes, Ints, Bytes], None]
+    give: Callable[[Bytes, Ints, Ints, bool], None]
+    draw: Callable[[Bytes, Ints, int, Bytes, int, bool], None]
+    """Takes the agent, cells, how many of them a battle has, and whether they are a table of units or a grid."""
+    appraise: Callable[[Bytes, Ints, Floats, Floats], None]
+    ways: Table
+    """`scripts` and `traits`, each a table of weights by name."""
+
+
+class KitSystem(System):
+    default_rules = "as-written"
+    yardstick = "tactician"
+    scenario_keys = ("rules", "round_limit", "red", "blue", "map")
+
+    parts: ClassVar[Parts]
+    steps: ClassVar[dict[str, int]]
+    """As for `Design`."""
+    curbs: ClassVar[dict[tuple[str, ...], Any]] = {}
+
+    def __init_subclass__(cls) -> None:
+        parts = cls.parts
+        cls.planes = dict.fromkeys(field_names(parts.cell), 255)
+        cls.order_features, cls.summary_features = field_names(parts.order), field_names(parts.summary)
+        cls.scripts, cls.traits = tuple(parts.ways["scripts"]), parts.ways["traits"]
+        cls.novice = parts.ways["scripts"]["greedy"]
+
+    def __init__(self, scenario: Any, rules: Any, base_rules: Any, names: tuple[str, str], keep_log: bool) -> None:
+        self.scenario, self.rules, self.base_rules, self.keep_log = scenario, rules, base_rules, keep_log
+        self.scenario_name, self.rules_name = names
+        self.round_limit, self.factions = scenario.round_limit, tuple(rules.factions)
+        self.rules_hash = hashlib.sha256(rules.model_dump_json().encode()).hexdigest()[:16]
+        self.sides = tuple(side for side, table in enumerate(scenario.sides) for _ in range(table.count))
+        self.agents = tuple(f"{SIDES[side]}_{self.sides[:seat].count(side)}" for seat, side in enumerate(self.sides))
+        self.turn_length, self.unit_table_shape = len(self.sides), (2 * MAX_SIDE, len(self.planes))
+        self.setup = np.zeros((1, ctypes.sizeof(self.parts.setup)), np.uint8)
+        setup = self.setup_record()
+        setup.round_limit, setup.event_limit = self.round_limit, MAX_EVENTS * keep_log
+        self.battle_bytes = dtype_of(self.parts.battle).fields["events"][1] + setup.event_limit * ctypes.sizeof(Event)
+        with blame(self.scenario_name):
+            self.kinds = kinds_of(scenario, rules, self.parts.seated)
+            fit = {key: unit for key, unit in rules.units.items() if unit.cap and self.can_field(unit)}
+            self.rosters = {one: [key for key in fit if fit[key].faction in ("", one)] for one in self.factions}
+            encode_levy(scenario, rules, self.rosters, setup)
+            for number, kind in self.kinds.items():
+                with blame(kind.place):
+                    setup.kinds[number] = self.stats_of(kind.table)
+            self.encode(setup)
+
+    def can_field(self, table: Any) -> bool:
+        """Whether a unit can be drawn in this scenario."""
+        return True
+
+    @abstractmethod
+    def stats_of(self, table: Any) -> Record:
+        """From a unit as a scenario lists it."""
+
+    @abstractmethod
+    def encode(self, setup: Any) -> None:
+        """Fill the rest of the setup, and set `grid_shape`."""
+
+    @abstractmethod
+    def abilities_of(self, table: Any) -> dict[str, tuple[str, Any, tuple[int, ...]]]:
+        """A unit's, by key: the name, the value that takes it away, and the slots of `uses` that count it."""
+
+    @abstractmethod
+    def drawn_scenario(self, generator: Generator) -> Table:
+        """As a file would give it."""
+
+    @abstractmethod
+    def event_text(self, battle: Any, event: Event) -> str:
+        """`battle` is a record here."""
+
+    @abstractmethod
+    def saving(self) -> Saving:
+        """How its positions are saved."""
+
+    def setup_record(self) -> Any:
+        return self.parts.setup.from_buffer(self.setup.data)
+
+    def record_of(self, battle: Bytes) -> Any:
+        return self.parts.battle.from_address(battle.ctypes.data)
+
+    def heads(self, memory: Bytes) -> NDArray[Any]:
+        """The battles as structured elements, without their logs."""
+        layout = _without_events(self.parts.battle)
+        heads: NDArray[Any] = memory[:, : layout.itemsize].view(layout)[:, 0]
+        return heads
+
+    def kind_of(self, unit: Any) -> Kind:
+        return self.kinds[unit.kind]
+
+    def name_of(self, battle: Any, index: int) -> str:
+        """With its agent's, for a log."""
+        kind = battle.units[index].kind
+        return self.agents[index] + ("" if kind == ABSENT else f" {self.kinds[kind].name}")
+
+    def faction_name(self, battle: Any, side: int) -> str:
+        key = self.factions[battle.factions[side]]
+        return str(self.rules.factions[key].name or key.replace("_", " "))
+
+    @classmethod
+    def load(cls, scenario: Document, rules: list[Document], keep_log: bool) -> Self:
+        layers = cls.check_rules(rules)
+        with blame(scenario.name):
+            checked = validate(cls.parts.scenario, scenario.table)
+        return cls(checked, layers[-1], layers[-2:][0], (scenario.name, rules[-1].name), keep_log)
+
+    @classmethod
+    def check_rules(cls, rules: list[Document]) -> list[files.RulesFile]:
+        table: Table = {}
+        checked = []
+        for layer in rules:
+            with blame(layer.name):
+                checked.append(validate(cls.parts.rules, table := overlay(table, layer.table)))
+        return checked
+
+    @cached_property
+    def design(self) -> KitDesign:
+        return KitDesign(self)
+
+    def varied(self, scenario: Any = None, rules: Any = None, keep_log: bool = False, draws: Any = None) -> Self:
+        names, keep_log = (self.scenario_name, self.rules_name), keep_log or self.keep_log
+        system = type(self)(scenario or self.scenario, rules or self.rules, self.base_rules, names, keep_log)
+        for side in range(2):
+            system.setup_record().sides[side].draw = draws[side] if draws else self.setup_record().sides[side].draw
+        return system
+
+    def with_sides(self, red: Table, blue: Table) -> Any:
+        """The scenario, with these keys of its sides changed."""
+        tables = (table.model_copy(update=keys) for table, keys in zip(self.scenario.sides, (red, blue), strict=True))
+        return self.scenario.model_copy(update=dict(zip(SIDES, tables, strict=True)))
+
+    def mirrored(self) -> Self:
+        red, blue = self.scenario.sides
+        if red.count != blue.count:
+            raise InputError(f"{self.scenario_name}: to be mirrored, the sides need as many units each")
+        units = red.units and [{key: value for key, value in unit.items() if key != "at"} for unit in red.units]
+        return self.varied(self.with_sides({}, dict(red) | {"units": units}), draws=(0, 0))
+
+    def with_factions(self, first: str, second: str, swapped: bool) -> Self:
+        names = [resolve("faction", name, self.factions) for name in ((second, first) if swapped else (first, second))]
+        sides = zip(names, self.scenario.sides, strict=True)
+        scenario = self.with_sides(*({"faction": name, "units": None, "size": table.count} for name, table in sides))
+        return self.varied(scenario, draws=(int(swapped), 1 - swapped))
+
+    def with_moved_stats(self, generator: Generator, spread: float) -> Self:
+        system = self.varied(rules=move_stats(self.rules, self.steps, generator, spread))
+        system.rules_name += ", moved"
+        return system
+
+    def with_drawn_scenario(self, generator: Generator) -> Self:
+        scenario = validate(self.parts.scenario, self.drawn_scenario(generator))
+        system = self.varied(scenario, flip_options(self.rules, generator))
+        system.scenario_name = "drawn"
+        return system
+
+    def start(self, memory: Bytes, rows: Ints) -> None:
+        self.parts.start(memory, rows, self.setup)
+
+    def apply(self, memory: Bytes, rows: Ints, actions: Ints, new_log: bool = True) -> None:
+        self.parts.give(memory, rows, actions, new_log)
+
+    def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
+        height, width, planes = self.grid_shape
+        self.parts.draw(memory, rows, agent, grids.reshape(-1, planes), height * width, False)
+
+    def tabulate_units(self, memory: Bytes, rows: Ints, agent: int, tables: Bytes) -> None:
+        self.parts.draw(memory, rows, agent, tables.reshape(-1, len(self.planes)), 2 * MAX_SIDE, True)
+
+    def shares(self, memory: Bytes, rows: Ints) -> Floats:
+        shares: Floats = self.heads(memory)["units"]["share"][rows, : len(self.agents)]
+        return shares
+
+    def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
+        orders.fill(0)
+        summaries.fill(0)
+        self.parts.appraise(memory, rows, orders, summaries)
+        for features in (orders, summaries):
+            features.clip(-FEATURE_LIMIT, FEATURE_LIMIT, features)
+
+    @cached_property
+    def _styles(self) -> dict[str, Floats]:
+        styles = self.parts.ways["scripts"].items()
+        return {name: np.array([one.get(key, 0) for key in self.order_features], np.float32) for name, one in styles}
+
+    def _scores(self, general: str | Wiring, memory: Bytes, rows: Ints, counts: Ints) -> Floats:
+        orders = np.empty((counts.sum(), len(self.order_features)), np.float32)
+        summaries = np.empty((len(rows), len(self.summary_features)), np.float32)
+        self.describe(memory, rows, orders, summaries)
+        if isinstance(general, str):
+            weighed: Floats = np.einsum("ij,j", orders, self._styles[general])
+            return weighed
+        scores = np.empty(len(orders), np.float32)
+        score_positions(general.layers[0], orders, summaries, counts, general.new_work(), scores)
+        return scores
+
+    def follow(self, general: str | Wiring, memory: Bytes, rows: Ints, actions: Ints | None = None) -> None:
+        heads, margin = self.heads(memory), np.inf if isinstance(general, str) else PLAUSIBLE
+        sides, counts = heads["side"], heads["playable_count"]
+        own, best = sides.copy(), np.empty((len(memory), 1), np.int64) if actions is None else actions
+        while len(rows := rows[(sides[rows] == own[rows]) & (counts[rows] > 0)]):
+            rank_orders(memory, rows, self._scores(general, memory, rows, counts[rows].astype(np.int64)), margin, best)
+            if actions is not None:
+                return
+            self.apply(memory, rows, best.ravel(), new_log=False)
+
+    def imagine(self, memory: Bytes, rows: Ints, trial: int, steady: bool = True) -> None:
+        imagine_dice(memory, rows, trial)
+
+    def refusal_text(self, battle: Bytes, action: int) -> str:
+        record = self.record_of(battle)
+        if record.result:
+            return "the battle is over"
+        legal = [f"{self.card(battle, one).deed} ({one})" for one in record.orders[: record.order_count]]
+        return f"it can only {', '.join(legal[:_MOST_TOLD])}{', ...' * (len(legal) > _MOST_TOLD)}"
+
+    def log_text(self, battle: Bytes) -> list[str]:
+        record = self.record_of(battle)
+        return [self.event_text(record, event) for event in record.events[: record.event_count]]
+
+    def documents(self) -> tuple[Table, Table]:
+        return self.scenario.model_dump(mode="json"), self.rules.model_dump(mode="json")
+
+    def save_position(self, battle: Bytes) -> Table:
+        return write_position(self, self.record_of(battle))
+
+    def load_position(self, battle: Bytes, position: object) -> None:
+        read_position(self, battle, position)
+
+
+@cache
+def _without_events(battle: type[Record]) -> Any:
+    fields = {name: field for name, field in dtype_of(battle).fields.items() if name != "events"}
+    formats, offsets = zip(*fields.values(), strict=True)
+    return np.dtype({"names": list(fields), "formats": formats, "offsets": offsets})

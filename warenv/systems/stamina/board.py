@@ -1,0 +1,77 @@
+"""Squares, reach, and what a character can afford."""
+
+import numpy as np
+
+from warenv.core.jit import rule
+from warenv.systems.kit.records import NOBODY, note
+from warenv.systems.stamina.state import MELEE, Battle, Fighter, Happening
+from warenv.systems.stamina.wind import can_pay, pay
+
+_DX = np.array([1, 1, 0, -1, -1, -1, 0, 1], np.int64)
+_DY = np.array([0, 1, 1, 1, 0, -1, -1, -1], np.int64)
+
+
+@rule
+def beside(x: int, y: int, direction: int, side: int) -> tuple[int, int]:
+    return x + int(_DX[direction]) * (1 - 2 * side), y + int(_DY[direction]) * (1 - 2 * side)
+
+
+@rule
+def distance(one: Fighter, x: int, y: int) -> int:
+    return max(one.x - x, x - one.x, one.y - y, y - one.y)
+
+
+@rule
+def is_up(one: Fighter) -> bool:
+    return not (one.out or one.fainted)
+
+
+@rule
+def is_ground(battle: Battle, x: int, y: int) -> bool:
+    return 0 <= x < battle.width and 0 <= y < battle.height and battle.terrain[y * battle.width + x] == 0
+
+
+@rule
+def is_free(battle: Battle, x: int, y: int) -> bool:
+    free = is_ground(battle, x, y)
+    for index in range(battle.side_start[2]):
+        one = battle.units[index]
+        free = free and not (one.x == x and one.y == y and is_up(one))
+    return free
+
+
+@rule
+def threatens(one: Fighter, x: int, y: int) -> bool:
+    return is_up(one) and distance(one, x, y) <= one.stats.weapons[MELEE].long_reach
+
+
+@rule
+def is_threatened(battle: Battle, side: int, x: int, y: int) -> bool:
+    found = False
+    for index in range(battle.side_start[1 - side], battle.side_start[2 - side]):
+        found = found or threatens(battle.units[index], x, y)
+    return found
+
+
+@rule
+def escalation(battle: Battle) -> int:
+    options = battle.series.options
+    return min(max(options.escalation_start + battle.round - battle.fight_start - 1, 0), 6) * options.escalation_die
+
+
+@rule
+def can_afford(battle: Battle, one: Fighter, cost: int) -> bool:
+    return can_pay(one.wind, cost, escalation(battle), one.stats.initiative)
+
+
+@rule
+def note_strain(battle: Battle, one: Fighter, most: int) -> None:
+    if one.wind.most < most:
+        note(battle, Happening.STRAIN, one.index, NOBODY, one.wind.most, 0, 0)
+
+
+@rule
+def spend(battle: Battle, one: Fighter, cost: int) -> None:
+    most = one.wind.most
+    pay(one.wind, cost, escalation(battle))
+    note_strain(battle, one, most)

@@ -1,0 +1,134 @@
+"""What a stamina scenario or rules file may say."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from warenv.core.errors import InputError
+from warenv.core.names import shown
+from warenv.core.schema import (
+    Bonus,
+    Coordinates,
+    Count,
+    DiceText,
+    Name,
+    Positive,
+    Range,
+    Section,
+    Text,
+    Whole,
+    at_most,
+    lines_of,
+    one_of,
+    removable,
+)
+from warenv.core.status import SIDES
+from warenv.systems.kit import files
+from warenv.systems.kit.files import between, checked_rows, entries_of
+from warenv.systems.stamina.state import MAX_RESTS, Rest, Time
+
+TERRAIN_SIGNS = {".": "open", "#": "a wall"}
+
+
+def _hit_die(value: Any) -> int:
+    if (text := str(value).strip().lower().removeprefix("d")) not in ("4", "6", "8", "10", "12"):
+        raise InputError(f"should be d4, d6, d8, d10 or d12, not {shown(value)}")
+    return int(text)
+
+
+Modifier = Annotated[Whole, between(-10, 20)]
+
+
+class OptionsTable(Section):
+    step_initiative: bool
+    max_groups: Annotated[Whole, between(1, 16)]
+    escalation_die: bool
+    escalation_start: Annotated[Whole, between(0, 6)]
+    gritty: bool
+    dodge: bool
+    counter: bool
+
+
+class WeaponTable(Section):
+    bonus: Bonus
+    damage: DiceText
+    attacks: Annotated[Whole, between(1, 10)] = 1
+    rerolls: bool = False
+
+
+class MeleeTable(WeaponTable):
+    reach: Annotated[Whole, between(1, 100)] = 5
+
+
+class RangedTable(WeaponTable):
+    range: Range
+
+
+class AbilityTable(Section):
+    name: Text = ""
+    effect: Annotated[str, one_of("effect", "harm", "heal")]
+    time: Annotated[str, one_of("time", *(time.name.lower() for time in Time))] = "action"
+    amount: DiceText
+    dc: Annotated[Whole, between(0, 100)] = 13
+    range: Positive = 5
+    uses: Count = 0
+
+
+class UnitTable(files.UnitTable):
+    level: Annotated[Whole, between(1, 100)]
+    hit_die: Annotated[int, BeforeValidator(_hit_die)]
+    hp: Positive
+    ac: Annotated[Whole, between(0, 100)]
+    modifiers: Annotated[list[Modifier], Field(min_length=6), at_most(6, "modifiers")]
+    initiative_bonus: Modifier = 0
+    initiative_edge: Annotated[Whole, between(-1, 1)] = 0
+    speed: Annotated[Whole, between(0, 1000)] = 30
+    deflects: bool = False
+    pack_tactics: bool = False
+    melee: Annotated[MeleeTable | None, BeforeValidator(removable)] = None
+    ranged: Annotated[RangedTable | None, BeforeValidator(removable)] = None
+    spell: Annotated[AbilityTable | None, BeforeValidator(removable)] = None
+    knack: Annotated[AbilityTable | None, BeforeValidator(removable)] = None
+
+
+class SeatedUnit(UnitTable):
+    at: Coordinates | None = None
+
+
+class RulesFile(files.RulesFile):
+    options: OptionsTable
+    factions: Annotated[dict[Name, files.FactionTable], *entries_of("faction", files.FactionTable)]
+    units: Annotated[dict[Name, UnitTable], *entries_of("unit", UnitTable)]
+
+
+class SideTable(files.SideTable):
+    fresh: bool = False
+
+    @model_validator(mode="after")
+    def _has_someone(self) -> Self:
+        if self.units == []:
+            raise InputError("units: a side needs a character")
+        return self
+
+
+class MapTable(Section):
+    rows: Annotated[list[str], BeforeValidator(lines_of)] = Field(default_factory=list)
+    width: files.Length | None = None
+    height: files.Length | None = None
+    pillars: Annotated[Whole, between(0, 500)] = 0
+
+    @property
+    def layout(self) -> list[str]:
+        return checked_rows(self.rows, self.width, self.height, TERRAIN_SIGNS)
+
+
+class ScenarioFile(files.ScenarioFile):
+    round_limit: files.Rounds = 30
+    surprised: Annotated[str, one_of("side", *SIDES)] | None = None
+    rests: Annotated[
+        list[Annotated[str, one_of("rest", *(rest.name.lower() for rest in Rest))]], at_most(MAX_RESTS, "rests")
+    ] = Field(default_factory=list)
+    fight_rounds: files.Rounds | None = None
+    map: MapTable
+    red: SideTable
+    blue: SideTable
