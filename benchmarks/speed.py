@@ -29,7 +29,7 @@ def _batches() -> dict[str, tuple[Work, str]]:
         works[name] = (loops.batch(warenv.batch("skirmish", count)), _SPIEL)
         if count > 64:
             works[f"{name}, two threads"] = (loops.batch(warenv.batch("skirmish", count, threads=2)), name)
-    for name in ("demon-lord", "army-clash", "stamina"):
+    for name in ("demon-lord", "army-clash", "stamina", "hordes"):
         works[f"`batch`, 256 battles of `{name}`"] = (loops.batch(warenv.batch(name)), _SPIEL)
     return works
 

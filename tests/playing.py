@@ -7,6 +7,7 @@ from warenv.systems.catalogue import built_in_scenarios
 SCENARIOS = list(built_in_scenarios())
 WAR_SCENES = ["defence", "skirmish", "war"]
 KIT_SCENARIOS = [name for name in SCENARIOS if name not in WAR_SCENES]
+HORDES = ["hordes", "plain-of-storms", "forest-of-shadows"]
 
 
 def pick(mask, generator):

@@ -26,9 +26,7 @@ def lively_orders(env):
             action: env.system.card(env.battles.memory, action) for action in battle.orders[: battle.playable_count]
         }
         foes = [
-            (one.x, one.y)
-            for one in battle.units[: len(env.possible_agents)]
-            if one.side != battle.side and not one.out
+            (one.x, one.y) for one in battle.units[: battle.side_start[2]] if one.side != battle.side and not one.out
         ]
         moves = [action for action, card in cards.items() if card.kind == "move"]
         moves.sort(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-SYSTEMS = pytest.mark.parametrize("system", ["demon-lord", "army-clash", "stamina"])
+SYSTEMS = pytest.mark.parametrize("system", ["demon-lord", "army-clash", "stamina", "hordes"])
 
 
 def result(run, command):

@@ -166,6 +166,19 @@ def _add_resolve(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--general", default="veteran", metavar="G", help="who makes the choices left open")
 
 
+def _add_campaign(parser: argparse.ArgumentParser) -> None:
+    """Say where a Hordes campaign stands, and fight or write out its next battle."""
+    parser.add_argument("file", metavar="FILE", help="a campaign file, or korog")
+    parser.add_argument("--fight", action="store_true", help="fight every battle before the next adventure")
+    parser.add_argument("--general", default="veteran", metavar="G", help="who commands both sides in them")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write the campaign, with those results")
+    parser.add_argument("--next", type=Path, metavar="FILE", help="write the next battle as a scenario")
+    _add_overwrite(parser)
+    _add_seed(parser)
+    parser.set_defaults(seed=None)
+    _add_json(parser)
+
+
 def _add_table(parser: argparse.ArgumentParser) -> None:
     """Serve the browser table, and its API, on this machine."""
     parser.add_argument("files", nargs="*", metavar="FILE", help="scenarios to offer as well")
@@ -258,6 +271,7 @@ _COMMANDS = {
     "advise": _add_advise,
     "odds": _add_odds,
     "resolve": _add_resolve,
+    "campaign": _add_campaign,
     "table": _add_table,
     "replay": _add_replay,
     "import": _add_import,

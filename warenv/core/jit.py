@@ -8,6 +8,7 @@ import functools
 import hashlib
 import re
 import sys
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,12 +16,16 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event, types
+from numba.core.errors import NumbaExperimentalFeatureWarning
 from numba.core.types.misc import unliteral
 from numba.core.typing.templates import infer_global
 
 from warenv.core.files import make_writable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# A rule that was compiled for a record is reused for one that begins with it, which is what inheritance means here.
+warnings.filterwarnings("ignore", "(?s).*has been considered a subtype of", NumbaExperimentalFeatureWarning)
 
 _PACKAGE = Path(__file__).parent.parent
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}

@@ -19,13 +19,15 @@ class Token:
     colour: int | None = None  # its faction's number
     badge: str = ""  # its battalion's number, where a side has several
     troubled: bool = False  # it has a condition
+    facing: int | None = None  # clockwise from the east, in quarters
 
 
 @dataclass(frozen=True)
 class Scene:
     title: str
     ground: list[list[str]]
-    """By row and column: "open", "difficult", "impassable", "objective", "trap", "fire", "sea" or "shore"."""
+    """By row and column: "open", "difficult", "impassable", "objective", "trap", "fire", "sea", "shore",
+    "woods", "hill" or "road"."""
     tokens: list[Token]
     notes: list[str]
     hexes: bool = False

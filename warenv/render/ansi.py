@@ -4,13 +4,14 @@ from warenv.core.scene import Scene, Token
 from warenv.core.squares import column_name
 
 _GROUND = {"open": " . ", "difficult": " ~ ", "impassable": "###", "objective": " O ", "trap": " ! ", "fire": "^^^"}
-_GROUND |= {"sea": "===", "shore": " : "}
+_GROUND |= {"sea": "===", "shore": " : ", "woods": " T ", "hill": " n ", "road": " + "}
 _COLOURS = {0: "31", 1: "34", None: "33"}
 
 
 def _sign(token: Token) -> str:
     letters = "[]" if token.side is None else token.sign.lower() if token.side else token.sign.upper()
-    return f"\x1b[{_COLOURS[token.side]}{';7' * token.active}m{letters[:2]}{'*' if token.starred else ' '}\x1b[0m"
+    mark = ">v<^"[token.facing] if token.facing is not None else "*" if token.starred else " "
+    return f"\x1b[{_COLOURS[token.side]}{';7' * token.active}m{letters[:2]}{mark}\x1b[0m"
 
 
 def to_ansi(scene: Scene, log: list[str]) -> str:

@@ -20,6 +20,9 @@ _GROUND = {
     "fire": "#f58a3c",
     "sea": "#9cc3dd",
     "shore": "#cfe0dc",
+    "woods": "#7fa876",
+    "hill": "#dcc596",
+    "road": "#d6d2c8",
 }
 _font = functools.cache(ImageFont.load_default)
 _SIDES = {0: "#c4421a", 1: "#1f6cb0", None: "#80613c"}
@@ -54,6 +57,9 @@ def _draw_token(pen: ImageDraw.ImageDraw, token: Token, left: float, top: float,
     shape((left, top, right, bottom), _SIDES[token.side], "black" if token.active else None, 2)
     if token.side is not None:
         pen.text(((left + right + 1) / 2, (top + bottom) / 2), token.sign, "white", font, anchor="mm")
+    if token.facing is not None:
+        corners = [(right, top), (right, bottom), (left, bottom), (left, top), (right, top)]
+        pen.line(corners[token.facing : token.facing + 2], "black", 3)
     if token.starred:
         pen.regular_polygon((right - 2, top + 3, 5), 4, 45, "#ffd21f", "black")
     pen.rectangle((left, bottom + 1, right, bottom + 3), "#8a8678")

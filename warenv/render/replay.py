@@ -16,7 +16,7 @@ from warenv.core.scene import Scene, Token
 
 FORMAT, VERSION = "warenv-replay", 1
 GROUND_SIGNS = {"open": ".", "difficult": "~", "impassable": "#", "objective": "O", "trap": "!", "fire": "^"}
-GROUND_SIGNS |= {"sea": "=", "shore": ":"}
+GROUND_SIGNS |= {"sea": "=", "shore": ":", "woods": "T", "hill": "n", "road": "+"}
 _GROUNDS = {sign: ground for ground, sign in GROUND_SIGNS.items()}
 
 
@@ -112,8 +112,8 @@ def _check(replay: Replay) -> None:
     for place, token in enumerate(replay.tokens):
         if not (0 <= token.x < width and 0 <= token.y < height and 0 <= token.health <= 1):
             raise complaint(("tokens", place), "it is off the map, or its health is not from 0 to 1")
-        if token.side not in (0, 1, None):
-            raise complaint(("tokens", place, "side"), "should be 0, 1 or null")
+        if token.side not in (0, 1, None) or token.facing not in (0, 1, 2, 3, None):
+            raise complaint(("tokens", place), "its side should be 0, 1 or null, and its facing 0 to 3 or null")
     for place, frame in enumerate(replay.frames):
         if not (0 <= frame.ground < len(replay.grounds) and all(0 <= at < len(replay.tokens) for at in frame.tokens)):
             raise complaint(("frames", place), "it names a ground or a token that the file does not have")

@@ -21,6 +21,7 @@ _SYSTEMS = {
     "demon-lord": ("demon_lord", "DemonLord"),
     "army-clash": ("army_clash", "ArmyClash"),
     "stamina": ("stamina", "Stamina"),
+    "hordes": ("hordes", "Hordes"),
 }
 
 

@@ -1,4 +1,4 @@
-"""What holds for every system whose units are agents, on each of its built-in scenarios."""
+"""What holds for every system that is built on the kit, on each of its built-in scenarios."""
 
 import copy
 import json
@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import warenv
-from tests.playing import KIT_SCENARIOS, positions, same
+from tests.playing import HORDES, KIT_SCENARIOS, positions, same
 from warenv.agents import load_general
 from warenv.core.battles import Battles
 from warenv.core.records import field_types
@@ -19,6 +19,8 @@ from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
+from warenv.systems.hordes.files import UnitTable
+from warenv.systems.hordes.saving import forms_of as hordes_forms
 from warenv.systems.kit.saving import forms_of
 
 pytestmark = pytest.mark.parametrize("scenario", KIT_SCENARIOS)
@@ -27,7 +29,8 @@ GREEDY = load_general("greedy")
 
 def test_a_saved_battle_goes_on_as_the_original_does(scenario, tmp_path):
     env = warenv.env(scenario, observation="tactical", render_mode="ansi")
-    assert [form.undeclared for form in forms_of(env.system)] == [set()] * 3
+    forms = hordes_forms(env.system, 4) if scenario in HORDES else forms_of(env.system)
+    assert [form.undeclared for form in forms] == [set()] * 3
     for step, _ in enumerate(positions(env, 1, GREEDY)):
         if step % 23 == 2:
             env.save_battle(tmp_path / "b.json")
@@ -110,7 +113,7 @@ def test_scripts_weigh_only_features_that_exist_and_the_manual_names_every_key(s
     )
     page = (Path(__file__).parents[3] / "docs" / f"{system.name}.md").read_text(encoding="utf-8")
     keys = {
-        *system.parts.seated.model_fields,
+        *(UnitTable if scenario in HORDES else system.seated).model_fields,
         *type(system.scenario).model_fields,
         *type(system.scenario.red).model_fields,
     }

@@ -1,7 +1,7 @@
 // Draws battles as SVG. All that comes from a file is set as text, never as markup.
 "use strict";
 
-const GROUNDS = { ".": "open", "~": "difficult", "#": "impassable", O: "objective", "!": "trap", "^": "fire", "=": "sea", ":": "shore" };
+const GROUNDS = { ".": "open", "~": "difficult", "#": "impassable", O: "objective", "!": "trap", "^": "fire", "=": "sea", ":": "shore", T: "woods", n: "hill", "+": "road" };
 const SIDES = ["red", "blue"];
 const FACTION_COLOURS = 8;
 const SVG_TAGS = new Set(["svg", "g", "rect", "circle", "line", "text", "title", "path"]);
@@ -47,7 +47,7 @@ class Board {
     const parts = this.hexes ? [] : [make("rect", { class: "open", width, height })];
     rows.forEach((row, y) => [...row].forEach((sign, x) => {
       if (sign !== "." || this.hexes) parts.push(this.cell(x, y, GROUNDS[sign]));
-      if (!".#=:".includes(sign)) parts.push(make("text", { class: "sign", x: this.left(x, y) + 0.5, y: y + 0.5 }, sign));
+      if (!".#=:+".includes(sign)) parts.push(make("text", { class: "sign", x: this.left(x, y) + 0.5, y: y + 0.5 }, sign));
     }));
     const across = Array.from({ length: height + 1 }, (_, y) => `M0 ${y}h${width}`);
     const down = Array.from({ length: width + 1 }, (_, x) => `M${x} 0v${height}`);
@@ -75,6 +75,7 @@ class Board {
         make("text", { x: 0.5, y: 0.45 }, token.side == null ? "" : token.sign),
         make("rect", { class: "lost", x: 0.08, y: 0.85, width: 0.84, height: 0.11 }),
         make("rect", { class: "left", x: 0.08, y: 0.85, width: 0.84 * token.health, height: 0.11 }),
+        ...(token.facing == null ? [] : [make("path", { class: "front", d: "M.9 .03l.2 .4l-.2 .4z", transform: `rotate(${90 * token.facing} .5 .43)` })]),
         ...(token.starred ? [make("path", { class: "star", d: "M.85 -.06l.19 .19l-.19 .19l-.19 -.19z" })] : []),
         ...(token.colour == null ? [] : [
           make("circle", { class: `flag faction-${token.colour % FACTION_COLOURS}`, cx: 0.15, cy: 0.13, r: token.badge ? 0.17 : 0.12 }),

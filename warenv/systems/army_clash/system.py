@@ -32,20 +32,21 @@ from warenv.systems.army_clash.state import (
 from warenv.systems.army_clash.words import card_of, dice_text, event_text, tactic_name
 from warenv.systems.kit.records import MAX_SIDE, Event
 from warenv.systems.kit.saving import Saving, need
-from warenv.systems.kit.system import KitSystem, Parts
+from warenv.systems.kit.seated import SeatedSystem
+from warenv.systems.kit.system import Parts
 
 _GROUNDS = ("open", "sea", "shore", "impassable")
 
 
-class ArmyClash(KitSystem):
+class ArmyClash(SeatedSystem):
     name = "army-clash"
     feature_version = 1
     action_count = Order.COMMIT + MAX_SIZE - 1
     surrenders = (Order.SURRENDER.value,)
+    seated = files.SeatedUnit
     parts = Parts(
         files.ScenarioFile,
         files.RulesFile,
-        files.SeatedUnit,
         Setup,
         Battle,
         planes.Cell,
@@ -74,6 +75,7 @@ class ArmyClash(KitSystem):
         return self._encoder.stats_of(table)
 
     def encode(self, setup: Setup) -> None:
+        super().encode(setup)
         self._encoder.fill(setup.field)
         self._encoder.check_seats(self.kinds.values())
         self.grid_shape = (setup.field.height + 2, max(setup.field.width, MAX_SIDE), len(self.planes))

@@ -34,7 +34,8 @@ from warenv.systems.demon_lord.tables import TARGET, is_broken, modifier_for, wi
 from warenv.systems.demon_lord.words import DEEDS, boons_text, event_text, label
 from warenv.systems.kit.records import ABSENT, MAX_SIDE, Event
 from warenv.systems.kit.saving import Saving, need
-from warenv.systems.kit.system import KitSystem, Parts
+from warenv.systems.kit.seated import SeatedSystem
+from warenv.systems.kit.system import Parts
 
 _FATE_WORTHS = np.array([-1, -1, -0.8, -0.5, -0.3, -0.15, -0.1, 0.2, 0.6, 1], np.float32)
 """To the character. One who is out of the fight has at best the worth of dying."""
@@ -45,14 +46,14 @@ def _ratings(table: Any) -> Ratings:
     return Ratings(soldiers, tuple(axes))
 
 
-class DemonLord(KitSystem):
+class DemonLord(SeatedSystem):
     name = "demon-lord"
     feature_version = 1
     action_count = len(Choice)
+    seated = files.SeatedUnit
     parts = Parts(
         files.ScenarioFile,
         files.RulesFile,
-        files.SeatedUnit,
         Setup,
         Battle,
         views.Cell,
@@ -78,6 +79,7 @@ class DemonLord(KitSystem):
         )
 
     def encode(self, setup: Setup) -> None:
+        super().encode(setup)
         self.grid_shape, self.has_own_rewards = (2, MAX_SIDE, len(self.planes)), self.scenario.fate_weight > 0
         setup.options = Options(**dict(self.rules.options))
         for number, faction in enumerate(self.rules.factions.values()):

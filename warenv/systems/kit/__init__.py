@@ -1,1 +1,1 @@
-"""What the rule systems whose every unit is an agent have in common: files, mustering, generals, saving and design."""
+"""What the rule systems besides the War Scene have in common: files, mustering, generals, saving and design."""

@@ -1,4 +1,4 @@
-"""Such a system behind the `Design` interface."""
+"""A system of this kit behind the `Design` interface."""
 
 import copy
 from collections import Counter
@@ -14,7 +14,6 @@ from warenv.core.files import Table
 from warenv.core.names import title_of
 from warenv.core.records import Bytes, Ints
 from warenv.core.schema import validate, with_values
-from warenv.core.status import SIDES
 from warenv.systems.kit.records import ABSENT, MAX_KINDS, MAX_MEMBERS, USE_SLOTS
 
 if TYPE_CHECKING:
@@ -59,7 +58,7 @@ class KitDesign(Design):
         self._numbers = {
             f"{group}.{key}": at for group in ("units", "factions") for at, key in enumerate(getattr(rules, group))
         }
-        self._size = max(table.count for table in system.scenario.sides)
+        self._size = max(side.count for side in system.setup_record().sides)
         self.defender = None
 
     @cached_property
@@ -95,7 +94,7 @@ class KitDesign(Design):
     def with_changes(self, changes: Changes, as_file: bool = False) -> "KitSystem":
         system, scenario = self._system, self._system.scenario
         if not as_file:
-            scenario = system.with_sides(*({"units": None, "size": getattr(scenario, side).count} for side in SIDES))
+            scenario = system.with_sides(*map(system.as_drawn, scenario.sides))
         changed = system.varied(scenario, validate(system.parts.rules, with_values(self.rules, changes)))
         changed.base_rules = system.rules if as_file else system.base_rules
         return changed
@@ -111,8 +110,8 @@ class KitDesign(Design):
         places, width = {key: column for column, key in enumerate(self.parts)}, len(self.parts) + len(HABITS)
         columns = np.full((MAX_KINDS + MAX_MEMBERS, USE_SLOTS + len(HABITS)), width)
         columns[:, USE_SLOTS:] = range(len(self.parts), width)
-        for number, kind in self._system.kinds.items():
-            for slot, key in self._slots.get(kind.origin, {}).items():
+        for number, origin in self._system.origins.items():
+            for slot, key in self._slots.get(origin, {}).items():
                 columns[number, slot] = places[key]
         return _Counts(self._system.heads(memory)["units"], columns, width)
 

@@ -52,11 +52,18 @@ def kinds_of(scenario: ScenarioFile, rules: RulesFile, seated: type[UnitTable]) 
     return kinds
 
 
-def _encode_side(table: SideTable, side: int, rules: RulesFile, rosters: Rosters, contingent: Contingent) -> None:
+def encode_faction(name: str, side: int, rules: RulesFile, contingent: Contingent) -> str:
     with blame("faction"):
-        faction = resolve("faction", table.faction, [*rules.factions, RANDOM_FACTION])
-    contingent.faction = DRAWN if faction == RANDOM_FACTION else list(rules.factions).index(faction)
-    contingent.draw, contingent.count = side, table.count
+        faction = resolve("faction", name, [*rules.factions, RANDOM_FACTION])
+    contingent.faction, contingent.draw = (
+        DRAWN if faction == RANDOM_FACTION else list(rules.factions).index(faction),
+        side,
+    )
+    return faction
+
+
+def _encode_side(table: SideTable, side: int, rules: RulesFile, rosters: Rosters, contingent: Contingent) -> None:
+    faction, contingent.count = encode_faction(table.faction, side, rules, contingent), table.count
     for place in range(table.count):
         contingent.kinds[place] = DRAWN if table.units is None else _seat_kind(side, place) if table.units else ABSENT
     for key in rules.factions if table.units is None else ():
@@ -69,7 +76,7 @@ def _encode_side(table: SideTable, side: int, rules: RulesFile, rosters: Rosters
             raise InputError(f"units: {count} of {key} is past its cap of {rules.units[key].cap}")
 
 
-def encode_levy(scenario: ScenarioFile, rules: RulesFile, rosters: Rosters, levy: Levy) -> None:
+def encode_rosters(rules: RulesFile, rosters: Rosters, levy: Levy) -> None:
     numbers = {key: number for number, key in enumerate(rules.units)}
     levy.faction_count = len(rules.factions)
     for key, number in numbers.items():
@@ -79,6 +86,9 @@ def encode_levy(scenario: ScenarioFile, rules: RulesFile, rosters: Rosters, levy
         for key in rosters[faction]:
             roster.kinds[roster.count] = numbers[key]
             roster.count += 1
+
+
+def encode_sides(scenario: ScenarioFile, rules: RulesFile, rosters: Rosters, levy: Levy) -> None:
     for side, table in enumerate(scenario.sides):
         with blame(SIDES[side], "."):
             _encode_side(table, side, rules, rosters, levy.sides[side])

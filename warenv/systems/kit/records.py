@@ -1,8 +1,8 @@
-"""The records that every such system's own begin with, and the rules that work on those parts alone."""
+"""The records that a system's own begin with, and the rules that work on those parts alone."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from warenv.core.dice import below, new_dice, seed_dice
+from warenv.core.dice import Dice, below, new_dice, seed_dice
 from warenv.core.jit import kernel, rule
 from warenv.core.records import I16, Array, Bytes, Floats, Ints, Record, clear, record
 from warenv.core.status import OMNISCIENT, TO_ACT, Status, list_best, seed_stream, status_at
@@ -33,7 +33,7 @@ class Event(Record):
 
 @record
 class Member(Record):
-    """A unit, whose index is its agent's."""
+    """A unit. In most systems its index is also its agent's."""
 
     index: int
     kind: int
@@ -101,19 +101,33 @@ def _has_room(battle: Head, levy: Levy, first: int, end: int, kind: int) -> bool
 
 
 @rule
-def muster(memory: Bytes, row: int, battle: Head, levy: Levy) -> None:
-    """Clear the battle in this row, but for its seed, and raise its units with their stats."""
+def open_battle(memory: Bytes, row: int, battle: Head, levy: Levy) -> None:
+    """Clear the battle in this row, but for its seed."""
     seed, number, family = battle.seed, battle.number, battle.family
     clear(memory, row, 1)
     battle.seed, battle.number, battle.family = seed, number, family
     battle.round_limit, battle.event_limit = levy.round_limit, levy.event_limit
+    seed_stream(battle.dice, battle, _PLAY)
+
+
+@rule
+def draw_faction(battle: Head, levy: Levy, side: int, dice: Dice) -> Roster:
+    """This also seeds `dice` for drawing the side's units."""
+    contingent = levy.sides[side]
+    seed_stream(dice, battle, _ARMIES + contingent.draw)
+    drawn = below(dice, levy.faction_count)
+    battle.factions[side] = drawn if contingent.faction == DRAWN else contingent.faction
+    return levy.rosters[battle.factions[side]]
+
+
+@rule
+def muster(memory: Bytes, row: int, battle: Head, levy: Levy) -> None:
+    """Open a battle whose units are its agents, and raise them with their stats."""
+    open_battle(memory, row, battle, levy)
     dice = new_dice()
     for side in range(2):
-        contingent, first = levy.sides[side], battle.side_start[side]
-        seed_stream(dice, battle, _ARMIES + contingent.draw)
-        drawn = below(dice, levy.faction_count)
-        battle.factions[side] = drawn if contingent.faction == DRAWN else contingent.faction
-        battle.side_start[side + 1], roster = first + contingent.count, levy.rosters[battle.factions[side]]
+        contingent, first, roster = levy.sides[side], battle.side_start[side], draw_faction(battle, levy, side, dice)
+        battle.side_start[side + 1] = first + contingent.count
         for place in range(contingent.count):
             unit, kind = battle.units[first + place], contingent.kinds[place]
             while kind == DRAWN:
@@ -122,7 +136,6 @@ def muster(memory: Bytes, row: int, battle: Head, levy: Levy) -> None:
             unit.index, unit.kind, unit.side, unit.out = first + place, kind, side, kind == ABSENT
             if kind != ABSENT:
                 unit.stats = levy.kinds[kind]
-    seed_stream(battle.dice, battle, _PLAY)
 
 
 @rule

@@ -15,6 +15,7 @@ from warenv.core.status import Result
 from warenv.systems.kit.records import ABSENT, MAX_EVENTS, USE_SLOTS, Event
 
 if TYPE_CHECKING:
+    from warenv.systems.kit.seated import SeatedSystem
     from warenv.systems.kit.system import KitSystem
 
 POSITION = ("position",)
@@ -38,12 +39,11 @@ def need(holds: bool, cause: str, *where: str | int) -> None:
         raise complaint((*POSITION, *where), cause)
 
 
-def forms_of(system: "KitSystem") -> tuple[Form, Form, Form]:
-    """Of a battle, a unit and an event."""
-    saving, agent = system.saving(), Named("agent", system.agents)
-    battle: dict[str, Any] = {
+def head_fields(system: "KitSystem") -> dict[str, Any]:
+    """How the fields that every battle has are saved."""
+    return {
         "result": Named.members("result", Result),
-        "agent": agent,
+        "agent": Named("agent", system.agents),
         "round": Within(0, system.round_limit),
         "first_side": Within(0, 1),
         "last_action": Within(0, system.action_count - 1),
@@ -53,31 +53,61 @@ def forms_of(system: "KitSystem") -> tuple[Form, Form, Form]:
         **omitted(Omitted.STATIC, "round_limit side_start event_limit"),
         **omitted(Omitted.DERIVED, "side actor strength order_count playable_count orders event_count"),
     }
+
+
+def event_form(kinds: Named, units: int) -> Form:
+    unit = Within(-1, units - 1)
+    return Form(
+        Event, {"kind": kinds, "actor": unit, "target": unit, "numbers": Listed(Within(-(2**15), 2**15 - 1), 5)}
+    )
+
+
+def read_events(system: "KitSystem", battle: Any, position: Any, event: Form) -> None:
+    battle.event_count = 0
+    for place, table in enumerate(as_list(entry(position, "events", POSITION), (*POSITION, "events"), 0, MAX_EVENTS)):
+        event.read(read := Event(), table, (*POSITION, "events", place))
+        try:
+            system.event_text(battle, read)
+        except (LookupError, ValueError):
+            need(False, "its numbers do not suit its kind", "events", place)
+        if place < battle.event_limit:
+            battle.events[place], battle.event_count = read, place + 1
+
+
+def terrain_rows(battle: Any, signs: str) -> list[str]:
+    text = "".join(signs[square] for square in battle.terrain[: battle.width * battle.height])
+    return [text[start : start + battle.width] for start in range(0, len(text), battle.width)]
+
+
+def forms_of(system: "SeatedSystem") -> tuple[Form, Form, Form]:
+    """Of a battle, a unit and an event."""
+    saving, battle = system.saving(), head_fields(system)
     unit: dict[str, Any] = {
         "kind": Named("unit", {number: kind.label for number, kind in system.kinds.items()} | {ABSENT: "(nobody)"}),
         "uses": Listed(Within(0, 30_000), USE_SLOTS + 4),
         **omitted(Omitted.STATIC, "index side stats"),
         "share": Omitted.DERIVED,
     }
-    seat = Within(-1, len(system.agents) - 1)
-    event = {"kind": saving.events, "actor": seat, "target": seat, "numbers": Listed(Within(-(2**15), 2**15 - 1), 5)}
     unit_type = field_types(system.parts.battle)["units"]._type_
-    return Form(system.parts.battle, battle | saving.battle), Form(unit_type, unit | saving.unit), Form(Event, event)  # type: ignore[arg-type]
+    return (
+        Form(system.parts.battle, battle | saving.battle),
+        Form(unit_type, unit | saving.unit),
+        event_form(saving.events, len(system.agents)),
+    )
 
 
-def write_position(system: "KitSystem", battle: Any) -> Table:
+def write_position(system: "SeatedSystem", battle: Any) -> Table:
     (whole, unit, event), signs = forms_of(system), system.saving().terrain
     table = whole.write(battle)
     if signs:
-        text = "".join(signs[square] for square in battle.terrain[: battle.width * battle.height])
-        table["terrain"] = [text[start : start + battle.width] for start in range(0, len(text), battle.width)]
+        table["terrain"] = terrain_rows(battle, signs)
     return table | {
         "units": [unit.write(one) for one in battle.units[: len(system.agents)]],
         "events": [event.write(one) for one in battle.events[: battle.event_count]],
     }
 
 
-def _read_terrain(battle: Any, position: Any, signs: str) -> None:
+def read_terrain(battle: Any, position: Any, signs: str) -> None:
     rows = as_list(entry(position, "terrain", POSITION), (*POSITION, "terrain"), battle.height, battle.height)
     for y, row in enumerate(rows):
         fits = isinstance(row, str) and len(row) == battle.width and set(row) <= set(signs)
@@ -85,7 +115,7 @@ def _read_terrain(battle: Any, position: Any, signs: str) -> None:
         battle.terrain[y * battle.width : (y + 1) * battle.width] = [signs.index(sign) for sign in row]
 
 
-def read_position(system: "KitSystem", memory: Bytes, position: Any) -> None:
+def read_position(system: "SeatedSystem", memory: Bytes, position: Any) -> None:
     """The file's factions and units are mustered first, which sets all that never changes in a battle."""
     (whole, unit, event), saving, count = forms_of(system), system.saving(), len(system.agents)
     units = as_list(entry(position, "units", POSITION), (*POSITION, "units"), count, count)
@@ -101,22 +131,10 @@ def read_position(system: "KitSystem", memory: Bytes, position: Any) -> None:
     battle = system.record_of(memory)
     whole.read(battle, position, POSITION, ["units", "events", *["terrain"] * bool(saving.terrain)])
     if saving.terrain:
-        _read_terrain(battle, position, saving.terrain)
+        read_terrain(battle, position, saving.terrain)
     for seat, table in enumerate(units):
         unit.read(battle.units[seat], table, (*POSITION, "units", seat))
-    battle.actor, battle.side, battle.order_count, battle.playable_count = (
-        battle.agent,
-        system.sides[battle.agent],
-        0,
-        0,
-    )
+    battle.actor, battle.side = battle.agent, system.sides[battle.agent]
+    battle.order_count = battle.playable_count = 0
     saving.settle(battle)
-    battle.event_count = 0
-    for place, table in enumerate(as_list(entry(position, "events", POSITION), (*POSITION, "events"), 0, MAX_EVENTS)):
-        event.read(read := Event(), table, (*POSITION, "events", place))
-        try:
-            system.event_text(battle, read)
-        except (LookupError, ValueError):
-            need(False, "its numbers do not suit its kind", "events", place)
-        if place < battle.event_limit:
-            battle.events[place], battle.event_count = read, place + 1
+    read_events(system, battle, position, event)

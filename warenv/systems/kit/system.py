@@ -1,4 +1,4 @@
-"""The `System` interface, as far as it is the same for all such systems. Each adds its records, kernels and words."""
+"""The `System` interface, as far as the systems of this kit share it. Each adds its records, kernels and words."""
 
 import ctypes
 import hashlib
@@ -12,7 +12,6 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
 from warenv.core.names import resolve
 from warenv.core.records import Bytes, Floats, Ints, Record, dtype_of, field_names
@@ -22,9 +21,8 @@ from warenv.core.status import SIDES
 from warenv.core.system import Document, System
 from warenv.systems.kit import files
 from warenv.systems.kit.design import KitDesign
-from warenv.systems.kit.levying import Kind, encode_levy, kinds_of
-from warenv.systems.kit.records import ABSENT, MAX_EVENTS, MAX_SIDE, Event, imagine_dice, rank_orders
-from warenv.systems.kit.saving import Saving, read_position, write_position
+from warenv.systems.kit.levying import Rosters
+from warenv.systems.kit.records import MAX_EVENTS, Event, imagine_dice, rank_orders
 from warenv.systems.kit.variety import flip_options, move_stats
 
 _MOST_TOLD = 8
@@ -36,8 +34,6 @@ class Parts:
 
     scenario: type[files.ScenarioFile]
     rules: type[files.RulesFile]
-    seated: type[files.UnitTable]
-    """A unit as a scenario lists it."""
     setup: type[Record]
     battle: type[Record]
     cell: type[Record]
@@ -62,8 +58,13 @@ class KitSystem(System):
     """As for `Design`."""
     curbs: ClassVar[dict[tuple[str, ...], Any]] = {}
 
+    rosters: Rosters
+    origins: dict[int, str]
+    """The id in the rules of each kind of unit."""
+
     def __init_subclass__(cls) -> None:
-        parts = cls.parts
+        if not (parts := getattr(cls, "parts", None)):
+            return
         cls.planes = dict.fromkeys(field_names(parts.cell), 255)
         cls.order_features, cls.summary_features = field_names(parts.order), field_names(parts.summary)
         cls.scripts, cls.traits = tuple(parts.ways["scripts"]), parts.ways["traits"]
@@ -74,38 +75,25 @@ class KitSystem(System):
         self.scenario_name, self.rules_name = names
         self.round_limit, self.factions = scenario.round_limit, tuple(rules.factions)
         self.rules_hash = hashlib.sha256(rules.model_dump_json().encode()).hexdigest()[:16]
-        self.sides = tuple(side for side, table in enumerate(scenario.sides) for _ in range(table.count))
-        self.agents = tuple(f"{SIDES[side]}_{self.sides[:seat].count(side)}" for seat, side in enumerate(self.sides))
-        self.turn_length, self.unit_table_shape = len(self.sides), (2 * MAX_SIDE, len(self.planes))
         self.setup = np.zeros((1, ctypes.sizeof(self.parts.setup)), np.uint8)
         setup = self.setup_record()
         setup.round_limit, setup.event_limit = self.round_limit, MAX_EVENTS * keep_log
         self.battle_bytes = dtype_of(self.parts.battle).fields["events"][1] + setup.event_limit * ctypes.sizeof(Event)
         with blame(self.scenario_name):
-            self.kinds = kinds_of(scenario, rules, self.parts.seated)
-            fit = {key: unit for key, unit in rules.units.items() if unit.cap and self.can_field(unit)}
-            self.rosters = {one: [key for key in fit if fit[key].faction in ("", one)] for one in self.factions}
-            encode_levy(scenario, rules, self.rosters, setup)
-            for number, kind in self.kinds.items():
-                with blame(kind.place):
-                    setup.kinds[number] = self.stats_of(kind.table)
             self.encode(setup)
+        self.agents = tuple(f"{SIDES[side]}_{self.sides[:seat].count(side)}" for seat, side in enumerate(self.sides))
 
-    def can_field(self, table: Any) -> bool:
-        """Whether a unit can be drawn in this scenario."""
-        return True
+    def abilities_of(self, table: Any) -> dict[str, tuple[str, Any, tuple[int, ...]]]:
+        """A unit's, by key: the name, the value that takes it away, and the slots of `uses` that count it."""
+        return {}
 
     @abstractmethod
-    def stats_of(self, table: Any) -> Record:
-        """From a unit as a scenario lists it."""
+    def as_drawn(self, side: Any) -> Table:
+        """The keys that make a side's table draw its army from the seed."""
 
     @abstractmethod
     def encode(self, setup: Any) -> None:
-        """Fill the rest of the setup, and set `grid_shape`."""
-
-    @abstractmethod
-    def abilities_of(self, table: Any) -> dict[str, tuple[str, Any, tuple[int, ...]]]:
-        """A unit's, by key: the name, the value that takes it away, and the slots of `uses` that count it."""
+        """Fill the setup, and set `sides`, `rosters`, `origins`, `turn_length` and the shapes of observations."""
 
     @abstractmethod
     def drawn_scenario(self, generator: Generator) -> Table:
@@ -114,10 +102,6 @@ class KitSystem(System):
     @abstractmethod
     def event_text(self, battle: Any, event: Event) -> str:
         """`battle` is a record here."""
-
-    @abstractmethod
-    def saving(self) -> Saving:
-        """How its positions are saved."""
 
     def setup_record(self) -> Any:
         return self.parts.setup.from_buffer(self.setup.data)
@@ -130,14 +114,6 @@ class KitSystem(System):
         layout = _without_events(self.parts.battle)
         heads: NDArray[Any] = memory[:, : layout.itemsize].view(layout)[:, 0]
         return heads
-
-    def kind_of(self, unit: Any) -> Kind:
-        return self.kinds[unit.kind]
-
-    def name_of(self, battle: Any, index: int) -> str:
-        """With its agent's, for a log."""
-        kind = battle.units[index].kind
-        return self.agents[index] + ("" if kind == ABSENT else f" {self.kinds[kind].name}")
 
     def faction_name(self, battle: Any, side: int) -> str:
         key = self.factions[battle.factions[side]]
@@ -175,17 +151,10 @@ class KitSystem(System):
         tables = (table.model_copy(update=keys) for table, keys in zip(self.scenario.sides, (red, blue), strict=True))
         return self.scenario.model_copy(update=dict(zip(SIDES, tables, strict=True)))
 
-    def mirrored(self) -> Self:
-        red, blue = self.scenario.sides
-        if red.count != blue.count:
-            raise InputError(f"{self.scenario_name}: to be mirrored, the sides need as many units each")
-        units = red.units and [{key: value for key, value in unit.items() if key != "at"} for unit in red.units]
-        return self.varied(self.with_sides({}, dict(red) | {"units": units}), draws=(0, 0))
-
     def with_factions(self, first: str, second: str, swapped: bool) -> Self:
         names = [resolve("faction", name, self.factions) for name in ((second, first) if swapped else (first, second))]
         sides = zip(names, self.scenario.sides, strict=True)
-        scenario = self.with_sides(*({"faction": name, "units": None, "size": table.count} for name, table in sides))
+        scenario = self.with_sides(*(self.as_drawn(table) | {"faction": name} for name, table in sides))
         return self.varied(scenario, draws=(int(swapped), 1 - swapped))
 
     def with_moved_stats(self, generator: Generator, spread: float) -> Self:
@@ -210,11 +179,7 @@ class KitSystem(System):
         self.parts.draw(memory, rows, agent, grids.reshape(-1, planes), height * width, False)
 
     def tabulate_units(self, memory: Bytes, rows: Ints, agent: int, tables: Bytes) -> None:
-        self.parts.draw(memory, rows, agent, tables.reshape(-1, len(self.planes)), 2 * MAX_SIDE, True)
-
-    def shares(self, memory: Bytes, rows: Ints) -> Floats:
-        shares: Floats = self.heads(memory)["units"]["share"][rows, : len(self.agents)]
-        return shares
+        self.parts.draw(memory, rows, agent, tables.reshape(-1, len(self.planes)), self.unit_table_shape[0], True)
 
     def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
         orders.fill(0)
@@ -265,12 +230,6 @@ class KitSystem(System):
 
     def documents(self) -> tuple[Table, Table]:
         return self.scenario.model_dump(mode="json"), self.rules.model_dump(mode="json")
-
-    def save_position(self, battle: Bytes) -> Table:
-        return write_position(self, self.record_of(battle))
-
-    def load_position(self, battle: Bytes, position: object) -> None:
-        read_position(self, battle, position)
 
 
 @cache

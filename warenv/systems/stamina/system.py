@@ -15,7 +15,8 @@ from warenv.core.squares import square_name
 from warenv.core.status import SIDES
 from warenv.systems.kit.records import NOBODY, Event
 from warenv.systems.kit.saving import Saving, need
-from warenv.systems.kit.system import KitSystem, Parts
+from warenv.systems.kit.seated import SeatedSystem
+from warenv.systems.kit.system import Parts
 from warenv.systems.stamina import appraisal, engine, files, planes
 from warenv.systems.stamina.board import is_ground, is_up
 from warenv.systems.stamina.encode import encode, stats_of
@@ -38,15 +39,15 @@ from warenv.systems.stamina.wind import Wind
 from warenv.systems.stamina.words import ability_name, card_of, event_text
 
 
-class Stamina(KitSystem):
+class Stamina(SeatedSystem):
     name = "stamina"
     feature_version = 1
     instincts: ClassVar[dict[str, float]] = {"impatience": 20.0}
     action_count = Order.USE + 8 * len(ABILITIES)
+    seated = files.SeatedUnit
     parts = Parts(
         files.ScenarioFile,
         files.RulesFile,
-        files.SeatedUnit,
         Setup,
         Battle,
         planes.Cell,
@@ -69,6 +70,7 @@ class Stamina(KitSystem):
         return stats_of(table)
 
     def encode(self, setup: Setup) -> None:
+        super().encode(setup)
         encode(self.scenario, self.rules, self.kinds.values(), setup)
         self.grid_shape, self.turn_length = (setup.height, setup.width, len(self.planes)), 6
 

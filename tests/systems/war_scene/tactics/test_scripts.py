@@ -117,7 +117,7 @@ def test_scripts_read_the_live_rules(tmp_path):
         env.reset(seed=0)
         while env.agent_selection != "red_0":
             env.step(0)
-        assert f"attack blue_0 {name}" in env.order_text(load_general("greedy").act(env))
+        assert f"shoot the {name}" in env.order_text(load_general("greedy").act(env))
 
 
 def walled(tmp_path, head, rows, red, blue):

@@ -1,0 +1,79 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import warenv
+
+PARTY = (
+    '[[characters]]\nname = "Ada"\nclasses = { fighter = 5 }\n[[characters]]\nname = "Bo"\nclasses = { rogue = 3 }\n'
+)
+
+
+def campaign(run, words, text=None, code=0):
+    if text:
+        Path("c.toml").write_text(text, encoding="utf-8")
+    done = run(f"campaign {words} --json", code)
+    return done.err if code else json.loads(done.out)
+
+
+def test_the_sample_is_fought_up_to_each_adventure_and_keeps_its_comments(run):
+    first = campaign(run, "korog --fight --general tactician --seed 1 --out c.toml")
+    assert (first["next"], len(first["chapters"][0]["fates"])) == ("Under the Onyx Mountains", 3)
+    assert first == campaign(run, "korog --fight --general tactician --seed 1")
+    assert campaign(run, "c.toml")["party"] == first["party"]
+    assert "enter its `result`" in campaign(run, "c.toml --next b.toml", code=2)
+    text = Path("c.toml").read_text("utf-8").replace("# Enter", 'result = "victory"\n# Enter')
+    assert "already exists" in campaign(run, "c.toml --fight --out c.toml", text, 2)
+    second = campaign(run, "c.toml --fight --general tactician --seed 1 --out c.toml --overwrite")
+    assert second["next"] == "The City of Seven Swords"
+    assert bool(second["party"]["allies"]) == (second["chapters"][2]["result"] == "victory")
+    assert "# Enter" in Path("c.toml").read_text("utf-8")
+
+
+def test_levels_captives_allies_and_artefacts_are_carried_into_the_next_battle(run):
+    chapters = """
+[[chapters]]
+name = "One"
+result = "victory"
+captured = ["bo"]
+characters = [{ name = "Ada", classes = { fighter = 9 }, item_price = 1000 }]
+on_victory = { allies = [["paladin", "shooters"]], artefacts = ["gem", "horn"] }
+lost = ["horn"]
+[[chapters]]
+name = "Two"
+battle = "plain-of-storms"
+"""
+    party = campaign(run, "c.toml --next b.toml", PARTY + chapters)["party"]
+    assert party == {
+        "characters": ["Ada"],
+        "captives": ["Bo"],
+        "allies": ["1 paladin, 1 shooters"],
+        "artefacts": ["gem"],
+    }
+    system = warenv.env("b.toml").system
+    assert (system.characters, system.agents, system.scenario.red.artefacts) == (
+        ["Ada"],
+        ("red_0", "red_1", "blue_0"),
+        ["gem"],
+    )
+    assert system.setup_record().characters[0].is_element
+    lost = campaign(run, "c.toml", PARTY + chapters.replace('"victory"', '"defeat"').replace("lost", "# lost"))
+    assert (lost["party"]["allies"], lost["party"]["artefacts"]) == ([], [])
+    later = chapters + 'result = "draw"\nslain = ["Ada"]\nfreed = ["Bo"]'
+    assert campaign(run, "c.toml", PARTY + later)["party"]["characters"] == ["Bo"]
+
+
+@pytest.mark.parametrize(
+    ("chapter", "cause"),
+    [
+        ('result = "victory"\nslain = ["Ida"]', "chapters[0]: unknown character 'Ida'"),
+        ('battle = "skirmish"', "not of hordes"),
+        ('battle = "nowhere.toml"', "no such scenario file"),
+        ('result = "won"', "unknown result"),
+        ('escort = ["riders"]', "needs a `battle`"),
+        ('on_victory.allies = [["padalin"]]', "unknown element 'padalin'"),
+    ],
+)
+def test_a_faulty_campaign_is_refused_with_its_cause(run, chapter, cause):
+    assert cause in campaign(run, "c.toml", f'{PARTY}[[chapters]]\nname = "One"\n{chapter}', 2)

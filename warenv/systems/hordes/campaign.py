@@ -1,0 +1,184 @@
+"""A campaign: battles and adventures in order, and the party that goes through them."""
+
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Self
+
+import tomlkit
+from pydantic import Field, model_validator
+
+from warenv.core.battles import Battles
+from warenv.core.errors import InputError
+from warenv.core.files import Source, Table, blame, locate, read_bytes, read_toml
+from warenv.core.names import resolve
+from warenv.core.schema import Section, Text, at_most, one_of, validate
+from warenv.core.status import SIDES, Result
+from warenv.systems.catalogue import built_in_scenarios, load_system, presets_of, rules_files
+from warenv.systems.hordes.conversion import Aftermath, aftermath_of
+from warenv.systems.hordes.files import Artefacts, Characters, CharacterTable, Elements, ScenarioFile
+from warenv.systems.hordes.system import Hordes
+
+_BUILT_IN = {path.stem: path for path in (Path(__file__).parent / "data" / "campaigns").glob("*.toml")}
+
+
+class Spoils(Section):
+    allies: list[Annotated[Elements, Field(min_length=1)]] = Field(default_factory=list)
+    artefacts: Artefacts = Field(default_factory=list)
+
+
+class Chapter(Section):
+    """An adventure, unless it names a battle. From `result` on, the keys tell how it went."""
+
+    name: Text
+    battle: Text = ""
+    escort: Elements = Field(default_factory=list)
+    on_victory: Spoils = Spoils()
+    result: Annotated[str, one_of("result", "victory", "defeat", "draw")] | None = None
+    slain: list[Text] = Field(default_factory=list)
+    captured: list[Text] = Field(default_factory=list)
+    freed: list[Text] = Field(default_factory=list)
+    lost: Artefacts = Field(default_factory=list)
+    characters: Characters = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _only_battles_have_escorts(self) -> Self:
+        if self.escort and not self.battle:
+            raise InputError("escort: it needs a `battle` to go to")
+        return self
+
+
+class CampaignFile(Spoils):
+    system: Annotated[str, one_of("system", "hordes")] = "hordes"
+    side: Annotated[str, one_of("side", *SIDES)] = "red"
+    characters: Characters = Field(default_factory=list)
+    chapters: Annotated[list[Chapter], Field(min_length=1), at_most(200, "chapters")]
+
+
+@dataclass
+class Party:
+    characters: dict[str, CharacterTable]
+    """The living, captives too."""
+    allies: list[Elements]
+    artefacts: list[str]
+    captives: set[str] = field(default_factory=set)
+
+    @property
+    def at_large(self) -> list[CharacterTable]:
+        return [one for name, one in self.characters.items() if name not in self.captives]
+
+    def live_through(self, chapter: Chapter) -> None:
+        self.characters |= {one.name: one for one in chapter.characters}
+        self.captives |= {resolve("character", name, self.characters) for name in chapter.captured}
+        self.captives -= {resolve("captive", name, sorted(self.captives)) for name in chapter.freed}
+        for name in chapter.slain:
+            self.captives.discard(self.characters.pop(resolve("character", name, self.characters)).name)
+        if chapter.result == "victory":
+            self.allies += chapter.on_victory.allies
+            self.artefacts += chapter.on_victory.artefacts
+        for name in chapter.lost:
+            self.artefacts.remove(resolve("artefact of the party's", name, self.artefacts))
+
+
+class Campaign:
+    """It stands at its first chapter without a result."""
+
+    def __init__(self, source: Source) -> None:
+        self.path = locate("campaign", source, _BUILT_IN)
+        self.name, table = self.path.stem if self.path in _BUILT_IN.values() else str(self.path), read_toml(self.path)
+        with blame(self.name):
+            self.file = validate(CampaignFile, table)
+            names = [one.name for one in self.file.characters]
+            if twice := [name for name in names if names.count(name) > 1]:
+                raise InputError(f"characters: two are called {twice[0]}")
+        self.chapters, self.done = list(self.file.chapters), 0
+        self.party = Party(
+            dict(zip(names, self.file.characters, strict=True)), [*self.file.allies], [*self.file.artefacts]
+        )
+        self._document = tomlkit.parse(read_bytes(self.path).decode("utf-8-sig"))
+        self._check_names()
+        self._catch_up()
+
+    def _check_names(self) -> None:
+        """At once, and not only when a battle far ahead needs them. A name must be in the rules of some battle."""
+        rules = []
+        for place, chapter in enumerate(self.chapters):
+            with blame(f"{self.name}: chapters[{place}]"):
+                rules += [self._scenario(chapter).rules] if chapter.battle else []
+        rules = rules or [load_system("hordes").rules]  # type: ignore[attr-defined]
+        units, classes = ({key: None for one in rules for key in getattr(one, part)} for part in ("units", "classes"))
+        lists = [(self.name, self.file.allies, self.file.characters)]
+        lists += [
+            (f"{self.name}: chapters[{place}]", [one.escort, *one.on_victory.allies], one.characters)
+            for place, one in enumerate(self.chapters)
+        ]
+        for where, contingents, characters in lists:
+            with blame(where):
+                for element in chain(*contingents):
+                    resolve("element", element.type, units)
+                for name in chain(*(one.classes for one in characters)):
+                    resolve("class", name, classes)
+
+    @property
+    def chapter(self) -> Chapter | None:
+        return self.chapters[self.done] if self.done < len(self.chapters) else None
+
+    def _catch_up(self) -> None:
+        while self.chapter and self.chapter.result:
+            with blame(f"{self.name}: chapters[{self.done}]"):
+                self.party.live_through(self.chapter)
+            self.done += 1
+
+    def _source(self, chapter: Chapter) -> Path:
+        return locate("scenario", chapter.battle, built_in_scenarios(), self.path.parent)
+
+    def _scenario(self, chapter: Chapter) -> Hordes:
+        if not isinstance(system := load_system(self._source(chapter), keep_log=True), Hordes):
+            raise InputError(f"battle: {chapter.battle} is a scenario of {system.name}, not of hordes")
+        return system
+
+    def next_battle(self) -> Hordes:
+        """Its scenario with the party in it: under the chief, or with an escort as allies."""
+        chapter, party = self.chapters[self.done], self.party
+        system = self._scenario(chapter)
+        table = system.scenario.model_dump(mode="json", exclude_defaults=True)
+        side: Table = table[self.file.side]
+        commands: list[Table] = [
+            {"ally": True, "elements": [one.model_dump(mode="json") for one in elements]}
+            for elements in filter(None, [chapter.escort, *party.allies])
+        ]
+        side["commands"], own = [*side.get("commands", []), *commands], commands[0] if chapter.escort else side
+        own["characters"] = [*own.get("characters", []), *(one.model_dump(mode="json") for one in party.at_large)]
+        own["artefacts"] = [*own.get("artefacts", []), *party.artefacts]
+        with blame(f"{self.name}: chapters[{self.done}], with the party"):
+            if twice := party.characters.keys() & system.characters:
+                raise InputError(f"the scenario has a {min(twice)} of its own")
+            return system.varied(validate(ScenarioFile, table))
+
+    def next_scenario_text(self) -> str:
+        rules = rules_files(self._source(self.chapters[self.done]))[-1]
+        head = {
+            "system": "hordes",
+            "rules": rules.stem if rules in presets_of(Hordes).values() else str(rules.resolve()),
+        }
+        return tomlkit.dumps(head | self.next_battle().scenario.model_dump(mode="json", exclude_defaults=True))
+
+    def record(self, system: Hordes, battles: Battles) -> dict[str, Aftermath]:
+        """Take the next battle's result from a finished battle. Returns what became of each character."""
+        battle, won = system.record_of(battles.memory), Result.RED_WINS + SIDES.index(self.file.side)
+        fates = {one.name: aftermath_of(battle, system.characters.index(one.name)) for one in self.party.at_large}
+        entries: Table = {
+            "result": "draw" if battle.result == Result.DRAW else "victory" if battle.result == won else "defeat"
+        }
+        for key in ("slain", "captured"):
+            if names := [name for name, one in fates.items() if one.fate == key]:
+                entries[key] = list(dict.fromkeys([*getattr(self.chapters[self.done], key), *names]))
+        self.chapters[self.done] = self.chapters[self.done].model_copy(update=entries)
+        chapters = next(value for key, value in self._document.items() if key.lower() == "chapters")
+        chapters[self.done].update(entries)
+        self._catch_up()
+        return fates
+
+    def text(self) -> str:
+        """The file as it was written, with the results that have been recorded."""
+        return self._document.as_string()

@@ -1,0 +1,93 @@
+"""The grid, as the agent's side sees it: blue's is turned round. Nothing in this system is secret."""
+
+from warenv.core.jit import rule
+from warenv.core.records import U8, Bytes, Record, record, viewer
+from warenv.systems.hordes.play.board import is_general, slot_of, type_of
+from warenv.systems.hordes.play.champions import has_champion, may_be_valiant
+from warenv.systems.hordes.play.sequence import champion_to_ask
+from warenv.systems.hordes.state import Arrival, Battle, Element, Phase, Place
+from warenv.systems.kit.records import byte
+
+
+@record
+class Cell(Record):
+    terrain: U8
+    x: U8
+    y: U8
+    own: U8  # its slot, from 1
+    enemy: U8
+    kind: U8  # its type's place in the rules, from 1
+    command: U8
+    facing: U8  # from 1, clockwise from straight ahead
+    cost: U8
+    against_foot: U8
+    against_others: U8
+    speed: U8
+    general: U8
+    champion: U8  # the level, doubled, and 1 if it may still be valiant this bound
+    done: U8
+    ones: U8
+    die: U8  # of the fight that waits for a champion
+    total: U8
+    asked: U8  # the phase, from 1, on the element that it is about, or else on the command's general
+    moves_left: U8  # in twelfths
+
+    # On generals.
+    pips: U8
+    artefacts: U8
+    waiting: U8  # a bit for each way of arriving that some element of the command could use
+    losses: U8  # the side's, as for the next, in points
+    army: U8
+    rounds_left: U8
+
+
+cell_at = viewer(Cell)
+
+
+@rule
+def _draw_element(battle: Battle, one: Element, side: int, cell: Cell) -> None:
+    kind, slot = type_of(battle, one), slot_of(battle, one, side) + 1
+    cell.own, cell.enemy, cell.kind = slot * (one.side == side), slot * (one.side != side), one.kind + 1
+    cell.command, cell.facing, cell.cost = one.command + 1, 1 + ((one.facing + 2 * side) & 3), kind.cost
+    cell.against_foot, cell.against_others, cell.speed = kind.factors[0], kind.factors[1], kind.speeds[0]
+    cell.done, cell.ones = one.done, one.ones
+    if has_champion(battle, one):
+        cell.champion = byte(2 * battle.characters[one.character].level + may_be_valiant(battle, one))
+    for which in range(2 if battle.phase == Phase.VALIANT and not battle.result else 0):
+        if battle.fight.elements[which] == one.index:
+            cell.die, cell.total = (
+                battle.fight.dice[which],
+                byte(battle.fight.dice[which] + battle.fight.factors[which]),
+            )
+            cell.asked = (battle.phase + 1) * (which == champion_to_ask(battle))
+    if battle.phase == Phase.ELEMENT and battle.subject == one.index:
+        cell.asked, cell.moves_left = battle.phase + 1, battle.moves_left // 100
+    if is_general(battle, one):
+        command = battle.commands[one.command]
+        cell.general, cell.pips, cell.artefacts = 1, command.pips, command.artefacts
+        cell.losses, cell.army = byte(battle.losses[one.side] // 2), byte(battle.totals[one.side] // 2)
+        cell.rounds_left = byte(battle.round_limit - battle.round)
+        cell.asked |= (battle.phase + 1) * (battle.actor < 0 and battle.agent == one.command and not battle.result)
+        for index in range(battle.side_start[one.side], battle.side_start[one.side + 1]):
+            other = battle.units[index]
+            if other.out and other.command == one.command and other.place != Place.CUT_OFF:
+                arrival = type_of(battle, other).arrival
+                returns = other.place == Place.WAITING or arrival == Arrival.HORDE
+                cell.waiting |= 32 if other.place == Place.ENSORCELLED else returns << arrival
+
+
+@rule
+def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool) -> None:
+    count = battle.width * battle.height
+    start, step = (first + count - 1, -1) if side else (first, 1)
+    for square in range(0 if as_table else count):
+        cell_at(cells, start + step * square).terrain = battle.terrain[square]
+    for index in range(battle.side_start[2]):
+        one = battle.units[index]
+        if not one.out:
+            square = one.y * battle.width + one.x
+            place = slot_of(battle, one, side) if as_table else count - 1 - square if side else square
+            cell_at(cells, first + place).terrain = battle.terrain[square]
+            seen, cell = count - 1 - square if side else square, cell_at(cells, first + place)
+            cell.x, cell.y = seen % battle.width, seen // battle.width
+            _draw_element(battle, one, side, cell)

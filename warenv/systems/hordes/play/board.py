@@ -1,0 +1,168 @@
+"""Squares, facing, and who stands where."""
+
+import numpy as np
+
+from warenv.core.jit import rule
+from warenv.systems.hordes.state import Arm, Battle, Element, ElementType, Place, Terrain
+from warenv.systems.kit.records import NOBODY
+
+_DX, _DY = np.array([1, 0, -1, 0], np.int64), np.array([0, 1, 0, -1], np.int64)
+
+
+@rule
+def ahead(x: int, y: int, facing: int, steps: int) -> tuple[int, int]:
+    return x + int(_DX[facing & 3]) * steps, y + int(_DY[facing & 3]) * steps
+
+
+@rule
+def type_of(battle: Battle, one: Element) -> ElementType:
+    return battle.types[one.kind]
+
+
+@rule
+def on_map(battle: Battle, x: int, y: int) -> bool:
+    return 0 <= x < battle.width and 0 <= y < battle.height
+
+
+@rule
+def terrain_at(battle: Battle, x: int, y: int) -> int:
+    return int(battle.terrain[y * battle.width + x]) if on_map(battle, x, y) else Terrain.IMPASSABLE.value
+
+
+@rule
+def occupant(battle: Battle, x: int, y: int) -> int:
+    return int(battle.occupants[y * battle.width + x]) - 1 if on_map(battle, x, y) else NOBODY
+
+
+@rule
+def neighbour(battle: Battle, one: Element, direction: int) -> int:
+    x, y = ahead(one.x, one.y, direction, 1)
+    return occupant(battle, x, y)
+
+
+@rule
+def in_bad_going(battle: Battle, one: Element) -> bool:
+    return terrain_at(battle, one.x, one.y) >= Terrain.ROUGH
+
+
+@rule
+def can_stand(battle: Battle, one: Element, x: int, y: int) -> bool:
+    terrain = terrain_at(battle, x, y)
+    return (
+        terrain != Terrain.IMPASSABLE and type_of(battle, one).speeds[terrain] > 0 and occupant(battle, x, y) == NOBODY
+    )
+
+
+@rule
+def span(x: int, y: int, other_x: int, other_y: int) -> int:
+    """In half squares: a diagonal step counts as one and a half."""
+    across, down = max(x - other_x, other_x - x), max(y - other_y, other_y - y)
+    return across + down + max(across, down)
+
+
+@rule
+def is_within(one: Element, other: Element, squares: int) -> bool:
+    return span(one.x, one.y, other.x, other.y) <= 2 * squares
+
+
+@rule
+def crosses(battle: Battle, one: Element, other: Element, terrains: int, troops: bool) -> bool:
+    """Whether the line between two elements has a square of some terrains, as bits, or if asked an element."""
+    steps = max(one.x - other.x, other.x - one.x, one.y - other.y, other.y - one.y)
+    for step in range(1, steps):
+        x = one.x + int((other.x - one.x) * step / steps * 1.001 + (0.5 if other.x > one.x else -0.5))
+        y = one.y + int((other.y - one.y) * step / steps * 1.001 + (0.5 if other.y > one.y else -0.5))
+        if (terrains >> terrain_at(battle, x, y)) & 1 or (troops and occupant(battle, x, y) != NOBODY):
+            return True
+    return False
+
+
+@rule
+def lift(battle: Battle, one: Element) -> None:
+    if not one.out:
+        battle.occupants[one.y * battle.width + one.x] = 0
+
+
+@rule
+def put(battle: Battle, one: Element, x: int, y: int) -> None:
+    one.x, one.y, one.out, one.place = x, y, False, Place.FIELD.value
+    battle.occupants[y * battle.width + x] = one.index + 1
+
+
+@rule
+def shift(battle: Battle, one: Element, x: int, y: int) -> None:
+    lift(battle, one)
+    put(battle, one, x, y)
+
+
+@rule
+def take_off(battle: Battle, one: Element, place: int) -> None:
+    lift(battle, one)
+    one.out, one.place, one.aim = True, place, NOBODY
+
+
+@rule
+def put_near(battle: Battle, one: Element, x: int, y: int) -> bool:
+    """On the nearest square where it can stand: along its own rank first, and then behind it."""
+    turn, is_fort = 1 - 2 * one.side, type_of(battle, one).arm == Arm.STRONGHOLD
+    for radius in range(max(battle.width, battle.height)):
+        for step in range((2 * radius + 1) ** 2):
+            across, down = step // (2 * radius + 1), step % (2 * radius + 1)
+            near_x = x + turn * ((across + 1) // 2) * (-1 if across % 2 else 1)
+            near_y = y + turn * ((down + 1) // 2) * (-1 if down % 2 else 1)
+            bare = (
+                terrain_at(battle, near_x, near_y) != Terrain.IMPASSABLE and occupant(battle, near_x, near_y) == NOBODY
+            )
+            if bare and (is_fort or can_stand(battle, one, near_x, near_y)):
+                put(battle, one, near_x, near_y)
+                return True
+    return False
+
+
+@rule
+def home_of(battle: Battle, side: int) -> tuple[int, int]:
+    """The middle of a side's own edge."""
+    return (battle.width - 1, (battle.height - 1) // 2) if side else (0, battle.height // 2)
+
+
+@rule
+def faces(battle: Battle, one: Element, other: Element) -> bool:
+    return type_of(battle, one).arm != Arm.STRONGHOLD and neighbour(battle, one, one.facing) == other.index
+
+
+@rule
+def front_foe(battle: Battle, one: Element) -> int:
+    """The enemy that its front touches, or NOBODY."""
+    index = NOBODY if type_of(battle, one).arm == Arm.STRONGHOLD else neighbour(battle, one, one.facing)
+    return index if index != NOBODY and battle.units[index].side != one.side else NOBODY
+
+
+@rule
+def is_pressed_from(battle: Battle, one: Element, direction: int) -> bool:
+    """Whether an enemy's front touches it on that side."""
+    index = neighbour(battle, one, direction)
+    return index != NOBODY and battle.units[index].side != one.side and faces(battle, battle.units[index], one)
+
+
+@rule
+def is_engaged(battle: Battle, one: Element) -> bool:
+    engaged = front_foe(battle, one) != NOBODY
+    for direction in range(4):
+        engaged = engaged or is_pressed_from(battle, one, direction)
+    return engaged
+
+
+@rule
+def is_general(battle: Battle, one: Element) -> bool:
+    """A stolen general commands nothing."""
+    return battle.commands[one.command].general == one.index and one.side == one.owner
+
+
+@rule
+def slot_of(battle: Battle, one: Element, side: int) -> int:
+    return (one.index - battle.side_start[side]) % battle.side_start[2]
+
+
+@rule
+def picked(battle: Battle, slot: int) -> Element:
+    return battle.units[(slot + battle.side_start[battle.side]) % battle.side_start[2]]

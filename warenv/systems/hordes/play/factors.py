@@ -1,0 +1,136 @@
+"""What each side adds to its die, and what losing means for each type."""
+
+from warenv.core.jit import rule
+from warenv.systems.hordes.play.board import (
+    ahead,
+    crosses,
+    front_foe,
+    in_bad_going,
+    is_general,
+    is_pressed_from,
+    is_within,
+    neighbour,
+    occupant,
+    terrain_at,
+    type_of,
+)
+from warenv.systems.hordes.state import Arm, Arrival, Battle, Contest, Element, Outcome, Terrain
+from warenv.systems.kit.records import NOBODY
+
+
+@rule
+def base_factor(battle: Battle, one: Element, foe: Element) -> int:
+    return type_of(battle, one).factors[int(Arm.MOUNTED <= type_of(battle, foe).arm <= Arm.AERIAL)]
+
+
+@rule
+def direction_to(one: Element, other: Element) -> int:
+    """Of one that is edge to edge with it."""
+    return 0 if other.x > one.x else 2 if other.x < one.x else 1 if other.y > one.y else 3
+
+
+@rule
+def assailant(battle: Battle, one: Element) -> int:
+    """Its main opponent: the enemy that is front to front with it; else the strongest that presses it; or NOBODY."""
+    best, best_factor = NOBODY, -100
+    for direction in range(4):
+        if is_pressed_from(battle, one, direction):
+            foe = battle.units[neighbour(battle, one, direction)]
+            factor = base_factor(battle, foe, one) + 50 * (front_foe(battle, one) == foe.index)
+            best, best_factor = (foe.index + 0, factor) if factor > best_factor else (best, best_factor)
+    return best
+
+
+@rule
+def second_rank(battle: Battle, one: Element, foe: Element) -> int:
+    """One of its type that stands behind it and faces the same way, both in good going; or NOBODY."""
+    index = neighbour(battle, one, one.facing + 2)
+    if index == NOBODY or not type_of(battle, one).ranks or direction_to(one, foe) != one.facing:
+        return NOBODY
+    rear = battle.units[index]
+    alike = rear.kind == one.kind and rear.side == one.side and rear.facing == one.facing
+    return index if alike and not (in_bad_going(battle, one) or in_bad_going(battle, rear)) else NOBODY
+
+
+@rule
+def hindrances(battle: Battle, one: Element, foe: Element) -> int:
+    """One for each flank that is overlapped or touched, and one for the rear. A stronghold counts two helpers."""
+    way, is_fort = direction_to(one, foe), type_of(battle, one).arm == Arm.STRONGHOLD
+    count = int(is_pressed_from(battle, one, way + 2))
+    for side in (way + 1, way + 3):
+        x, y = ahead(foe.x, foe.y, side, 1)
+        index, overlaps = occupant(battle, x, y), False
+        if index != NOBODY and not is_fort and type_of(battle, foe).arm != Arm.STRONGHOLD:
+            other = battle.units[index]
+            beside = other.side != one.side and other.facing == (way + 2) & 3
+            overlaps = beside and type_of(battle, other).arm != Arm.STRONGHOLD and front_foe(battle, other) == NOBODY
+        count += overlaps or is_pressed_from(battle, one, side)
+    return min(count, 2) if is_fort else count
+
+
+@rule
+def melee_factor(battle: Battle, one: Element, foe: Element) -> int:
+    kind, theirs = type_of(battle, one), type_of(battle, foe)
+    own, other = terrain_at(battle, one.x, one.y), terrain_at(battle, foe.x, foe.y)
+    factor = base_factor(battle, one, foe) + is_general(battle, one) - hindrances(battle, one, foe)
+    if kind.arm == Arm.STRONGHOLD:
+        return factor
+    above = (own == Terrain.HILL and other != Terrain.HILL) or (other == Terrain.WATER and own != Terrain.WATER)
+    hampered = not kind.rough and (own >= Terrain.ROUGH or (kind.arm != Arm.FOOT and other >= Terrain.ROUGH))
+    return factor + (above and theirs.arm != Arm.AERIAL) - 2 * hampered + (second_rank(battle, one, foe) != NOBODY)
+
+
+@rule
+def is_warded(battle: Battle, caster: Element, target: Element) -> bool:
+    """By water between them, or a cleric or paladin near the target."""
+    warded = crosses(battle, caster, target, 1 << Terrain.WATER, False)
+    for index in range(battle.side_start[2]):
+        one = battle.units[index]
+        warded = warded or (
+            not one.out and type_of(battle, one).wards > 0 and is_within(one, target, type_of(battle, one).wards)
+        )
+    return warded
+
+
+@rule
+def distant_factors(battle: Battle, one: Element, target: Element, contest: int, helpers: int) -> tuple[int, int]:
+    """Of the shooter or caster, and of its target."""
+    warded = contest == Contest.SPELL and is_warded(battle, one, target)
+    hinders, in_woods = battle.options.wards_hinder_caster, terrain_at(battle, target.x, target.y) == Terrain.WOODS
+    cover = 2 * (in_woods or (warded and not hinders))
+    theirs = base_factor(battle, target, one) + is_general(battle, target) + cover - min(helpers, 2)
+    return base_factor(battle, one, target) - 2 * (warded and hinders), theirs
+
+
+@rule
+def can_answer_spell(battle: Battle, target: Element) -> bool:
+    return type_of(battle, target).spells > 0 or type_of(battle, target).arrival == Arrival.GOD
+
+
+@rule
+def outcome_of(battle: Battle, loser: Element, winner: Element, in_contact: bool, doubled: bool) -> int:
+    kind, bit = type_of(battle, loser), 1 << winner.kind
+    if type_of(battle, winner).sneaks and not (kind.sneaks or kind.arm == Arm.STRONGHOLD or is_general(battle, loser)):
+        return Outcome.NOTHING.value
+    if kind.arm == Arm.STRONGHOLD and not in_contact:
+        return Outcome.NOTHING.value
+    if doubled:
+        ensorcelled = kind.doubled_ensorcelled_by & bit
+        return (
+            Outcome.ENSORCELLED.value
+            if ensorcelled
+            else Outcome.DESTROYED.value
+            if kind.doubled_killed_by & bit
+            else kind.doubled
+        )
+    bad = in_bad_going(battle, loser)
+    killers = (
+        kind.killed_in_contact_by | kind.killed_in_good_going_by * (not bad) | kind.killed_charging * loser.charged
+    )
+    if kind.ensorcelled_by & bit:
+        return Outcome.ENSORCELLED.value
+    if (kind.killed_by | killers * in_contact) & bit or (bad and kind.dies_in_bad_going):
+        return Outcome.DESTROYED.value
+    return (
+        Outcome.QUIT.value if kind.quits_before & bit else Outcome.FLEE.value if kind.flees_from & bit else kind.beaten
+    )

@@ -1,0 +1,130 @@
+"""The list of orders that the command to act may give."""
+
+from warenv.core.jit import rule
+from warenv.core.status import PASS, offer
+from warenv.systems.hordes.play.arrivals import ambush_side, summoned, summons_pips
+from warenv.systems.hordes.play.artefacts import (
+    enslaver_of,
+    find_features,
+    may_hammer,
+    may_shift,
+    new_features,
+    spell_pips,
+    wields,
+)
+from warenv.systems.hordes.play.board import slot_of, type_of
+from warenv.systems.hordes.play.fights import may_bespell
+from warenv.systems.hordes.play.movement import form_group, is_idle, new_group, offer_moves, overrun_steps, pips_for
+from warenv.systems.hordes.state import MAX_VALIANT, Artefact, Battle, Element, Order, Phase
+from warenv.systems.kit.records import NOBODY
+
+
+@rule
+def pips_left(battle: Battle) -> int:
+    return battle.commands[battle.commanding].pips + 0
+
+
+@rule
+def is_target(battle: Battle, phase: int, target: Element) -> bool:
+    if phase == Phase.LURKER:
+        lurker = summoned(battle, Order.LURKER)
+        return lurker != NOBODY and ambush_side(battle, battle.units[lurker], target) != NOBODY
+    return may_hammer(battle, target) if phase == Phase.HAMMER else enslaver_of(battle, target) != NOBODY
+
+
+@rule
+def _has_target(battle: Battle, phase: int) -> bool:
+    found = False
+    for index in range(battle.side_start[2]):
+        found = found or is_target(battle, phase, battle.units[index])
+    return found
+
+
+@rule
+def _offer_command(battle: Battle) -> None:
+    command = battle.commands[battle.commanding]
+    for order in range(Order.GOD.value, Order.UNSPELL + 1):
+        index = (
+            summoned(battle, order)
+            if order == Order.LURKER or order == Order.HORDE or command.pips >= battle.options.arrival_pips
+            else NOBODY
+        )
+        affordable = index != NOBODY and summons_pips(battle, battle.units[index], order) <= command.pips
+        if affordable and (order != Order.LURKER or _has_target(battle, Phase.LURKER)):
+            offer(battle, order)
+    if (command.artefacts >> Artefact.TALISMAN) & 1 and _has_target(battle, Phase.TALISMAN):
+        offer(battle, Order.TALISMAN)
+    if (
+        wields(battle, Artefact.HAMMER)
+        and command.pips >= battle.options.hammer_pips
+        and _has_target(battle, Phase.HAMMER)
+    ):
+        offer(battle, Order.HAMMER)
+    if wields(battle, Artefact.HORN) and not command.horn_sounded:
+        offer(battle, Order.HORN)
+    for index in range(battle.side_start[2]):
+        one = battle.units[index]
+        if is_idle(battle, one) and (
+            command.pips > 1 + type_of(battle, one).extra_pips or pips_for(battle, one) <= command.pips
+        ):
+            offer(battle, Order.PICK + slot_of(battle, one, battle.side))
+
+
+@rule
+def _offer_element(battle: Battle, one: Element) -> None:
+    """A group move or a spell only in place of a move of its own."""
+    for direction in range(4):
+        if (direction + 2 * one.side) & 3 != one.facing:
+            offer(battle, Order.FACE + direction)
+        if (
+            battle.moves_left > 0
+            and type_of(battle, one).sneaks
+            and overrun_steps(battle, one, direction + 2 * one.side)
+        ):
+            offer(battle, Order.OVERRUN + direction)
+    offer_moves(battle, one)
+    if one.moved:
+        return
+    group = new_group()
+    form_group(battle, one, group)
+    for steps in range(group.reach if group.pips <= pips_left(battle) else 0):
+        offer(battle, Order.ADVANCE + steps)
+    can_cast = type_of(battle, one).spells > 0 and spell_pips(battle, one) <= pips_left(battle)
+    for index in range(battle.side_start[2] if can_cast else 0):
+        if may_bespell(battle, one, battle.units[index]):
+            offer(battle, Order.PICK + slot_of(battle, battle.units[index], battle.side))
+
+
+@rule
+def _offer_horn(battle: Battle) -> None:
+    found = new_features()
+    find_features(battle, found)
+    for number in range(found.count if pips_left(battle) > 0 else 0):
+        for direction in range(4):
+            if may_shift(battle, found, number, direction + 2 * battle.side):
+                if battle.phase == Phase.FEATURE:
+                    offer(battle, Order.PICK + number)
+                    break
+                if found.numbers[battle.subject] == number + 1:
+                    offer(battle, Order.FACE + direction)
+
+
+@rule
+def list_orders(battle: Battle) -> None:
+    battle.order_count = 0
+    offer(battle, PASS)
+    if battle.phase == Phase.COMMAND:
+        if pips_left(battle) > 0:
+            _offer_command(battle)
+    elif battle.phase == Phase.ELEMENT:
+        _offer_element(battle, battle.units[battle.subject])
+    elif battle.phase == Phase.VALIANT:
+        for modifier in range(battle.options.valiant_least, battle.options.valiant_most + 1):
+            offer(battle, Order.VALIANT + MAX_VALIANT + modifier)
+    elif battle.phase >= Phase.FEATURE:
+        _offer_horn(battle)
+    else:
+        for index in range(battle.side_start[2]):
+            if is_target(battle, battle.phase, battle.units[index]):
+                offer(battle, Order.PICK + slot_of(battle, battle.units[index], battle.side))
+    battle.playable_count = battle.order_count

@@ -1,0 +1,256 @@
+"""Starting a battle: the armies, the field, generalship and the Gem, and deployment."""
+
+from warenv.core.dice import Dice, below, new_dice, roll_dice, roll_die
+from warenv.core.jit import rule
+from warenv.core.records import scratch
+from warenv.core.status import seed_stream
+from warenv.systems.hordes.play.board import home_of, is_general, put, put_near, take_off, type_of
+from warenv.systems.hordes.play.legal import list_orders
+from warenv.systems.hordes.play.sequence import open_bound
+from warenv.systems.hordes.play.victory import chief_of, weigh
+from warenv.systems.hordes.state import (
+    MAX_ARMY,
+    MAX_TYPES,
+    Arm,
+    Arrival,
+    Artefact,
+    Battle,
+    Element,
+    Happening,
+    Muster,
+    Place,
+    Setup,
+    Terrain,
+)
+from warenv.systems.kit.records import ABSENT, DRAWN, FIELD, MAX_SIDE, NOBODY, Contingent, Roster, draw_faction, note
+
+CHEAP, COSTLY_POINTS = 2, 12
+"""Elements of more than 2 points may be at most half of an army; among its eight picks, that is 12 points."""
+
+_ZONE, _SWORD, _ADVANTAGE, _ERROR = 6, 8, 17, 8
+_new_picks = scratch(Contingent)
+
+
+@rule
+def _draw_picks(setup: Setup, side: int, roster: Roster, dice: Dice, picks: Contingent) -> None:
+    costly = 0
+    for place in range(MAX_SIDE):
+        kind = setup.sides[side].kinds[place]
+        while kind == DRAWN:
+            kind, alike = roster.kinds[below(dice, roster.count)], 0
+            for other in range(place):
+                alike += picks.kinds[other] == kind
+            cost = setup.types[kind].cost
+            kind = DRAWN if alike >= setup.caps[kind] or (cost > CHEAP and costly + cost > COSTLY_POINTS) else kind
+        picks.kinds[place] = kind
+        costly += setup.types[kind].cost if kind != ABSENT and setup.types[kind].cost > CHEAP else 0
+
+
+@rule
+def _enrol(battle: Battle, side: int, command: int, kind: int) -> Element:
+    one = battle.units[battle.side_start[side + 1]]
+    one.index, one.kind, one.side, one.owner, one.command = battle.side_start[side + 1], kind, side, side, command
+    one.label = one.character = one.aim = NOBODY
+    one.out, one.place, one.facing, one.x = True, Place.WAITING.value, 2 * side, DRAWN
+    battle.side_start[side + 1] += 1
+    return one
+
+
+@rule
+def _fill(battle: Battle, number: int, picks: Contingent, points: int, room: int) -> None:
+    """The picks in turn, again and again, as far as the points go. A missing pick takes 2 of them away."""
+    side, costly, added = battle.commands[number].side, 0, True
+    for place in range(MAX_SIDE):
+        points -= CHEAP * (picks.kinds[place] == ABSENT and points > CHEAP)
+    left = points
+    while added:
+        added = False
+        for place in range(MAX_SIDE):
+            cost = battle.types[picks.kinds[place]].cost if picks.kinds[place] != ABSENT else 1000
+            if room > 0 and cost <= left and (cost <= CHEAP or 2 * (costly + cost) <= points):
+                _enrol(battle, side, number, picks.kinds[place])
+                left, costly, room, added = left - cost, costly + cost * (cost > CHEAP), room - 1, True
+
+
+@rule
+def _appoint(battle: Battle, setup: Setup, number: int, first: int, end: int) -> None:
+    """The general is the one named, or else the dearest that may lead. Then the characters take their places."""
+    command, best = battle.commands[number], -1
+    for index in range(first, end if command.general == NOBODY else first):
+        kind = type_of(battle, battle.units[index])
+        worth = kind.cost + 100 * kind.may_lead + 50 * (kind.arrival <= Arrival.HORDE)
+        best, command.general = (worth, index - first) if worth > best else (best, command.general + 0)
+    command.general += first
+    for turn in range(2 * setup.character_count):
+        which = turn % setup.character_count
+        enlisted, character = setup.characters[which], battle.characters[which]
+        is_placed = enlisted.place != NOBODY or enlisted.is_general
+        if enlisted.command == number and is_placed == (turn < setup.character_count):
+            character.level, character.is_element, character.element = enlisted.level, enlisted.is_element, NOBODY
+            for index in range(first, end):
+                one = battle.units[index]
+                free = (
+                    one.character == NOBODY
+                    and index != command.general
+                    and type_of(battle, one).arrival <= Arrival.HORDE
+                )
+                wanted = index == command.general if enlisted.is_general else index - first == enlisted.place
+                if character.element == NOBODY and (wanted if is_placed else free):
+                    character.element, one.character = index, which
+
+
+@rule
+def _raise_side(battle: Battle, setup: Setup, side: int) -> None:
+    dice, picks, later = new_dice(), _new_picks(), 1
+    _draw_picks(setup, side, draw_faction(battle, setup, side, dice), dice, picks)
+    battle.side_start[side + 1] = battle.side_start[side]
+    for number in range(setup.command_count):
+        later += (setup.musters[number].count + 1) * (setup.musters[number].command.side == side)
+    for number in range(setup.command_count):
+        muster, first = setup.musters[number], battle.side_start[side + 1]
+        if muster.command.side == side:
+            battle.commands[number], later = muster.command, later - muster.count - 1
+            for place in range(muster.count):
+                listed = muster.elements[place]
+                one = _enrol(battle, side, number, listed.kind)
+                one.label, one.x, one.y, one.facing = listed.label, listed.x, listed.y, listed.facing
+            _fill(
+                battle,
+                number,
+                picks,
+                muster.points,
+                MAX_ARMY - later - battle.side_start[side + 1] + battle.side_start[side],
+            )
+            _appoint(battle, setup, number, first, battle.side_start[side + 1])
+    _enrol(battle, side, chief_of(battle, side).command, setup.stronghold)
+
+
+@rule
+def _may_be_cut_off(battle: Battle, one: Element) -> bool:
+    return one.place == Place.WAITING and type_of(battle, one).arm != Arm.STRONGHOLD and not is_general(battle, one)
+
+
+@rule
+def _cut_off(battle: Battle, one: Element, by_gem: int) -> None:
+    take_off(battle, one, Place.CUT_OFF)
+    note(battle, Happening.CUT_OFF, one.index, NOBODY, by_gem, 0, 0)
+
+
+@rule
+def generalship_for(total: int) -> int:
+    """1 for a tactical advantage, and -1 for an error."""
+    return int(total >= _ADVANTAGE) - (total <= _ERROR)
+
+
+@rule
+def roll_generalship(battle: Battle) -> None:
+    """A command nets its general's result, its chief's, and the enemy chief's advantage. Each net error is a pass."""
+    for number in range(battle.command_count):
+        command, face = battle.commands[number], roll_die(battle.dice, 20)
+        skill = command.skill + _SWORD * ((command.artefacts >> Artefact.SWORD) & 1)
+        note(battle, Happening.GENERALSHIP, command.general, NOBODY, face, skill, 0)
+        command.pips = generalship_for(face + skill)
+    for index in range(battle.side_start[2]):
+        one = battle.units[index]
+        chief, enemy = chief_of(battle, one.side).command, chief_of(battle, 1 - one.side).command
+        errors = max(battle.commands[enemy].pips, 0) - battle.commands[one.command].pips
+        for _ in range(errors - battle.commands[chief].pips * (chief != one.command)):
+            if _may_be_cut_off(battle, one) and roll_die(battle.dice, 6) == 1:
+                _cut_off(battle, one, 0)
+    for number in range(battle.command_count):
+        battle.commands[number].pips = 0
+
+
+@rule
+def wield_gem(battle: Battle, victim: int) -> None:
+    """The victim gives up its cheapest elements first, and those with champions last."""
+    owed = roll_dice(battle.dice, 2, 6)
+    while owed > 0:
+        found, least = NOBODY, 1 << 30
+        for index in range(battle.side_start[victim], battle.side_start[victim + 1]):
+            one = battle.units[index]
+            worth = type_of(battle, one).cost + 100 * (one.character != NOBODY)
+            found, least = (index, worth) if worth < least and _may_be_cut_off(battle, one) else (found, least)
+        if found == NOBODY:
+            return
+        _cut_off(battle, battle.units[found], 1)
+        owed -= type_of(battle, battle.units[found]).cost
+
+
+@rule
+def _scatter(battle: Battle, count: int) -> None:
+    """Woods, rough ground and hills between the armies, each with a twin, so that both sides see the same field."""
+    dice, depth = new_dice(), min(_ZONE, battle.width // 4)
+    seed_stream(dice, battle, FIELD)
+    for _ in range(count // 2):
+        left, top = depth + below(dice, battle.width - 2 * depth), below(dice, battle.height)
+        terrain = (Terrain.HILL.value, Terrain.ROUGH.value, Terrain.WOODS.value)[below(dice, 3)]
+        across, down = 2 + below(dice, 2), 2 + below(dice, 3)
+        for y in range(top, min(top + down, battle.height)):
+            for x in range(left, min(left + across, battle.width - depth)):
+                square, twin = y * battle.width + x, battle.width * battle.height - 1 - y * battle.width - x
+                if not (
+                    battle.terrain[square] or battle.terrain[twin] or battle.occupants[square] or battle.occupants[twin]
+                ):
+                    battle.terrain[square] = battle.terrain[twin] = terrain
+
+
+@rule
+def _starts_on_field(battle: Battle, one: Element) -> bool:
+    comes_later = type_of(battle, one).arrival > Arrival.HORDE and not is_general(battle, one)
+    return one.place == Place.WAITING and not comes_later and battle.commands[one.command].present
+
+
+@rule
+def _deploy(battle: Battle, number: int, muster: Muster, band: int, bands: int) -> None:
+    """In a line at the front of its zone, with its general in the middle; what does not fit forms a second."""
+    side, general, file = muster.command.side, battle.commands[number].general, 0
+    front, length = max(min(_ZONE, battle.width // 4) - 1, 0), max(battle.height // bands - 1, 1)
+    for step in range(-1, battle.side_start[2]):
+        one = battle.units[general if step < 0 else step]
+        if one.command == number and _starts_on_field(battle, one):
+            along = (file % length + 1) // 2 * (-1 if file % length % 2 else 1)
+            x, y = front - file // length, (2 * band + 1) * battle.height // (2 * bands) + along
+            x, y = (battle.width - 1 - x, battle.height - 1 - y) if side else (x, y)
+            file += 1
+            if not put_near(battle, one, x, y):
+                take_off(battle, one, Place.CUT_OFF)
+
+
+@rule
+def begin(battle: Battle, setup: Setup) -> None:
+    battle.options, battle.width, battle.height = setup.options, setup.width, setup.height
+    battle.command_count, battle.character_count = setup.command_count, setup.character_count
+    for square in range(battle.width * battle.height):
+        battle.terrain[square] = setup.terrain[square]
+    for kind in range(MAX_TYPES):
+        battle.types[kind] = setup.types[kind]
+    for number in range(setup.command_count):
+        battle.commands[number].side = setup.musters[number].command.side
+    for side in range(2):
+        _raise_side(battle, setup, side)
+    battle.first_side = below(battle.dice, 2) if setup.defender == NOBODY else setup.defender
+    if battle.options.generalship:
+        roll_generalship(battle)
+    for number in range(battle.command_count):
+        if (battle.commands[number].artefacts >> Artefact.GEM) & 1:
+            wield_gem(battle, 1 - battle.commands[number].side)
+    for index in range(battle.side_start[2]):
+        one = battle.units[index]
+        if one.x != DRAWN and one.place == Place.WAITING:
+            put(battle, one, one.x, one.y)
+        one.x = max(one.x, 0)
+    _scatter(battle, setup.features)
+    for side in range(2):
+        x, y = home_of(battle, side)
+        put_near(battle, battle.units[battle.side_start[side + 1] - 1], x, y)
+        bands = band = 0
+        for number in range(battle.command_count):
+            bands += battle.commands[number].side == side and battle.commands[number].present
+        for number in range(battle.command_count):
+            if battle.commands[number].side == side and battle.commands[number].present:
+                _deploy(battle, number, setup.musters[number], band, bands)
+                band += 1
+    weigh(battle)
+    open_bound(battle)
+    list_orders(battle)

@@ -1,0 +1,70 @@
+"""Losses, and how a battle ends."""
+
+from warenv.core.jit import rule
+from warenv.core.status import Result
+from warenv.systems.hordes.play.board import type_of
+from warenv.systems.hordes.play.champions import roll_aftermath
+from warenv.systems.hordes.state import Arm, Battle, Element, Place
+
+
+@rule
+def is_lost(one: Element) -> bool:
+    return one.place >= Place.ENSORCELLED or one.side != one.owner
+
+
+@rule
+def chief_of(battle: Battle, side: int) -> Element:
+    """The general of the side's first command."""
+    number = 0
+    while battle.commands[number].side != side:
+        number += 1
+    return battle.units[battle.commands[number].general]
+
+
+@rule
+def weigh(battle: Battle) -> None:
+    """Allies count half towards an army's total, and in full as losses. Those cut off count for neither."""
+    for side in range(2):
+        battle.totals[side] = battle.losses[side] = whole = 0
+        for number in range(battle.command_count):
+            battle.commands[number].share *= battle.commands[number].side != side
+        for index in range(battle.side_start[side], battle.side_start[side + 1]):
+            one = battle.units[index]
+            cost, command = type_of(battle, one).cost * (one.place != Place.CUT_OFF), battle.commands[one.command]
+            battle.totals[side] += cost * (1 if command.is_ally and one.side == side else 2)
+            battle.losses[side] += 2 * cost * is_lost(one)
+            whole, command.share = whole + cost, command.share + cost * (not is_lost(one))
+        battle.strength[side] = 0.0
+        beaten = battle.result == Result.BLUE_WINS - side
+        for number in range(battle.command_count):
+            command = battle.commands[number]
+            if command.side == side:
+                command.share *= (not beaten) / max(whole, 1)
+                battle.strength[side] += command.share
+
+
+@rule
+def has_lost_hold(battle: Battle, side: int) -> bool:
+    fort = battle.units[battle.side_start[side + 1] - 1]
+    return type_of(battle, fort).arm == Arm.STRONGHOLD and fort.out
+
+
+@rule
+def is_beaten(battle: Battle, side: int) -> bool:
+    broken = is_lost(chief_of(battle, side)) or 2 * battle.losses[side] >= battle.totals[side]
+    return has_lost_hold(battle, side) or (broken and battle.losses[side] > battle.losses[1 - side])
+
+
+@rule
+def judge(battle: Battle, is_last: bool) -> None:
+    """At the end of a bound. After the last, the side that has lost fewer points wins."""
+    weigh(battle)
+    red, blue = is_beaten(battle, 0), is_beaten(battle, 1)
+    if has_lost_hold(battle, 0) != has_lost_hold(battle, 1):
+        red, blue = has_lost_hold(battle, 0), has_lost_hold(battle, 1)
+    if is_last and not (red or blue):
+        red, blue = battle.losses[0] >= battle.losses[1], battle.losses[1] >= battle.losses[0]
+    if red or blue:
+        battle.result = (Result.DRAW if red and blue else Result.BLUE_WINS if red else Result.RED_WINS).value
+        weigh(battle)
+        roll_aftermath(battle)

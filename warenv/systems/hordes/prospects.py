@@ -1,0 +1,163 @@
+"""What fights are worth, for the features of orders. Worth is in army points, from the side to act's point of view."""
+
+from warenv.core.jit import rule
+from warenv.systems.hordes.play.board import (
+    ahead,
+    can_stand,
+    front_foe,
+    is_general,
+    lift,
+    occupant,
+    put,
+    span,
+    type_of,
+)
+from warenv.systems.hordes.play.factors import (
+    assailant,
+    base_factor,
+    can_answer_spell,
+    distant_factors,
+    hindrances,
+    melee_factor,
+    outcome_of,
+)
+from warenv.systems.hordes.play.fights import mark_of
+from warenv.systems.hordes.state import Arm, Arrival, Battle, Contest, Element, Outcome
+from warenv.systems.kit.records import NOBODY
+
+
+@rule
+def worth_of(battle: Battle, one: Element) -> float:
+    kind = type_of(battle, one)
+    if kind.arm == Arm.STRONGHOLD:
+        return 14.0
+    return kind.cost * (0.7 if kind.arrival == Arrival.HORDE else 1.0) + 6.0 * is_general(battle, one)
+
+
+@rule
+def loss_by(battle: Battle, one: Element, outcome: int, hemmed: bool) -> float:
+    if outcome >= Outcome.ENSORCELLED or (hemmed and outcome != Outcome.NOTHING):
+        return worth_of(battle, one)
+    return 0.4 if outcome == Outcome.FLEE else 0.1 if outcome == Outcome.RECOIL else 0.0
+
+
+@rule
+def expected_loss(
+    battle: Battle, one: Element, foe: Element, own: int, theirs: int, in_contact: bool, hemmed: bool
+) -> float:
+    beaten = doubled = 0
+    for die in range(1, 7):
+        beaten += min(max(theirs + 6 - own - die, 0), 6)
+        doubled += min(max(theirs + 7 - max(2 * (own + die), own + die + 1), 0), 6)
+    lightly = loss_by(battle, one, outcome_of(battle, one, foe, in_contact, False), hemmed)
+    return (
+        (beaten - doubled) * lightly
+        + doubled * loss_by(battle, one, outcome_of(battle, one, foe, in_contact, True), hemmed)
+    ) / 36
+
+
+@rule
+def _is_hemmed(battle: Battle, one: Element, foe: Element) -> bool:
+    """Whether a recoil would destroy it, roughly."""
+    x, y = 2 * one.x - foe.x, 2 * one.y - foe.y
+    hemmed = occupant(battle, x, y) == NOBODY and not can_stand(battle, one, x, y)
+    for direction in range(4):
+        x, y = ahead(one.x, one.y, direction, 1)
+        index = occupant(battle, x, y)
+        if index != NOBODY and index != foe.index and battle.units[index].side != one.side:
+            hemmed = hemmed or front_foe(battle, battle.units[index]) == one.index
+    return hemmed
+
+
+@rule
+def melee_worth(battle: Battle, enemy: Element) -> tuple[float, float]:
+    """What an enemy can expect to lose in close combat as things stand, and what its opponent can."""
+    index = NOBODY if enemy.out else assailant(battle, enemy)
+    if index == NOBODY:
+        return 0.0, 0.0
+    one = battle.units[index]
+    own, theirs = melee_factor(battle, one, enemy), melee_factor(battle, enemy, one)
+    alone = (
+        type_of(battle, enemy).arm == Arm.STRONGHOLD
+        and type_of(battle, one).arm == Arm.AERIAL
+        and not hindrances(battle, enemy, one)
+    )
+    gain = 0.0 if alone else expected_loss(battle, enemy, one, theirs, own, True, _is_hemmed(battle, enemy, one))
+    return gain, expected_loss(battle, one, enemy, own, theirs, True, _is_hemmed(battle, one, enemy))
+
+
+@rule
+def melees_around(battle: Battle, x: int, y: int) -> tuple[float, float]:
+    gain = loss = 0.0
+    for cell in range(9):
+        index = occupant(battle, x + cell % 3 - 1, y + cell // 3 - 1)
+        if index != NOBODY and battle.units[index].side != battle.side:
+            theirs, own = melee_worth(battle, battle.units[index])
+            gain, loss = gain + theirs, loss + own
+    return gain, loss
+
+
+@rule
+def distant_worth(battle: Battle, one: Element, target: Element, contest: int) -> float:
+    own, theirs = distant_factors(battle, one, target, contest, 0)
+    answers = can_answer_spell(battle, target) if contest == Contest.SPELL else mark_of(battle, target) == one.index
+    loss = expected_loss(battle, one, target, own, theirs, False, False) * answers
+    loss += worth_of(battle, one) / 6 * (contest == Contest.SPELL and one.ones > 0)
+    return expected_loss(battle, target, one, theirs, own, False, False) - loss
+
+
+@rule
+def stand_worth(battle: Battle, one: Element, x: int, y: int, facing: int) -> tuple[float, float]:
+    """What it would add to the gains and losses by standing so. It is off the board, and is left so."""
+    gain, loss = melees_around(battle, x, y)
+    put(battle, one, x, y)
+    one.facing, one.charged = facing, True
+    more, risk = melees_around(battle, x, y)
+    if mark_of(battle, one) != NOBODY:
+        more += distant_worth(battle, one, battle.units[mark_of(battle, one)], Contest.SHOT)
+    lift(battle, one)
+    return more - gain, risk - loss
+
+
+@rule
+def best_stand(battle: Battle, one: Element, x: int, y: int) -> tuple[float, float, int]:
+    """The same with its best facing there, which is given too; or with -1 if no enemy is near enough to matter."""
+    best_gain, best_loss, best_facing, reach = 0.0, 0.0, NOBODY, max(type_of(battle, one).shoots, 1)
+    for facing in range(4):
+        matters = False
+        for step in range(3 * reach):
+            near_x, near_y = ahead(x, y, facing, 1 + step // 3)
+            near_x, near_y = ahead(near_x, near_y, facing + 1, step % 3 - 1)
+            index = occupant(battle, near_x, near_y)
+            matters = matters or (index != NOBODY and battle.units[index].side != one.side)
+        if matters:
+            gain, loss = stand_worth(battle, one, x, y, facing)
+            if best_facing == NOBODY or gain - loss > best_gain - best_loss:
+                best_gain, best_loss, best_facing = gain, loss, facing
+    return best_gain, best_loss, best_facing
+
+
+@rule
+def plain_edge(battle: Battle, one: Element, foe: Element) -> float:
+    """Of a fight between the two with no help."""
+    own = base_factor(battle, one, foe) + is_general(battle, one)
+    theirs = base_factor(battle, foe, one) + is_general(battle, foe)
+    return expected_loss(battle, foe, one, theirs, own, True, False) - expected_loss(
+        battle, one, foe, own, theirs, True, False
+    )
+
+
+@rule
+def best_charge(battle: Battle, one: Element, x: int, y: int, reach: int) -> tuple[float, float, int, int]:
+    """The best square beside an enemy within a reach, in half squares, of [x, y], ignoring what lies between."""
+    best_gain, best_loss, best_x, best_y = 0.0, 0.0, NOBODY, NOBODY
+    for index in range(battle.side_start[2]):
+        enemy = battle.units[index]
+        if enemy.side != one.side and not enemy.out and span(x, y, enemy.x, enemy.y) <= reach + 3:
+            for direction in range(4):
+                near_x, near_y = ahead(enemy.x, enemy.y, direction, 1)
+                if span(x, y, near_x, near_y) <= reach and can_stand(battle, one, near_x, near_y):
+                    gain, loss = stand_worth(battle, one, near_x, near_y, (direction + 2) & 3)
+                    if gain - loss > best_gain - best_loss:
+                        best_gain, best_loss, best_x, best_y = gain, loss, near_x, near_y
+    return best_gain, best_loss, best_x, best_y

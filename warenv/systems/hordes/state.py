@@ -1,0 +1,322 @@
+"""A battle as one record, and the scenario that it starts from. Distances are in squares of 100 paces."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from warenv.core.records import I16, I64, U8, Array, Record, record, viewer
+from warenv.systems.kit.files import MAX_FIELD
+from warenv.systems.kit.records import MAX_EVENTS, Event, Head, Levy, Member
+
+PACES, MAX_TYPES, MAX_COMMANDS, MAX_CHARACTERS = 100, 48, 8, 16
+MAX_ARMY = 48
+"""Elements a side, with its stronghold."""
+
+MAX_ELEMENTS, MAX_VALIANT, MAX_ADVANCE, STRIDE = 2 * MAX_ARMY, 20, 12, 3
+WINDOW = 2 * STRIDE + 1
+
+BOUND = 1200
+"""A whole move, in units that every speed divides."""
+
+
+class Terrain(IntEnum):
+    OPEN = 0
+    ROAD = 1
+    HILL = 2
+    IMPASSABLE = 3
+    ROUGH = 4  # this and the rest are bad going
+    WOODS = 5
+    WATER = 6
+
+
+class Arm(IntEnum):
+    FOOT = 0
+    MOUNTED = 1
+    AERIAL = 2
+    STRONGHOLD = 3
+
+
+class Arrival(IntEnum):
+    """How a type comes on, if it does not start on the field; or for a horde, comes back."""
+
+    NONE = 0
+    HORDE = 1
+    GOD = 2
+    DRAGON = 3
+    LURKER = 4
+
+
+class Place(IntEnum):
+    FIELD = 0
+    WAITING = 1
+    CUT_OFF = 2
+    ENSORCELLED = 3  # this and the rest count as lost
+    QUIT = 4
+    DESTROYED = 5
+
+
+class Outcome(IntEnum):
+    NOTHING = 0
+    RECOIL = 1
+    FLEE = 2
+    ENSORCELLED = 3
+    QUIT = 4
+    DESTROYED = 5
+
+
+class Contest(IntEnum):
+    SPELL = 0
+    SHOT = 1
+    MELEE = 2
+
+
+class Artefact(IntEnum):
+    RING = 0
+    SWORD = 1
+    HORN = 2
+    GEM = 3
+    TALISMAN = 4
+    HAMMER = 5
+
+
+class Fate(IntEnum):
+    UNHARMED = 0
+    UNCONSCIOUS = 1
+    CAPTURED = 2
+    SLAIN = 3
+
+
+class Phase(IntEnum):
+    COMMAND = 0  # what are the next pips spent on?
+    ELEMENT = 1  # what does the picked element do?
+    LURKER = 2  # whom does it ambush?
+    TALISMAN = 3
+    HAMMER = 4
+    FEATURE = 5  # which feature does the Horn move?
+    HORN = 6  # which way?
+    VALIANT = 7
+
+
+class Order(IntEnum):
+    """Each kind of order, by its first action. Directions and squares are as the side sees them."""
+
+    PASS = 0
+    GOD = 1
+    DRAGONS = 2
+    LURKER = 3
+    HORDE = 4
+    UNSPELL = 5
+    TALISMAN = 6
+    HAMMER = 7
+    HORN = 8
+    FACE = 9  # + direction, clockwise from straight ahead; for the Horn, the way that a feature goes
+    OVERRUN = FACE + 4  # + direction
+    ADVANCE = OVERRUN + 4  # + the squares that its group goes, less 1
+    MOVE = ADVANCE + MAX_ADVANCE  # + the square in the window around the element, row by row
+    VALIANT = MOVE + WINDOW * WINDOW  # + the modifier + 20
+    PICK = VALIANT + 2 * MAX_VALIANT + 1  # + an element, counted from the side's own first; or a feature
+
+
+class Happening(IntEnum):
+    """Each kind of event, with what its numbers mean."""
+
+    GENERALSHIP = 0  # d20, skill
+    CUT_OFF = 1  # whether by the Gem
+    PIPS = 2  # command, d6
+    MOVE = 3  # x, y, facing
+    ARRIVAL = 4  # x, y
+    ROLL = 5  # contest, d6, factor, the target's d6, its factor
+    VALIANT = 6  # character, d20, modifier, the new d6 or 0
+    OUTCOME = 7  # outcome
+    FATE = 8  # character, d20, modifier, fate
+    ENSLAVED = 9
+    HAMMER = 10
+    HORN = 11  # terrain, direction
+    AFTERMATH = 12  # character
+
+
+@record
+class Options(Record):
+    valiant_least: int
+    valiant_most: int
+    generalship: bool
+    hammer_spares_generals: bool
+    wards_hinder_caster: bool
+    command_range: int
+    blind_range: int
+    flee: int
+    spell_pips: int
+    arrival_pips: int
+    hammer_pips: int
+    hammer_range: int
+    horn_shift: int
+    ally_roll: int
+
+
+@record
+class ElementType(Record):
+    """The sets have a bit for each type."""
+
+    cost: int
+    arm: int
+    factors: Annotated[Array[int], 2]  # against foot and strongholds, and against others
+    speeds: Annotated[Array[U8], len(Terrain)]
+    extra_pips: int
+    arrival: int
+    shoots: int
+    spells: int
+    wards: int
+    must_stand: bool
+    rough: bool
+    pursues: bool
+    ranks: bool
+    sneaks: bool
+    passes_friends: bool
+    may_lead: bool
+    dies_in_bad_going: bool
+    beaten: int
+    doubled: int
+    killed_by: I64
+    killed_in_contact_by: I64
+    killed_in_good_going_by: I64
+    killed_charging: I64
+    ensorcelled_by: I64
+    flees_from: I64
+    quits_before: I64
+    doubled_killed_by: I64
+    doubled_ensorcelled_by: I64
+    ties_with: I64
+
+
+@record
+class Element(Member):
+    """It is `out` when it is not on the field. Its side is whom it fights for now."""
+
+    label: I16  # which of the scenario's names it has, or -1
+    command: I16
+    owner: I16  # the side that raised it
+    character: I16
+    place: I16
+    facing: I16  # clockwise from the east
+    aim: I16  # of its spell this bound, or -1
+    ones: I16  # that it has rolled in bespelling
+    appearances: I16
+    done: bool  # this bound, as for the next four
+    moved: bool
+    charged: bool
+    has_shot: bool
+    has_fought: bool
+
+
+@record
+class Character(Record):
+    level: int
+    is_element: bool
+    element: int
+    fate: int
+    tried_at: int  # the bound of its last Valiant Action
+    boldness: int  # the sum of its modifiers
+    rolls: Annotated[Array[I16], 5]  # after the battle: a d20 for recognition, and d6, d6, d4, d4
+    met: Annotated[Array[U8], MAX_ELEMENTS]  # 1 if it fought the element, 2 if it destroyed it, 4 if it fell to it
+
+
+@record
+class Command(Record):
+    side: int
+    is_ally: bool
+    skill: int
+    general: int
+    artefacts: int  # a bit for each that it has and has not used up
+    present: bool
+    horn_sounded: bool  # this bound
+    pips: int
+    share: float
+
+
+@record
+class Fight(Record):
+    """One pair of rolls, which may wait for champions. The first of each pair is the attacker's."""
+
+    contest: int
+    enslaves: bool
+    elements: Annotated[Array[int], 2]
+    factors: Annotated[Array[int], 2]
+    dice: Annotated[Array[int], 2]
+    at_risk: bool  # whether the attacker can suffer
+    asked: int  # how many of the two have had their chance
+    tried: Annotated[Array[U8], 2]
+    modifiers: Annotated[Array[int], 2]
+
+
+@record
+class Battle(Head):
+    """The clock counts bounds, and a round is one for each side."""
+
+    options: Options
+    width: int
+    height: int
+    active: int  # side
+    commanding: int
+    subject: int  # the picked element, or a square of the feature that the Horn moves
+    moves_left: int
+    last_blood: int
+    totals: Annotated[Array[int], 2]  # in half points, as for the next
+    losses: Annotated[Array[int], 2]
+    fight: Fight
+    command_count: int
+    character_count: int
+    commands: Annotated[Array[Command], MAX_COMMANDS]
+    occupants: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]  # from 1
+    terrain: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]
+    units: Annotated[Array[Element], MAX_ELEMENTS]
+    types: Annotated[Array[ElementType], MAX_TYPES]
+    characters: Annotated[Array[Character], MAX_CHARACTERS]
+    events: Annotated[Array[Event], MAX_EVENTS]
+
+
+@record
+class Listed(Record):
+    kind: int
+    label: int
+    x: int
+    y: int
+    facing: int
+
+
+@record
+class Muster(Record):
+    """One command. Its listed elements come first, and those drawn for its points after them."""
+
+    command: Command
+    points: int
+    count: int
+    elements: Annotated[Array[Listed], MAX_ARMY]
+
+
+@record
+class Enlisted(Record):
+    """A character, and where it serves."""
+
+    level: int
+    command: int
+    is_element: bool
+    is_general: bool
+    place: int  # among the command's elements, or -1 for the first that has no champion
+
+
+@record
+class Setup(Levy):
+    options: Options
+    types: Annotated[Array[ElementType], MAX_TYPES]
+    stronghold: int  # its type
+    defender: int
+    width: int
+    height: int
+    features: int
+    terrain: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]
+    command_count: int
+    musters: Annotated[Array[Muster], MAX_COMMANDS]
+    character_count: int
+    characters: Annotated[Array[Enlisted], MAX_CHARACTERS]
+
+
+battle_at, setup_at = viewer(Battle), viewer(Setup)

@@ -1,0 +1,136 @@
+"""Elements, orders and events in the words of the table."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from warenv.core.cards import Card
+from warenv.core.names import title_of
+from warenv.core.squares import square_name
+from warenv.systems.hordes.conversion import aftermath_of
+from warenv.systems.hordes.files import FACINGS
+from warenv.systems.hordes.play.artefacts import Features, find_features
+from warenv.systems.hordes.play.board import ahead, picked
+from warenv.systems.hordes.play.movement import Group, form_group, overrun_steps, square_of
+from warenv.systems.hordes.play.muster import generalship_for
+from warenv.systems.hordes.state import MAX_VALIANT, PACES, Battle, Element, Fate, Happening, Order, Phase, Terrain
+from warenv.systems.kit.records import NOBODY, Event
+
+if TYPE_CHECKING:
+    from warenv.systems.hordes.system import Hordes
+
+_SUMMONS = (
+    "call a god",
+    "call the dragons",
+    "spring a lurker",
+    "raise a fresh horde",
+    "undo an ensorcelment",
+    "use the Talisman",
+    "strike the Hammer",
+    "wind the Horn",
+)
+_AIMS = {Phase.ELEMENT: "bespell", Phase.LURKER: "ambush", Phase.TALISMAN: "enslave", Phase.HAMMER: "open a pit under"}
+_PASSES = {Phase.COMMAND: "spend no more pips", Phase.ELEMENT: "hold", Phase.VALIANT: "let the roll stand"}
+_OUTCOMES = ("", "recoil", "flee", "ensorcelled", "quit the field", "destroyed")
+
+
+def element_name(system: "Hordes", one: Element) -> str:
+    key, table = list(system.rules.units.items())[one.kind]
+    return title_of(key, table.name) if one.label == NOBODY else system.labels[one.label]
+
+
+def placed(system: "Hordes", one: Element) -> str:
+    return f"{element_name(system, one)} at {square_name(one.x, one.y)}"
+
+
+def _pick(system: "Hordes", battle: Battle, number: int) -> Card:
+    if battle.phase == Phase.FEATURE:
+        find_features(battle, found := Features())
+        y, x = divmod(square := found.squares[found.starts[number]], battle.width)
+        return Card(
+            "place", "", f"take the {Terrain(battle.terrain[square]).name.lower()} at {square_name(x, y)}", (x, y)
+        )
+    one = picked(battle, number)
+    if battle.phase == Phase.COMMAND:
+        return Card("select", "", f"give an order to the {placed(system, one)}", (one.x, one.y))
+    kind = "ability" if battle.phase == Phase.ELEMENT else "place"
+    return Card(kind, "", f"{_AIMS[Phase(battle.phase)]} the {placed(system, one)}", (one.x, one.y))  # type: ignore[arg-type]
+
+
+def _deed(system: "Hordes", battle: Battle, action: int) -> Card:
+    if action < Order.FACE:
+        return (
+            Card("other", "", _SUMMONS[action - 1])
+            if action
+            else Card("pass", "", _PASSES.get(Phase(battle.phase), "leave it"))
+        )
+    if action >= Order.PICK:
+        return _pick(system, battle, action - Order.PICK)
+    way = (action - Order.FACE + 2 * battle.side) & 3
+    if battle.phase == Phase.HORN:
+        return Card("place", "", f"move it {FACINGS[way]}")
+    one = battle.units[battle.actor]
+    if action >= Order.VALIANT:
+        modifier, level = action - Order.VALIANT - MAX_VALIANT, battle.characters[one.character].level
+        chance = min(max(level - modifier, 0), 20) / 20
+        deed = f"have {system.characters[one.character]} try a Valiant Action at {modifier:+}"
+        return Card("ability", "", deed, None, f"{chance:.0%} to roll again", chance)
+    if action < Order.OVERRUN:
+        return Card("other", "", f"face {FACINGS[way]}")
+    if Order.ADVANCE <= action < Order.MOVE:
+        form_group(battle, one, group := Group())
+        steps = action - Order.ADVANCE + 1
+        return Card(
+            "other",
+            "",
+            f"advance {steps * PACES} paces with its group of {group.count}",
+            ahead(one.x, one.y, one.facing, steps),
+        )
+    square = (
+        square_of(one, action - Order.MOVE)
+        if action >= Order.MOVE
+        else ahead(one.x, one.y, way, overrun_steps(battle, one, way))
+    )
+    return Card("move", "", f"{'move' if action >= Order.MOVE else 'slip through'} to {square_name(*square)}", square)
+
+
+def card_of(system: "Hordes", battle: Battle, action: int) -> Card:
+    card = _deed(system, battle, action)
+    return card if battle.actor == NOBODY else replace(card, subject=placed(system, battle.units[battle.actor]))
+
+
+def event_text(system: "Hordes", battle: Battle, event: Event) -> str:
+    def named(index: int) -> str:
+        return f"{system.agents[battle.units[index].command]} {element_name(system, battle.units[index])}"
+
+    first, second, third, fourth, fifth = event.numbers[:]
+    match Happening(event.kind):
+        case Happening.PIPS:
+            return f"{system.agents[first]} rolls {second} for pips"
+        case Happening.HORN:
+            return f"The Horn moves the {Terrain(first).name.lower()} {FACINGS[second]}"
+        case Happening.AFTERMATH:
+            return f"{system.characters[first]}: {aftermath_of(battle, first)}"
+        case Happening.VALIANT:
+            result = f"the die is now {fourth}" if fourth else "it fails"
+            return f"{system.characters[first]}: Valiant Action ({second}{third:+}); {result}"
+        case Happening.FATE:
+            return f"{system.characters[first]}: fate ({second}{third:+}); {Fate(fourth).name.lower()}"
+        case Happening.GENERALSHIP:
+            result = ("no effect", "a tactical advantage", "a tactical error")[generalship_for(first + second)]
+            what = f"generalship ({first}{second:+}); {result}"
+        case Happening.CUT_OFF:
+            what = "destroyed by the Gem before the battle" if first else "cut off before the battle"
+        case Happening.MOVE:
+            what = f"to {square_name(first, second)}, facing {FACINGS[third]}"
+        case Happening.ARRIVAL:
+            what = f"arrive at {square_name(first, second)}"
+        case Happening.ROLL:
+            verb = ("bespell", "shoot at", "fight")[first]
+            what = f"{verb} {named(event.target)} ({second}{third:+} against {fourth}{fifth:+})"
+        case Happening.OUTCOME:
+            what = _OUTCOMES[first]
+        case Happening.ENSLAVED | Happening.HAMMER:
+            what = (
+                "enslaved by the Talisman" if event.kind == Happening.ENSLAVED else "the Hammer opens a pit beneath it"
+            )
+    return f"{named(event.actor)}: {what}"
