@@ -3,7 +3,7 @@
 import argparse
 import importlib
 
-PARTS = ("speed", "scale", "memory", "start")
+PARTS = ("speed", "scale", "memory", "start", "commands")
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

@@ -10,7 +10,7 @@ from warenv.agents import load_general
 from warenv.render.replay import read_replay
 from warenv.render.shows import as_gif, as_page
 
-STORED = Path(__file__).with_name("replay-version-1.json")
+STORED = Path(__file__).parents[1] / "stored" / "1" / "replay.json"
 
 
 def test_a_replay_keeps_every_step_and_needs_no_rules(tmp_path):

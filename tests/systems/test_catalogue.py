@@ -125,3 +125,13 @@ def test_the_chain_of_bases_has_a_limit():
     assert check_file(f"{MAX_BASES}.toml") == "rules"
     with pytest.raises(InputError, match="past the limit of 32 files"):
         check_file(f"{MAX_BASES + 1}.toml")
+
+
+def test_a_scenario_may_take_the_map_of_another(tmp_path):
+    sides = '[[battalions]]\nside = "red"\nfaction = "orc"\n[[battalions]]\nside = "blue"\nfaction = "elf"\n'
+    (tmp_path / "field.toml").write_text(f"map = {{ width = 9, height = 7 }}\n{sides}")
+    (tmp_path / "s.toml").write_text(f'map = "field.toml"\n{sides}')
+    assert load_system(tmp_path / "s.toml").grid_shape[:2] == (7, 9)
+    (tmp_path / "s.toml").write_text(f'map = "s.toml"\n{sides}')
+    with pytest.raises(InputError, match=r"map: s.toml has no \[map\] of its own"):
+        load_system(tmp_path / "s.toml")

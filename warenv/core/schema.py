@@ -84,7 +84,7 @@ class Notation(NamedTuple):
 def parse_dice(text: object) -> Notation:
     """Read "2d6+3", "d8", "2D8 - 1" or a plain number."""
     plain = re.sub(r"[\u2010-\u2015\u2212]", "-", str(text).strip().lower())  # books print a minus as a dash
-    found = re.fullmatch(r"(?:(\d{1,9})?\s*d\s*(\d{1,9})(?:\s*([+-])\s*(\d{1,9}))?|(\d{1,9}))", plain)
+    found = re.fullmatch(r"(?:(\d{1,40})?\s*d\s*(\d{1,40})(?:\s*([+-])\s*(\d{1,40}))?|(\d{1,40}))", plain)
     if not found:
         raise InputError(f'{shown(text)} is not a roll; write it like "2d6+3", or as a whole number')
     count, sides, sign, plus, flat = found.groups()

@@ -121,6 +121,12 @@ def _system_and_rules(document: Document, rules: Source | None) -> tuple[type[Sy
     if _scenario_lead(system, document) < 0:
         raise InputError(f"{document.name}: this is a rules file, and a scenario is needed")
     document.table.pop("system", None)
+    if isinstance(other := document.table.get("map"), str):
+        with blame(f"{document.name}: map"):
+            table = _read("scenario", other, built_in_scenarios(), document.path.parent).table.get("map")
+            if not isinstance(table, dict):
+                raise InputError(f"{other} has no [map] of its own")
+        document.table["map"] = table
     own_rules = document.table.pop("rules", system.default_rules)
     if rules is None:
         with blame(f"{document.name}: rules"):

@@ -35,16 +35,15 @@ from warenv.systems.hordes.play.movement import (
 )
 from warenv.systems.hordes.play.outcomes import verdict
 from warenv.systems.hordes.play.sequence import champion_to_ask
+from warenv.systems.hordes.play.stakes import loss_by, worth_of
 from warenv.systems.hordes.play.victory import chief_of, is_lost
 from warenv.systems.hordes.prospects import (
     best_charge,
     best_stand,
     distant_worth,
-    loss_by,
     melee_worth,
     plain_edge,
     stand_worth,
-    worth_of,
 )
 from warenv.systems.hordes.state import (
     BOUND,

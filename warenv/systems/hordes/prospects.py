@@ -4,7 +4,6 @@ from warenv.core.jit import rule
 from warenv.systems.hordes.play.board import (
     ahead,
     can_stand,
-    front_foe,
     is_general,
     lift,
     occupant,
@@ -22,23 +21,9 @@ from warenv.systems.hordes.play.factors import (
     outcome_of,
 )
 from warenv.systems.hordes.play.fights import mark_of
-from warenv.systems.hordes.state import Arm, Arrival, Battle, Contest, Element, Outcome
+from warenv.systems.hordes.play.stakes import is_hemmed, loss_by, worth_of
+from warenv.systems.hordes.state import Arm, Battle, Contest, Element
 from warenv.systems.kit.records import NOBODY
-
-
-@rule
-def worth_of(battle: Battle, one: Element) -> float:
-    kind = type_of(battle, one)
-    if kind.arm == Arm.STRONGHOLD:
-        return 14.0
-    return kind.cost * (0.7 if kind.arrival == Arrival.HORDE else 1.0) + 6.0 * is_general(battle, one)
-
-
-@rule
-def loss_by(battle: Battle, one: Element, outcome: int, hemmed: bool) -> float:
-    if outcome >= Outcome.ENSORCELLED or (hemmed and outcome != Outcome.NOTHING):
-        return worth_of(battle, one)
-    return 0.4 if outcome == Outcome.FLEE else 0.1 if outcome == Outcome.RECOIL else 0.0
 
 
 @rule
@@ -57,19 +42,6 @@ def expected_loss(
 
 
 @rule
-def _is_hemmed(battle: Battle, one: Element, foe: Element) -> bool:
-    """Whether a recoil would destroy it, roughly."""
-    x, y = 2 * one.x - foe.x, 2 * one.y - foe.y
-    hemmed = occupant(battle, x, y) == NOBODY and not can_stand(battle, one, x, y)
-    for direction in range(4):
-        x, y = ahead(one.x, one.y, direction, 1)
-        index = occupant(battle, x, y)
-        if index != NOBODY and index != foe.index and battle.units[index].side != one.side:
-            hemmed = hemmed or front_foe(battle, battle.units[index]) == one.index
-    return hemmed
-
-
-@rule
 def melee_worth(battle: Battle, enemy: Element) -> tuple[float, float]:
     """What an enemy can expect to lose in close combat as things stand, and what its opponent can."""
     index = NOBODY if enemy.out else assailant(battle, enemy)
@@ -82,8 +54,8 @@ def melee_worth(battle: Battle, enemy: Element) -> tuple[float, float]:
         and type_of(battle, one).arm == Arm.AERIAL
         and not hindrances(battle, enemy, one)
     )
-    gain = 0.0 if alone else expected_loss(battle, enemy, one, theirs, own, True, _is_hemmed(battle, enemy, one))
-    return gain, expected_loss(battle, one, enemy, own, theirs, True, _is_hemmed(battle, one, enemy))
+    gain = 0.0 if alone else expected_loss(battle, enemy, one, theirs, own, True, is_hemmed(battle, enemy, one))
+    return gain, expected_loss(battle, one, enemy, own, theirs, True, is_hemmed(battle, one, enemy))
 
 
 @rule

@@ -50,7 +50,6 @@ def _roll(battle: Battle, contest: int, one: Element, foe: Element, own: int, th
         fight.elements[which], fight.factors[which] = (foe.index, theirs) if which else (one.index, own)
         fight.dice[which], fight.tried[which], fight.modifiers[which] = roll_die(battle.dice, 6), 0, 0
     note_more(battle, Happening.ROLL, one.index, foe.index, contest, fight.dice[0], own, fight.dice[1], theirs)
-    battle.luck += (fight.dice[0] - fight.dice[1]) * (0.01 - 0.02 * one.side)
     count_use(one, ATTACKS)
 
 

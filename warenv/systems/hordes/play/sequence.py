@@ -27,6 +27,7 @@ from warenv.systems.hordes.play.movement import (
     shift_group,
 )
 from warenv.systems.hordes.play.outcomes import end_fight, suffer
+from warenv.systems.hordes.play.stakes import note_luck
 from warenv.systems.hordes.play.victory import judge, weigh
 from warenv.systems.hordes.state import (
     BOUND,
@@ -98,6 +99,8 @@ def champion_to_ask(battle: Battle) -> int:
 def _fight_on(battle: Battle, is_rolled: bool) -> None:
     """Until a champion has a choice to make, or the next bound has begun."""
     while is_rolled or next_fight(battle):
+        if not is_rolled:
+            note_luck(battle)
         while battle.fight.asked < 2:
             one = battle.units[battle.fight.elements[champion_to_ask(battle)]]
             if may_be_valiant(battle, one):

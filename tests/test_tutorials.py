@@ -1,0 +1,69 @@
+"""Each tutorial, with its own files and commands. Only the minutes and the precision are less."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+
+from warenv.cli.main import main
+from warenv.table.app import make_app
+from warenv.table.shelf import Shelf
+from warenv.table.store import Store
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def follow(title):
+        """Returns what each command prints."""
+        text = next(part for part in (DOCS / "tutorials.md").read_text("utf-8").split("\n## ") if title in part[:20])
+        for name, content in re.findall(r"```\w+\n# ([\w.]+).*?\n(.*?)```", text, re.DOTALL):
+            Path(name).write_text(content, encoding="utf-8")
+        printed = []
+        for line in re.findall(r"^warenv (?!table)(.*)", text, re.MULTILINE):
+            line = re.sub(r"--minutes \d+", "--minutes 0.1", line).replace("--precision 4", "--precision 25")
+            assert main(shlex.split(line.replace("--battles 1000", "--battles 20"))) == 0
+            printed.append(capsys.readouterr().out)
+        return printed
+
+    return follow
+
+
+def test_the_researcher_ranks_a_new_general_and_reproduces_the_published_score(follow):
+    *_, ranked, reproduced = follow("researcher")
+    published = float(re.search(r"\| `veteran` \|[^|]*\|  \| ([\d.]+)", (DOCS / "generals.md").read_text("utf-8"))[1])
+    assert "runs/pass" in ranked
+    # Another processor may round a network's near ties the other way.
+    assert abs(int(re.search(r"veteran +(\d+) ±", reproduced)[1]) - published) <= 2
+
+
+def test_the_designer_gets_a_probe_a_rules_file_and_a_comparison(follow):
+    assert "gnolls" in follow("designer")[-1]
+    assert json.loads(Path("before/probe.json").read_text("utf-8"))["battles"] > 0
+    assert 'base = "gnolls.toml"' in Path("mended.toml").read_text("utf-8")
+
+
+def test_the_game_master_plays_imported_monsters_on_an_imported_map_with_real_dice(follow, tmp_path):
+    follow("game master")
+    client = TestClient(make_app(Shelf(["tonight.toml"]), Store(tmp_path)), "http://127.0.0.1:8765")
+    seats = {"red_0": "veteran", "blue_0": "human", "blue_1": "human"}
+    view = client.post(
+        "/api/battles", json={"scenario": "tonight", "seats": seats, "real_dice": True, "seed": 1}
+    ).json()
+    path, rolled = f"/api/battles/{view['id']}", 0
+    while view["result"] == "ongoing":
+        best = max(view["options"], key=lambda option: option["chance"] or 0, default=None)
+        end, body = ("orders", {"actions": best["actions"]}) if best else ("general", {})
+        rolls, moment = [], view["moment"]
+        while (view := client.post(f"{path}/{end}", json=body | {"rolls": rolls}).json())["wanted"]:
+            count, sides = map(int, view["wanted"]["dice"].split("d"))
+            rolls = [*rolls * (view["moment"] == moment), count * (sides + 2) // 2]
+            moment, rolled = view["moment"], rolled + 1
+    assert rolled > 10
+    assert any("Wolf Riders: hit" in line for line in view["log"])
