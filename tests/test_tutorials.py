@@ -1,4 +1,4 @@
-"""Each tutorial, with its own files and commands. Only the minutes and the precision are less."""
+"""Each tutorial, with its own files and commands. They are given less time and precision, and a quicker general."""
 
 import json
 import re
@@ -28,6 +28,7 @@ def follow(tmp_path, monkeypatch, capsys):
         printed = []
         for line in re.findall(r"^warenv (?!table)(.*)", text, re.MULTILINE):
             line = re.sub(r"--minutes \d+", "--minutes 0.1", line).replace("--precision 4", "--precision 25")
+            line += " --general greedy" * line.startswith(("probe", "tune"))
             assert main(shlex.split(line.replace("--battles 1000", "--battles 20"))) == 0
             printed.append(capsys.readouterr().out)
         return printed
@@ -62,7 +63,7 @@ def test_the_game_master_plays_imported_monsters_on_an_imported_map_with_real_di
         end, body = ("orders", {"actions": best["actions"]}) if best else ("general", {})
         rolls, moment = [], view["moment"]
         while (view := client.post(f"{path}/{end}", json=body | {"rolls": rolls}).json())["wanted"]:
-            count, sides = map(int, view["wanted"]["dice"].split("d"))
+            count, sides = map(int, re.sub(r"the \w+ of 2", "1", view["wanted"]["dice"]).split("d"))
             rolls = [*rolls * (view["moment"] == moment), count * (sides + 2) // 2]
             moment, rolled = view["moment"], rolled + 1
     assert rolled > 10

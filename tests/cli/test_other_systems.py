@@ -31,7 +31,8 @@ def test_train_export_match_rank_advise_and_replay(run, system):
 @SYSTEMS
 def test_balance_probe_and_tune(run, system):
     report = result(run, f"balance {system} --precision 12 --general tactician --out report")
-    assert (len(report["matchups"]) >= 6, bool(report["parts"]), report["complete"]) == (True, True, True)
+    assert (len(report["matchups"]) >= 6, report["complete"]) == (True, True)
+    assert bool(report["parts"]) == (system != "hordes"), "only its elements have no abilities"
     assert result(run, f"probe {system} --minutes 0.04 --general tactician --out report")["battles"] > 0
     run(f"tune {system} --minutes 0.15 --general greedy --out fixed.toml")
     assert "rules" in run("check fixed.toml").out

@@ -11,6 +11,7 @@ from warenv.core.scene import Scene, Token
 
 _CELL = 28
 _BAR = 28
+_SMALLEST_SIGN = 11
 _GROUND = {
     "open": "#e9e4d3",
     "difficult": "#b4c498",
@@ -29,16 +30,27 @@ _SIDES = {0: "#c4421a", 1: "#1f6cb0", None: "#80613c"}
 
 
 def to_rgb(scene: Scene) -> Bytes:
-    """Hexes are drawn as bricks, which have the same neighbours. A small map gets larger cells."""
-    width, height = len(scene.ground[0]) + 0.5 * scene.hexes, len(scene.ground)
-    cell = _CELL * (2 if width < 16 and height < 16 else 1)
-    image = Image.new("RGB", (int(width * cell), height * cell + _BAR), "#2b2a27")
+    return np.array(to_image(scene))
+
+
+@functools.lru_cache(1)
+def _field(rows: tuple[tuple[str, ...], ...], hexes: bool, cell: int) -> Image.Image:
+    """Hexes are drawn as bricks, which have the same neighbours."""
+    image = Image.new("RGB", (int((len(rows[0]) + 0.5 * hexes) * cell), len(rows) * cell + _BAR), "#2b2a27")
     pen = ImageDraw.Draw(image)
-    pen.text((6, _BAR // 2), scene.title, "white", _font(15), anchor="lm")
-    for y, row in enumerate(scene.ground):
+    for y, row in enumerate(rows):
         for x, ground in enumerate(row):
-            left, top = (x + 0.5 * (scene.hexes and y % 2)) * cell, y * cell + _BAR
+            left, top = (x + 0.5 * (hexes and y % 2)) * cell, y * cell + _BAR
             pen.rectangle((left, top, left + cell, top + cell), _GROUND[ground], "#d3cdb8")
+    return image
+
+
+def to_image(scene: Scene, longest: int = 10_000) -> Image.Image:
+    """A small map gets larger cells, and one that would be over `longest` pixels smaller ones."""
+    squares = max(len(scene.ground[0]), len(scene.ground))
+    cell = min(_CELL * (2 if squares < 16 else 1), max(longest // squares, 1))
+    pen = ImageDraw.Draw(image := _field(tuple(map(tuple, scene.ground)), scene.hexes, cell).copy())
+    pen.text((6, _BAR // 2), scene.title, "white", _font(15), anchor="lm")
     stacks: dict[tuple[int, int], list[Token]] = {}
     for token in scene.tokens:
         stacks.setdefault((token.x, token.y), []).append(token)
@@ -47,7 +59,7 @@ def to_rgb(scene: Scene) -> Bytes:
         for place, token in enumerate(stack):
             left = (x + 0.5 * (scene.hexes and y % 2) + place % across / across) * cell
             _draw_token(pen, token, left, (y + place // across / across) * cell + _BAR, max(cell // across, 8))
-    return np.array(image)
+    return image
 
 
 def _draw_token(pen: ImageDraw.ImageDraw, token: Token, left: float, top: float, size: int) -> None:
@@ -55,7 +67,7 @@ def _draw_token(pen: ImageDraw.ImageDraw, token: Token, left: float, top: float,
     right, bottom = left + size - 4, top + size - 5
     shape = pen.ellipse if token.side == 0 else pen.rectangle
     shape((left, top, right, bottom), _SIDES[token.side], "black" if token.active else None, 2)
-    if token.side is not None:
+    if token.side is not None and size > _SMALLEST_SIGN:
         pen.text(((left + right + 1) / 2, (top + bottom) / 2), token.sign, "white", font, anchor="mm")
     if token.facing is not None:
         corners = [(right, top), (right, bottom), (left, bottom), (left, top), (right, top)]

@@ -6,7 +6,7 @@ from pathlib import Path
 import jinja2
 from PIL import Image
 
-from warenv.render.picture import to_rgb
+from warenv.render.picture import to_image
 from warenv.render.replay import Replay
 
 VIEWER = Path(__file__).parent / "viewer"
@@ -26,9 +26,7 @@ def as_gif(replay: Replay) -> bytes:
     """A large map is scaled down, and a very long battle leaves frames out evenly."""
 
     def picture(place: int) -> Image.Image:
-        image = Image.fromarray(to_rgb(replay.scene(replay.frames[place])))
-        image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-        return image.quantize(128, Image.Quantize.FASTOCTREE)
+        return to_image(replay.scene(replay.frames[place]), _LONGEST_SIDE).quantize(128, Image.Quantize.FASTOCTREE)
 
     first, count, content = picture(0), len(replay.frames), io.BytesIO()
     places = range(count - 1, 0, -(1 + count * first.width * first.height // _MOST_PIXELS))[::-1]
