@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from warenv.evaluation.probe.ground import Ground, Mixture, Strategy
 from warenv.evaluation.probe.suspicions import drawn, of_the_game, only_work
 
 _MASSES, _MOST_MASSES, _MOST_SUBJECTS, _FINALISTS = 12, 5, 30, 6
+_LEAST_LOOK, _LEAST_TRIAL = 24, 16
 _FAIR_COSTS = 0.1
 """Armies whose costs differ by a greater share than this are not compared."""
 
@@ -31,10 +33,12 @@ class Audit:
 
     def claims(self, likeliest: list[str], effort: float) -> list[Claim]:
         """Those to which one edit seems to add most, the greatest first. `likeliest` ranks the units and factions."""
-        if not (claims := list(self._views(likeliest))):
+        if not (claims := list(islice(self._views(likeliest), max(round(0.5 * effort / _LEAST_LOOK), _FINALISTS)))):
             return []
         self.raised, system = len(claims), self._ground.system
-        looks = self._ground.play([one.pairing(system) for one in claims], max(round(0.25 * effort / len(claims)), 24))
+        looks = self._ground.play(
+            [one.pairing(system) for one in claims], max(round(0.25 * effort / len(claims)), _LEAST_LOOK)
+        )
         figures = [claim.values(look).mean() for claim, look in zip(claims, looks, strict=True)]
         turned = (
             (claim.turned(), 1 - figure) if claim.kind == "lopsided" and figure < 0.5 else (claim, figure)
@@ -96,8 +100,11 @@ class Audit:
         """For each claim, roughly the most that one edit adds to its edge, in log odds."""
         ground, found = self._ground, []
         suspects = [[one for key in {claim.subject, ""} for one in self.edits.get(key, ())] for claim in claims]
-        battles = max(round(effort / (sum(map(len, suspects)) + len(claims) or 1)), 16)
-        for claim, remedies in zip(claims, suspects, strict=True):
+        # A file with very many edits has only its first claims tried, which leaves time for the search.
+        while len(suspects) > 1 and _LEAST_TRIAL * sum(len(one) + 1 for one in suspects) > 2 * effort:
+            suspects.pop()
+        battles = max(round(effort / (sum(len(one) + 1 for one in suspects) or 1)), _LEAST_TRIAL)
+        for claim, remedies in zip(claims, suspects, strict=False):
             undone = [fitted.pairing(system) for _, system, fitted in trials_of(ground, claim, remedies)]
             played = ground.play([claim.pairing(ground.system), *undone], battles)
             now, *others = (values.mean() for values in claim.steady_values(played))

@@ -100,13 +100,13 @@ class Hunt:
         self._effort = max(battles_left(ground) / _SHARES, _LEAST_EFFORT)
         played, spent = referee.played, referee.seconds_spent
 
-        def pace(shares_left: int) -> None:
-            rate = (referee.played - played) / (referee.seconds_spent - spent)
-            self._effort = max(rate * referee.seconds_left / shares_left, _LEAST_EFFORT)
+        def pace(shares_left: int) -> float:
+            share = (referee.played - played) / (referee.seconds_spent - spent) * referee.seconds_left / shares_left
+            self._effort = max(share, _LEAST_EFFORT)
+            return share
 
         survey = survey_ground(ground, 7 * self._effort)
-        pace(_SHARES - 7)
-        self._audit(survey)
+        self._audit(survey, 30 * pace(_SHARES - 7))
         pace(_SHARES - 7)
         game = Metagame(ground, promising(ground, survey))
         self._games.append(game)
@@ -133,12 +133,12 @@ class Hunt:
         game = self._games[0]
         self._try(suspicions.blind_spots(ground, [*self._exploit(game), *game.mixture, *game.starts]), game, 3)
 
-    def _audit(self, survey: Survey) -> None:
+    def _audit(self, survey: Survey, effort: float) -> None:
         """It comes first and takes up to half of the time, since a designer's question is what their edit has done."""
         audit, holders = Audit(self.ground), suspicions.holders_scores(survey)
         if not audit.edits:
             return
-        claims = audit.claims(sorted(holders, key=lambda key: -abs(holders[key] - 0.5)), 30 * self._effort)
+        claims = audit.claims(sorted(holders, key=lambda key: -abs(holders[key] - 0.5)), effort)
         self.probe.claims += audit.raised
         self._test_worst(claims, Metagame(self.ground, []), 3)
 

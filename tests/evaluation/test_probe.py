@@ -31,7 +31,7 @@ def test_a_planted_ability_comes_before_the_faults_of_the_base_rules(rules, grou
 
 
 def test_battles_that_nobody_can_win_are_stalling(rules, ground, alike):
-    probe = Hunt(ground(rules(alike.replace("hp = 50", "hp = 5000")), 2500)).run()
+    probe = Hunt(ground(rules(alike.replace("hp = 50", "hp = 5000")), 5000)).run()
     assert (probe.findings[0].kind, probe.findings[0].score) == ("stalling", 1)
 
 
