@@ -80,14 +80,17 @@ def _draw_element(battle: Battle, one: Element, side: int, cell: Cell) -> None:
 def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool) -> None:
     count = battle.width * battle.height
     start, step = (first + count - 1, -1) if side else (first, 1)
-    for square in range(0 if as_table else count):
-        cell_at(cells, start + step * square).terrain = battle.terrain[square]
+    for block in range(0 if as_table else (count + 7) >> 3):
+        any_terrain = 0
+        for offset in range(8):
+            any_terrain |= battle.terrain[8 * block + offset]
+        for square in range(8 * block, min(8 * block + 8, count) if any_terrain else 0):
+            cell_at(cells, start + step * square).terrain = battle.terrain[square]
     for index in range(battle.side_start[2]):
         one = battle.units[index]
         if not one.out:
             square = one.y * battle.width + one.x
-            place = slot_of(battle, one, side) if as_table else count - 1 - square if side else square
-            cell_at(cells, first + place).terrain = battle.terrain[square]
-            seen, cell = count - 1 - square if side else square, cell_at(cells, first + place)
-            cell.x, cell.y = seen % battle.width, seen // battle.width
+            cell = cell_at(cells, first + slot_of(battle, one, side) if as_table else start + step * square)
+            cell.terrain = battle.terrain[square]
+            cell.x, cell.y = (battle.width - 1 - one.x, battle.height - 1 - one.y) if side else (one.x + 0, one.y + 0)
             _draw_element(battle, one, side, cell)

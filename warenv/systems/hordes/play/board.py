@@ -1,17 +1,14 @@
 """Squares, facing, and who stands where."""
 
-import numpy as np
-
 from warenv.core.jit import rule
 from warenv.systems.hordes.state import Arm, Battle, Element, ElementType, Place, Terrain
 from warenv.systems.kit.records import NOBODY
 
-_DX, _DY = np.array([1, 0, -1, 0], np.int64), np.array([0, 1, 0, -1], np.int64)
-
 
 @rule
 def ahead(x: int, y: int, facing: int, steps: int) -> tuple[int, int]:
-    return x + int(_DX[facing & 3]) * steps, y + int(_DY[facing & 3]) * steps
+    along, down = steps * (1 - (facing & 2)), facing & 1
+    return x + along * (1 - down), y + along * down
 
 
 @rule
@@ -146,9 +143,11 @@ def is_pressed_from(battle: Battle, one: Element, direction: int) -> bool:
 
 @rule
 def is_engaged(battle: Battle, one: Element) -> bool:
-    engaged = front_foe(battle, one) != NOBODY
+    engaged = False
     for direction in range(4):
-        engaged = engaged or is_pressed_from(battle, one, direction)
+        index = neighbour(battle, one, direction)
+        if index != NOBODY and battle.units[index].side != one.side:
+            engaged = engaged or faces(battle, one, battle.units[index]) or faces(battle, battle.units[index], one)
     return engaged
 
 
@@ -160,7 +159,8 @@ def is_general(battle: Battle, one: Element) -> bool:
 
 @rule
 def slot_of(battle: Battle, one: Element, side: int) -> int:
-    return (one.index - battle.side_start[side]) % battle.side_start[2]
+    slot = one.index - battle.side_start[side]
+    return slot + battle.side_start[2] * (slot < 0)
 
 
 @rule

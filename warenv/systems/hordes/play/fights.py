@@ -97,7 +97,8 @@ def turn_to_face(battle: Battle) -> None:
     """After the moves, an element that is touched only in the flank or rear turns to its attacker."""
     for index in range(battle.side_start[2]):
         one = battle.units[index]
-        if not one.out and front_foe(battle, one) == NOBODY and type_of(battle, one).arm != Arm.STRONGHOLD:
+        is_touched = not one.out and is_engaged(battle, one)
+        if is_touched and front_foe(battle, one) == NOBODY and type_of(battle, one).arm != Arm.STRONGHOLD:
             foe = assailant(battle, one)
             if foe != NOBODY:
                 one.facing = direction_to(one, battle.units[foe])

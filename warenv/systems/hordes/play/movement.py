@@ -200,6 +200,8 @@ def form_group(battle: Battle, first: Element, group: Group) -> None:
     group.reach = 0
     while group.reach == 0 and not blocked.has[first.index]:
         _gather(battle, first, group, blocked)
+        if group.count == 1:
+            return
         group.reach, extra, far = MAX_ADVANCE, 0, True
         for place in range(group.count):
             one = battle.units[group.members[place]]
@@ -207,7 +209,6 @@ def form_group(battle: Battle, first: Element, group: Group) -> None:
             group.reach, blocked.has[one.index] = min(group.reach, run), run == 0
             extra, far = max(extra, type_of(battle, one).extra_pips), far and is_far(battle, one)
         group.pips = 1 + extra + far
-    group.reach *= group.count > 1
 
 
 @rule
