@@ -19,7 +19,7 @@ from warenv.systems.catalogue import load_system
 from warenv.systems.hordes.state import Artefact
 from warenv.systems.hordes.system import Hordes
 
-_POINTS, _EXTRAS, _RESAMPLES = 24, np.array([0, 4, 8]), 500
+_POINTS, _EXTRAS, _RESAMPLES = 24, np.array([0, 10, 20]), 500
 
 
 def _worth(scores: list[Any]) -> float:
@@ -29,8 +29,8 @@ def _worth(scores: list[Any]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--battles", type=int, default=1000, help="for each size of blue's army")
-    parser.add_argument("--general", default="veteran")
+    parser.add_argument("--battles", type=int, default=1500, help="for each size of blue's army")
+    parser.add_argument("--general", default="tactician")
     arguments = parser.parse_args()
     base, general, generator = load_system("hordes"), load_general(arguments.general), np.random.default_rng(0)
     assert isinstance(base, Hordes)
@@ -47,7 +47,9 @@ def main() -> None:
         scores = [outcomes.red_scores for outcomes in played]
         picks = generator.integers(arguments.battles, size=(_RESAMPLES, arguments.battles))
         low, high = np.percentile([_worth([one[pick] for one in scores]) for pick in picks], (2.5, 97.5))
-        print(f"| {name} | {estimate(scores[0])} | {_worth(scores):.1f} ({low:.1f} to {high:.1f}) |", flush=True)
+        beyond = f"over {_EXTRAS[-1]}, where it still scores {scores[-1].mean():.0%}"
+        worth = f"{_worth(scores):.1f} ({low:.1f} to {high:.1f})" if _worth(scores) <= _EXTRAS[-1] else beyond
+        print(f"| {name} | {estimate(scores[0])} | {worth} |", flush=True)
 
 
 if __name__ == "__main__":
