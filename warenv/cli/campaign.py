@@ -1,11 +1,10 @@
 """`warenv campaign`."""
 
-import secrets
 from argparse import Namespace
 
 from warenv.agents import load_general
 from warenv.cli.resolve import play_out
-from warenv.cli.terminal import check_free, show
+from warenv.cli.terminal import check_free, given_or_fresh, show
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import write_atomically
@@ -33,10 +32,7 @@ def _fight(campaign: Campaign, name: str, seed: int) -> dict[int, dict[str, str]
 
 
 def run(arguments: Namespace) -> None:
-    campaign, seed = (
-        Campaign(arguments.file),
-        secrets.randbelow(1_000_000) if arguments.seed is None else arguments.seed,
-    )
+    campaign, seed = Campaign(arguments.file), given_or_fresh(arguments.seed)
     for path in filter(None, (arguments.out, arguments.next)):
         check_free(path, arguments.overwrite)
     fates = _fight(campaign, arguments.general, seed) if arguments.fight else {}

@@ -1,10 +1,9 @@
 """`warenv resolve`."""
 
-import secrets
 from argparse import Namespace
 
 from warenv.agents import General, load_general
-from warenv.cli.terminal import opened_position, show
+from warenv.cli.terminal import given_or_fresh, opened_position, show
 from warenv.core.battles import Battles
 from warenv.core.status import Result
 
@@ -21,7 +20,7 @@ def play_out(general: General, battles: Battles) -> list[str]:
 
 
 def run(arguments: Namespace) -> None:
-    arguments.seed = secrets.randbelow(1_000_000) if arguments.seed is None else arguments.seed
+    arguments.seed = given_or_fresh(arguments.seed)
     log = play_out(load_general(arguments.general), battles := opened_position(arguments))
     figures = {"seed": arguments.seed, "result": Result(battles.first.result).name.lower(), "log": log}
     show(arguments.json, figures, *log, f"{battles.system.scene(battles.memory).title} (seed {arguments.seed})")

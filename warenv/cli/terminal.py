@@ -2,6 +2,7 @@
 
 import json
 import math
+import secrets
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -84,6 +85,10 @@ def general_in_character(arguments: Namespace) -> General:
     for trait in filter(None, (arguments.difficulty, arguments.temperament)):
         general = general.with_trait(trait)
     return general
+
+
+def given_or_fresh(seed: int | None) -> int:
+    return secrets.randbelow(1_000_000) if seed is None else seed
 
 
 def opened_position(arguments: Namespace) -> Battles:
