@@ -1,5 +1,6 @@
 """The battles that the learner plays, as a Stable-Baselines3 `VecEnv` whose observations are features of orders."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,9 @@ from numpy.typing import NDArray
 
 from warenv.agents import General, load_general
 from warenv.agents.network import Network
-from warenv.core.battles import Battles
+from warenv.core.battles import CALLER, Battles
 from warenv.core.limits import MAX_SEED
-from warenv.core.records import Floats, Ints
+from warenv.core.records import Bytes, Floats, Ints
 from warenv.core.scoring import FEATURE_LIMIT
 from warenv.core.status import Result
 from warenv.core.system import System
@@ -27,6 +28,16 @@ Opponents = list[tuple[General, float]]
 """Each with the chance of meeting it."""
 
 _HEAD_START_TURNS = 20
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """The battles that an arena was in the middle of. Without them, a learner would never see a long battle end."""
+
+    memory: Bytes
+    seats: Ints
+    opponents: list[str]
+    """The names that the seats' numbers stand for."""
 
 
 class _DrawnSeries(Series):
@@ -51,8 +62,10 @@ class Arena(WholeVecEnv):
         settings: Settings,
         generator: Generator,
         teacher: General | None = None,
+        unfinished: Unfinished | None = None,
     ) -> None:
         self.settings, self.teacher, self._generator = settings, teacher, generator
+        self._names, self._unfinished = [general.name for general, _ in opponents], unfinished
         self.battles = MixedBattles(system, settings, generator)
         self.series = _DrawnSeries(self.battles, opponents, generator)
         self.played, self.scored = np.zeros((2, len(opponents)))
@@ -66,18 +79,35 @@ class Arena(WholeVecEnv):
         super().__init__(settings.battles, spaces.Dict(dict(features)), spaces.Discrete(settings.shortlist))
 
     def reset(self) -> Observation:
+        seed = int(self._generator.integers(MAX_SEED))
+        if self._unfinished:
+            self._take_over(self._unfinished, seed)
+        else:
+            self._open(seed)
+        return self._observe()
+
+    def unfinished(self) -> Unfinished:
+        return Unfinished(self.battles.memory, self.series.seats, self._names)
+
+    def _take_over(self, unfinished: Unfinished, seed: int) -> None:
+        """Each battle keeps its opponent, unless that has left the pool."""
+        rows, series = self.battles.rows, self.series
+        self.battles.adopt(unfinished.memory)
+        series.seed, series.sides = seed, (unfinished.seats == CALLER).argmax(1)
+        numbers = np.array([self._names.index(name) if name in self._names else -1 for name in unfinished.opponents])
+        kept = numbers[unfinished.seats.max(1)]
+        series.seats[rows, 1 - series.sides] = np.where(kept < 0, series.draw_opponents(rows), kept)
+
+    def _open(self, seed: int) -> None:
         """A script opens each battle for a drawn number of turns, or all would be at the same stage together."""
         battles, series = self.battles, self.series
-        series.restart(battles.rows, int(self._generator.integers(MAX_SEED)))
-        script, turns = (
-            load_general(battles.system.yardstick),
-            self._generator.integers(_HEAD_START_TURNS, size=self.num_envs),
-        )
+        series.restart(battles.rows, seed)
+        script = load_general(battles.system.yardstick)
+        turns = self._generator.integers(_HEAD_START_TURNS, size=self.num_envs)
         for turn in range(_HEAD_START_TURNS):
             script.play(battles, battles.ongoing(battles.rows[turns > turn]))
         battles.play(battles.rows, series.opponents, series.seats)
         series.renew(battles.rows[battles.result != 0])
-        return self._observe()
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions[:] = self.battles.status["orders"][self.battles.rows, self._places[self.battles.rows, actions]]

@@ -5,9 +5,9 @@ from contextlib import suppress
 import numpy as np
 from numpy.random import Generator
 
-from warenv.core.battles import Battles
+from warenv.core.battles import Battles, whole_lines
 from warenv.core.errors import InputError
-from warenv.core.records import Ints
+from warenv.core.records import Bytes, Ints
 from warenv.core.system import System
 from warenv.training.settings import Settings
 
@@ -33,6 +33,12 @@ class MixedBattles(Battles):
         self._variants = [draw_variant(system, settings, generator) for _ in range(_VARIANTS)]
         self._generator = generator
         super().__init__(max(self._variants, key=lambda variant: variant.battle_bytes), settings.battles)
+
+    def adopt(self, memory: Bytes) -> None:
+        """Go on with battles that other variants started, whose rows may be longer or shorter than these need."""
+        self.memory = whole_lines(len(memory), max(memory.shape[1], self.memory.shape[1]))
+        self.memory[:, : memory.shape[1]] = memory
+        self._view_status()
 
     def raise_battles(self, rows: Ints) -> None:
         drawn = self._generator.integers(_VARIANTS, size=len(rows))

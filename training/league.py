@@ -8,7 +8,7 @@ import numpy as np
 from warenv.agents import General, load_general
 from warenv.agents.network import Network, Weights
 from warenv.core.system import System
-from warenv.training.arena import Opponents
+from warenv.training.arena import Opponents, Unfinished
 from warenv.training.policy import network_of
 from warenv.training.settings import Settings
 from warenv.training.stint import Lesson, Stint
@@ -67,6 +67,8 @@ class League:
     exploiter: Weights = field(default_factory=dict)
     origin: dict[str, Any] = field(default_factory=dict)
     """What the run was started from."""
+    unfinished: dict[int, Unfinished] = field(default_factory=dict)
+    """Each learner's battles, for its next stint. A checkpoint leaves them out."""
 
     def plan(self, workers: int, device: str) -> list[tuple[bool, Stint]]:
         """The next round's stints, each with whether it is the exploiter's. The main general's others are copies."""
@@ -79,7 +81,10 @@ class League:
         )
 
         usual = Stint(self.system, settings, self.main, self._opponents(), None, seconds, rates, (), device)
-        stints = [(False, replace(usual, seed=(tally.seed, tally.rounds, number))) for number in range(workers)]
+        stints = [
+            (False, replace(usual, seed=(tally.seed, tally.rounds, number), unfinished=self.unfinished.get(number)))
+            for number in range(workers)
+        ]
         if tally.imitation_left > 0:
             teacher = load_general(settings.teacher or self.system.yardstick)
             return [(False, replace(stints[0][1], teacher=teacher, seconds=min(seconds, tally.imitation_left)))]
@@ -100,6 +105,7 @@ class League:
                 rival.record(played, scored)
         if own:
             self.main = {name: np.mean([lesson.state[name] for lesson in own], 0) for name in own[0].state}
+        self.unfinished |= {number: lesson.unfinished for number, lesson in enumerate(lessons)}
         tally.spent, tally.rounds = tally.spent + seconds, tally.rounds + 1
         tally.samples += sum(lesson.samples for lesson in lessons)
         tally.battles += int(sum(sum(lesson.played) for lesson in lessons))

@@ -13,7 +13,7 @@ from warenv.agents import General
 from warenv.agents.network import Weights, leaning_of
 from warenv.core.status import FAMILIES
 from warenv.core.system import System
-from warenv.training.arena import Arena, Opponents
+from warenv.training.arena import Arena, Opponents, Unfinished
 from warenv.training.policy import OrderPolicy
 from warenv.training.ppo import ArenaPPO
 from warenv.training.rollouts import StepRollouts
@@ -39,6 +39,7 @@ class Stint:
     """At its start and at its end."""
     seed: tuple[int, ...]
     device: str
+    unfinished: Unfinished | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Lesson:
     played: list[float]
     scored: list[float]
     logs: dict[str, float]
+    unfinished: Unfinished
 
 
 class _Clock(BaseCallback):
@@ -74,7 +76,7 @@ def run_stint(stint: Stint) -> Lesson:
     generator = np.random.default_rng([FAMILIES.index("train"), *stint.seed])
     share_left = sum(stint.learning_rates) / 2 / settings.learning_rate
     torch.set_num_threads(1)
-    arena = Arena(stint.system, stint.opponents, settings, generator, stint.teacher)
+    arena = Arena(stint.system, stint.opponents, settings, generator, stint.teacher, stint.unfinished)
     model = ArenaPPO(
         OrderPolicy,  # type: ignore[arg-type]
         arena,
@@ -96,6 +98,5 @@ def run_stint(stint: Stint) -> Lesson:
     model.set_logger(Logger(None, []))
     model.learn(sys.maxsize, clock, log_interval=None)  # type: ignore[arg-type]
     logs = {name: float(value) for name, value in model.logger.name_to_value.items()}
-    return Lesson(
-        model.policy.state(), model.num_timesteps - settings.battles, arena.played.tolist(), arena.scored.tolist(), logs
-    )
+    samples = model.num_timesteps - settings.battles
+    return Lesson(model.policy.state(), samples, arena.played.tolist(), arena.scored.tolist(), logs, arena.unfinished())

@@ -10,6 +10,7 @@ import pytest
 
 import warenv
 from warenv.agents import load_general
+from warenv.core.status import status_at
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
@@ -65,6 +66,26 @@ def test_the_pool_gains_snapshots_and_exploiters_and_the_hardest_come_up_most():
     chances = {general.name: chance for general, chance in league.plan(2, "cpu")[0][1].opponents}
     assert chances["tactician"] > chances["turtle"] > chances["greedy"]
     assert chances["tactician"] + chances["turtle"] + chances["greedy"] == pytest.approx(1 - settings.self_play)
+
+
+def test_battles_outlast_a_stint_with_their_opponents():
+    settings = Settings(battles=32, steps=1, stint_seconds=1e-6, imitation_seconds=0, drawn_scenarios=0.5)
+    league = found_league(SYSTEM, 1, settings)
+
+    def stint():
+        stints = league.plan(1, "cpu")
+        league.absorb(stints, [run_stint(stints[0][1])], 1.0)
+        left = league.unfinished[0]
+        statuses = [status_at(left.memory, row) for row in range(settings.battles)]
+        return {
+            (status.seed, status.number): (status.steps, seats.argmin(), left.opponents[seats.max()])
+            for status, seats in zip(statuses, left.seats, strict=True)
+        }
+
+    first, _, third = stint(), stint(), stint()
+    lasting = first.keys() & third.keys()
+    assert len(lasting) > settings.battles / 2
+    assert all(third[battle][0] > first[battle][0] and third[battle][1:] == first[battle][1:] for battle in lasting)
 
 
 def test_fine_tuning_starts_from_the_general_and_leaves_it_alone():
