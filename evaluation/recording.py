@@ -1,23 +1,36 @@
-"""One battle of a match, as a replay."""
+"""One battle, played with its log."""
 
-import numpy as np
+from collections.abc import Iterator, Sequence
 
+from warenv.agents import General
+from warenv.core.battles import Battles
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import line_up
 from warenv.render.replay import Replay
 
 
-def record_battle(match: Match) -> Replay:
-    """A frame for each time that the other side gets to act."""
-    battles, generals, seats = line_up([match], logged=True)
-    system, battle, actions = battles.system, battles.memory, np.zeros(1, np.int64)
-    replay = Replay(f"{match.red.name} (red) against {match.blue.name} (blue)")
-    replay.add(system.scene(battle), system.log_text(battle))
+def logged_turns(battles: Battles, generals: Sequence[General]) -> Iterator[list[str]]:
+    """Play the only battle to its end, with a general a side. Yields its log: so far, and whenever the side changes."""
+    system, actions = battles.system, battles.rows.copy()
+    yield system.log_text(battles.memory)
     while not battles.first.result:
         side, log = battles.first.side, []
         while battles.first.side == side and not battles.first.result:
-            generals[seats[0, side]].choose(battles, battles.rows, actions)
-            system.apply(battle, battles.rows, actions)
-            log += system.log_text(battle)
-        replay.add(system.scene(battle), log)
+            generals[side].choose(battles, battles.rows, actions)
+            system.apply(battles.memory, battles.rows, actions)
+            log += system.log_text(battles.memory)
+        yield log
+
+
+def play_out(general: General, battles: Battles) -> list[str]:
+    """The whole log of a battle in which one general has both sides."""
+    general.check_suits(battles.system)
+    return [line for log in logged_turns(battles, (general, general)) for line in log]
+
+
+def record_battle(match: Match) -> Replay:
+    battles, _, _ = line_up([match], logged=True)
+    replay = Replay(f"{match.red.name} (red) against {match.blue.name} (blue)")
+    for log in logged_turns(battles, (match.red, match.blue)):
+        replay.add(battles.system.scene(battles.memory), log)
     return replay

@@ -38,7 +38,7 @@ def test_batch_and_aec_agree(scenario):
 
 
 @pytest.mark.parametrize("opponent", [None, "tactician"])
-@pytest.mark.parametrize("scenario", [*SCENARIOS, "lopsided"])
+@pytest.mark.parametrize("scenario", [*SCENARIOS, "lopsided", "moving terrain"])
 def test_a_mended_grid_is_the_one_drawn_afresh(scenario, opponent, tmp_path):
     if scenario == "lopsided":
         scenario = tmp_path / "lopsided.toml"
@@ -49,6 +49,9 @@ def test_a_mended_grid_is_the_one_drawn_afresh(scenario, opponent, tmp_path):
         scenario.write_text(
             f'defender = "red"\nprep_time = 6\nobjectives = [[3, 3]]\n[map]\nrows = {rows}\n' + "".join(battalions)
         )
+    elif scenario == "moving terrain":
+        scenario = tmp_path / "horn.toml"
+        scenario.write_text('system = "hordes"\nred = { points = 12, artefacts = ["horn"] }\nblue = { points = 12 }')
     many, generator = (
         warenv.batch(scenario, num_envs=48, opponent=opponent, side="both" if opponent else "red"),
         np.random.default_rng(0),

@@ -3,11 +3,11 @@
 from argparse import Namespace
 
 from warenv.agents import load_general
-from warenv.cli.resolve import play_out
 from warenv.cli.terminal import check_free, given_or_fresh, show
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import write_atomically
+from warenv.evaluation.recording import play_out
 from warenv.systems.hordes.campaign import Campaign, Party
 
 
@@ -32,6 +32,8 @@ def _fight(campaign: Campaign, name: str, seed: int) -> dict[int, dict[str, str]
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.fight and arguments.next:
+        raise InputError("--next cannot be given with --fight, which leaves no battle before the next adventure")
     campaign, seed = Campaign(arguments.file), given_or_fresh(arguments.seed)
     for path in filter(None, (arguments.out, arguments.next)):
         check_free(path, arguments.overwrite)

@@ -135,7 +135,7 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
     """Write a trained general as one ONNX file."""
     parser.add_argument("general", metavar="G", help="recruit, veteran, or the path of a saved one")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.onnx")
-    parser.add_argument("--system", help="whose veteran: war-scene (the default), demon-lord, army-clash or stamina")
+    parser.add_argument("--system", help="whose veteran: war-scene (the default), demon-lord, army-clash, stamina or hordes")
     _add_character(parser)
     _add_overwrite(parser)
     _add_json(parser)
@@ -235,7 +235,7 @@ def _add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_scenario(parser: argparse.ArgumentParser, name: str = "scenario") -> None:
-    scenarios = "skirmish (the default), defence, war, demon-lord, army-clash, stamina, or a file's path"
+    scenarios = "skirmish (the default), defence, war, demon-lord, army-clash, stamina, hordes, or a file's path"
     parser.add_argument(name, nargs="?", const="skirmish", default="skirmish", metavar="SCENARIO", help=scenarios)
     _add_rules(parser)
     _add_seed(parser)

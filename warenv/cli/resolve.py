@@ -2,21 +2,10 @@
 
 from argparse import Namespace
 
-from warenv.agents import General, load_general
+from warenv.agents import load_general
 from warenv.cli.terminal import given_or_fresh, opened_position, show
-from warenv.core.battles import Battles
 from warenv.core.status import Result
-
-
-def play_out(general: General, battles: Battles) -> list[str]:
-    """One battle to its end. Returns its log."""
-    general.check_suits(system := battles.system)
-    log, actions = system.log_text(battles.memory), battles.rows.copy()
-    while not battles.first.result:
-        general.choose(battles, battles.rows, actions)
-        system.apply(battles.memory, battles.rows, actions)
-        log += system.log_text(battles.memory)
-    return log
+from warenv.evaluation.recording import play_out
 
 
 def run(arguments: Namespace) -> None:

@@ -1,5 +1,6 @@
 """Observations and their spaces."""
 
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
@@ -42,8 +43,8 @@ class Observer:
     def space(self) -> Any:
         return spaces.Dict(dict(self._boxes()))
 
-    def allocate(self, count: int) -> Observation:
-        return {key: np.zeros((count, *shape), dtype) for key, (shape, dtype) in self._layout.items()}
+    def allocate(self, count: int, but: Container[str] = ()) -> Observation:
+        return {key: np.zeros((count, *shape), kind) for key, (shape, kind) in self._layout.items() if key not in but}
 
     def fill_tactical(self, battles: Battles, rows: Ints, arrays: Observation) -> None:
         """For the agents to act, whatever there is besides grids and masks."""
@@ -57,7 +58,7 @@ class Observer:
         self.system.observe(battles.memory, battles.rows, agent, grid)
         observation: Observation = {"observation": grid, "action_mask": mask}
         if self.tactical:
-            arrays = self.allocate(1)
+            arrays = self.allocate(1, but=observation)
             self.system.tabulate_units(battles.memory, battles.rows, agent, arrays["units"])
             if to_act:
                 self._fill_features(battles, battles.rows, arrays)

@@ -31,7 +31,7 @@ from warenv.systems.army_clash.state import (
 )
 from warenv.systems.army_clash.words import card_of, dice_text, event_text, tactic_name
 from warenv.systems.kit.records import MAX_SIDE, Event
-from warenv.systems.kit.saving import Saving, need
+from warenv.systems.kit.saving import Saving, need, terrain_grid
 from warenv.systems.kit.seated import SeatedSystem
 from warenv.systems.kit.system import Parts
 
@@ -52,10 +52,7 @@ class ArmyClash(SeatedSystem):
         planes.Cell,
         appraisal.Appraisal,
         appraisal.Summary,
-        engine.start_battles,
-        engine.give_orders,
-        engine.draw_cells,
-        engine.describe_orders,
+        engine,
         read_toml(Path(__file__).parent / "data" / "scripts" / "ways.toml"),
     )
     steps: ClassVar[dict[str, int]] = {"units.*.level": 1, "units.*.size": 1, "units.*.quality": 2}
@@ -128,10 +125,7 @@ class ArmyClash(SeatedSystem):
 
     def scene(self, battle: Bytes, side: int | None = None) -> Scene:
         field = (record := self.record_of(battle)).field
-        ground = [
-            [_GROUNDS[one] for one in field.terrain[y * field.width : (y + 1) * field.width]]
-            for y in range(field.height)
-        ]
+        ground = terrain_grid(field, _GROUNDS)
         for at in field.objectives[: field.objective_count]:
             ground[at.y][at.x] = "objective"
         tokens = [self._token(record, army) for army in record.units[: len(self.agents)] if not army.out]

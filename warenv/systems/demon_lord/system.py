@@ -59,10 +59,7 @@ class DemonLord(SeatedSystem):
         views.Cell,
         views.Appraisal,
         views.Summary,
-        engine.start_battles,
-        engine.give_orders,
-        engine.draw_cells,
-        engine.describe_orders,
+        engine,
         read_toml(Path(__file__).parent / "data" / "scripts" / "ways.toml"),
     )
     steps: ClassVar[dict[str, int]] = {

@@ -4,7 +4,7 @@ from warenv.core.jit import kernel
 from warenv.core.records import Bytes, Floats, Ints, clear
 from warenv.core.status import TO_ACT
 from warenv.systems.hordes.appraisal import appraise, summary_at
-from warenv.systems.hordes.planes import draw
+from warenv.systems.hordes.planes import draw, mend, sketch_at
 from warenv.systems.hordes.play.muster import begin
 from warenv.systems.hordes.play.sequence import give_order
 from warenv.systems.hordes.state import battle_at, setup_at
@@ -32,6 +32,12 @@ def draw_cells(memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, 
         clear(cells, row * count, count)
         side = battle.side if agent == TO_ACT else battle.commands[max(agent, 0)].side
         draw(battle, side, cells, row * count, as_table)
+
+
+@kernel
+def mend_grids(memory: Bytes, rows: Ints, cells: Bytes, count: int, sketches: Bytes) -> None:
+    for row in rows:
+        mend(battle_at(memory, row), cells, row * count, sketch_at(sketches, row))
 
 
 @kernel

@@ -1,11 +1,13 @@
 """The grid, as the agent's side sees it: blue's is turned round. Nothing in this system is secret."""
 
-from warenv.core.jit import rule
-from warenv.core.records import U8, Bytes, Record, record, viewer
+from typing import Annotated
+
+from warenv.core.jit import inner_rule, rule
+from warenv.core.records import I16, U8, Array, Bytes, Record, clear, record, viewer
 from warenv.systems.hordes.play.board import is_general, slot_of, type_of
 from warenv.systems.hordes.play.champions import has_champion, may_be_valiant
 from warenv.systems.hordes.play.sequence import champion_to_ask
-from warenv.systems.hordes.state import Arrival, Battle, Element, Phase, Place
+from warenv.systems.hordes.state import MAX_ELEMENTS, Arrival, Artefact, Battle, Element, Phase, Place
 from warenv.systems.kit.records import byte
 
 
@@ -41,12 +43,23 @@ class Cell(Record):
     rounds_left: U8
 
 
-cell_at = viewer(Cell)
+@record
+class Sketch(Record):
+    """What a batch's grid shows."""
+
+    side: int  # from 1, or 0 if its terrain is not to be trusted
+    count: int
+    cells: Annotated[Array[I16], MAX_ELEMENTS]  # those with elements
 
 
-@rule
+cell_at, sketch_at = viewer(Cell), viewer(Sketch)
+
+
+@inner_rule
 def _draw_element(battle: Battle, one: Element, side: int, cell: Cell) -> None:
     kind, slot = type_of(battle, one), slot_of(battle, one, side) + 1
+    cell.terrain = battle.terrain[one.y * battle.width + one.x]
+    cell.x, cell.y = (battle.width - 1 - one.x, battle.height - 1 - one.y) if side else (one.x + 0, one.y + 0)
     cell.own, cell.enemy, cell.kind = slot * (one.side == side), slot * (one.side != side), one.kind + 1
     cell.command, cell.facing, cell.cost = one.command + 1, 1 + ((one.facing + 2 * side) & 3), kind.cost
     cell.against_foot, cell.against_others, cell.speed = kind.factors[0], kind.factors[1], kind.speeds[0]
@@ -77,20 +90,58 @@ def _draw_element(battle: Battle, one: Element, side: int, cell: Cell) -> None:
 
 
 @rule
-def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool) -> None:
+def _cell_of(battle: Battle, side: int, square: int) -> int:
+    return battle.width * battle.height - 1 - square if side else square
+
+
+@rule
+def _draw_terrain(battle: Battle, side: int, cells: Bytes, first: int) -> None:
     count = battle.width * battle.height
-    start, step = (first + count - 1, -1) if side else (first, 1)
-    for block in range(0 if as_table else (count + 7) >> 3):
+    for block in range((count + 7) >> 3):
         any_terrain = 0
         for offset in range(8):
             any_terrain |= battle.terrain[8 * block + offset]
         for square in range(8 * block, min(8 * block + 8, count) if any_terrain else 0):
-            cell_at(cells, start + step * square).terrain = battle.terrain[square]
+            cell_at(cells, first + _cell_of(battle, side, square)).terrain = battle.terrain[square]
+
+
+@rule
+def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool) -> None:
+    if not as_table:
+        _draw_terrain(battle, side, cells, first)
     for index in range(battle.side_start[2]):
         one = battle.units[index]
         if not one.out:
-            square = one.y * battle.width + one.x
-            cell = cell_at(cells, first + slot_of(battle, one, side) if as_table else start + step * square)
-            cell.terrain = battle.terrain[square]
-            cell.x, cell.y = (battle.width - 1 - one.x, battle.height - 1 - one.y) if side else (one.x + 0, one.y + 0)
-            _draw_element(battle, one, side, cell)
+            place = slot_of(battle, one, side) if as_table else _cell_of(battle, side, one.y * battle.width + one.x)
+            _draw_element(battle, one, side, cell_at(cells, first + place))
+
+
+@rule
+def _terrain_stays(battle: Battle) -> bool:
+    held = 0
+    for number in range(battle.command_count):
+        held |= battle.commands[number].artefacts
+    return held & (1 << Artefact.HORN | 1 << Artefact.HAMMER) == 0
+
+
+@rule
+def mend(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
+    """Redraw only the elements, if the grid has the right terrain."""
+    side = battle.side
+    if sketch.side == side + 1:
+        for place in range(sketch.count):
+            cell = cell_at(cells, first + sketch.cells[place])
+            terrain = cell.terrain
+            clear(cells, first + sketch.cells[place], 1)
+            cell.terrain = terrain
+    else:
+        clear(cells, first, battle.width * battle.height)
+        _draw_terrain(battle, side, cells, first)
+    sketch.side, count = (side + 1) * _terrain_stays(battle), 0
+    for index in range(battle.side_start[2]):
+        one = battle.units[index]
+        if not one.out:
+            sketch.cells[count] = _cell_of(battle, side, one.y * battle.width + one.x)
+            _draw_element(battle, one, side, cell_at(cells, first + sketch.cells[count]))
+            count += 1
+    sketch.count = count

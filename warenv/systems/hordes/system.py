@@ -1,5 +1,6 @@
 """Hordes behind the `System` interface."""
 
+import ctypes
 from collections.abc import Set
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +25,7 @@ from warenv.systems.hordes.words import card_of, element_name, event_text, place
 from warenv.systems.kit.design import KitDesign
 from warenv.systems.kit.levying import encode_rosters
 from warenv.systems.kit.records import Event
+from warenv.systems.kit.saving import terrain_grid
 from warenv.systems.kit.system import KitSystem, Parts
 
 _GROUNDS = ("open", "road", "hill", "impassable", "difficult", "woods", "sea")
@@ -57,6 +59,7 @@ class Hordes(KitSystem):
     name = "hordes"
     feature_version = 1
     action_count = Order.PICK + MAX_ELEMENTS
+    sketch_bytes = ctypes.sizeof(planes.Sketch)
     instincts: ClassVar[dict[str, float]] = {"impatience": 10.0, "group_impatience": 20.0}
     parts = Parts(
         files.ScenarioFile,
@@ -66,10 +69,7 @@ class Hordes(KitSystem):
         planes.Cell,
         appraisal.Appraisal,
         appraisal.Summary,
-        engine.start_battles,
-        engine.give_orders,
-        engine.draw_cells,
-        engine.describe_orders,
+        engine,
         read_toml(Path(__file__).parent / "data" / "scripts" / "ways.toml"),
     )
     steps: ClassVar[dict[str, int]] = {"units.*.against_foot": 1, "units.*.against_others": 1, "units.*.good": PACES}
@@ -144,6 +144,10 @@ class Hordes(KitSystem):
         field = {"width": between(16, 26), "height": between(16, 26), "features": between(0, 14)}
         return {"map": field, "round_limit": between(20, 40), "red": side(), "blue": side()}
 
+    def mend(self, memory: Bytes, rows: Ints, grids: Bytes, sketches: Bytes) -> None:
+        height, width, depth = self.grid_shape
+        engine.mend_grids(memory, rows, grids.reshape(-1, depth), height * width, sketches)
+
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         shares: Floats = self.heads(memory)["commands"]["share"][rows, : len(self.agents)]
         return shares
@@ -180,10 +184,6 @@ class Hordes(KitSystem):
 
     def scene(self, battle: Bytes, side: int | None = None) -> Scene:
         units = (record := self.record_of(battle)).units[: record.side_start[2]]
-        ground = [
-            [_GROUNDS[one] for one in record.terrain[y * record.width : (y + 1) * record.width]]
-            for y in range(record.height)
-        ]
         notes = [
             f"{name} ({self.faction_name(record, at)}) has lost "
             f"{record.losses[at] // 2} of {record.totals[at] / 2:g} points"
@@ -196,7 +196,7 @@ class Hordes(KitSystem):
         acting = f"{self.agents[record.agent]}, with {record.commands[record.agent].pips} pips,"
         return Scene(
             title_for(record, record.round_limit, acting),
-            ground,
+            terrain_grid(record, _GROUNDS),
             [self._token(record, one) for one in units if not one.out],
             notes,
         )

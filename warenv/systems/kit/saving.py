@@ -1,6 +1,6 @@
 """A position as a table of named fields, and back again. Compiled code checks no bounds, so every field has a range."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -74,9 +74,13 @@ def read_events(system: "KitSystem", battle: Any, position: Any, event: Form) ->
             battle.events[place], battle.event_count = read, place + 1
 
 
-def terrain_rows(battle: Any, signs: str) -> list[str]:
-    text = "".join(signs[square] for square in battle.terrain[: battle.width * battle.height])
-    return [text[start : start + battle.width] for start in range(0, len(text), battle.width)]
+def terrain_grid(field: Any, names: Sequence[str]) -> list[list[str]]:
+    starts = range(0, field.width * field.height, field.width)
+    return [[names[square] for square in field.terrain[start : start + field.width]] for start in starts]
+
+
+def terrain_rows(field: Any, signs: str) -> list[str]:
+    return ["".join(row) for row in terrain_grid(field, signs)]
 
 
 def forms_of(system: "SeatedSystem") -> tuple[Form, Form, Form]:

@@ -3,10 +3,9 @@
 import ctypes
 import hashlib
 from abc import abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -28,6 +27,19 @@ from warenv.systems.kit.variety import flip_options, move_stats
 _MOST_TOLD = 8
 
 
+class Engine(Protocol):
+    """A system's module of kernels."""
+
+    def start_battles(self, memory: Bytes, rows: Ints, setup: Bytes) -> None: ...
+
+    def give_orders(self, memory: Bytes, rows: Ints, actions: Ints, new_log: bool) -> None: ...
+
+    def draw_cells(self, memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, as_table: bool) -> None:
+        """A battle has `count` cells, which are a table of units or a grid."""
+
+    def describe_orders(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None: ...
+
+
 @dataclass(frozen=True)
 class Parts:
     """What a system is made of."""
@@ -39,11 +51,7 @@ class Parts:
     cell: type[Record]
     order: type[Record]
     summary: type[Record]
-    start: Callable[[Bytes, Ints, Bytes], None]
-    give: Callable[[Bytes, Ints, Ints, bool], None]
-    draw: Callable[[Bytes, Ints, int, Bytes, int, bool], None]
-    """Takes the agent, cells, how many of them a battle has, and whether they are a table of units or a grid."""
-    appraise: Callable[[Bytes, Ints, Floats, Floats], None]
+    engine: Engine
     ways: Table
     """`scripts` and `traits`, each a table of weights by name."""
 
@@ -169,22 +177,23 @@ class KitSystem(System):
         return system
 
     def start(self, memory: Bytes, rows: Ints) -> None:
-        self.parts.start(memory, rows, self.setup)
+        self.parts.engine.start_battles(memory, rows, self.setup)
 
     def apply(self, memory: Bytes, rows: Ints, actions: Ints, new_log: bool = True) -> None:
-        self.parts.give(memory, rows, actions, new_log)
+        self.parts.engine.give_orders(memory, rows, actions, new_log)
 
     def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
         height, width, planes = self.grid_shape
-        self.parts.draw(memory, rows, agent, grids.reshape(-1, planes), height * width, False)
+        self.parts.engine.draw_cells(memory, rows, agent, grids.reshape(-1, planes), height * width, False)
 
     def tabulate_units(self, memory: Bytes, rows: Ints, agent: int, tables: Bytes) -> None:
-        self.parts.draw(memory, rows, agent, tables.reshape(-1, len(self.planes)), self.unit_table_shape[0], True)
+        count, planes = self.unit_table_shape
+        self.parts.engine.draw_cells(memory, rows, agent, tables.reshape(-1, planes), count, True)
 
     def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
         orders.fill(0)
         summaries.fill(0)
-        self.parts.appraise(memory, rows, orders, summaries)
+        self.parts.engine.describe_orders(memory, rows, orders, summaries)
         for features in (orders, summaries):
             features.clip(-FEATURE_LIMIT, FEATURE_LIMIT, features)
 

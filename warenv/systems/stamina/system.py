@@ -53,10 +53,7 @@ class Stamina(SeatedSystem):
         planes.Cell,
         appraisal.Appraisal,
         appraisal.Summary,
-        engine.start_battles,
-        engine.give_orders,
-        engine.draw_cells,
-        engine.describe_orders,
+        engine,
         read_toml(Path(__file__).parent / "data" / "scripts" / "ways.toml"),
     )
     steps: ClassVar[dict[str, int]] = {
