@@ -71,10 +71,10 @@ class _Course:
 
 
 class _Adviser:
-    def __init__(self, battles: Battles, row: int, general: General) -> None:
+    def __init__(self, battles: Battles, general: General) -> None:
         self._system: System = battles.system
-        self._start, self._general, self._one = battles.memory[row], general, Battles(battles.system, 1)
-        self._turn = battles.status[["side", "clock"]][row].item()
+        self._start, self._general, self._one = battles.memory[0], general, Battles(battles.system, 1)
+        self._turn = battles.status[["side", "clock"]][0].item()
 
     def _imagine(self, copies: Battles, row: int, trial: int) -> None:
         copies.memory[row] = self._start
@@ -103,7 +103,7 @@ class _Adviser:
         return courses
 
     def _give(self, action: int) -> None:
-        self._system.apply(self._one.memory, self._one.rows, np.array([action]))
+        self._one.give([action])
 
     def _wind(self, course: _Course, end: int) -> None:
         self._imagine(self._one, 0, course.trial)
@@ -154,13 +154,13 @@ def _causes(orders: list[AdvisedOrder], other: list[Card], own_roll: bool) -> li
     return [*alike, len(orders)] if own_roll else alike or rolled
 
 
-def advise(battles: Battles, general: General, row: int = 0) -> Advice:
+def advise(battles: Battles, general: General) -> Advice:
     """For the side to act, from what it may know. The battle is left as it is."""
-    system, battle = battles.system, battles.memory[row : row + 1]
+    system, battle = battles.system, battles.memory
     general.check_suits(system)
-    if battles.result[row]:
+    if battles.first.result:
         raise InputError(f"the battle is over ({system.scene(battle).title})")
-    adviser, orders, given = _Adviser(battles, row, general), list[AdvisedOrder](), 0
+    adviser, orders, given = _Adviser(battles, general), list[AdvisedOrder](), 0
     courses = adviser.courses()
     votes = Counter((key, course.order(key)) for course in courses for key in course.places)
     # A turn that ends early, as when the enemy breaks, has few orders to be untypical in.
@@ -184,5 +184,5 @@ def advise(battles: Battles, general: General, row: int = 0) -> Advice:
             order.holds, order.otherwise = 1 - len(others) / len(courses), sentence_of(told) if told else "No order"
     if orders:
         orders[-1].actions += main.actions[given:]
-    chance = float(judge_of(system.name).chances(battles, battles.rows[row : row + 1])[0])
-    return Advice(system.scene(battle).title, system.agents[battles.agent[row]], general.name, chance, orders)
+    chance = float(judge_of(system.name).chances(battles, battles.rows)[0])
+    return Advice(system.scene(battle).title, system.agents[battles.first.agent], general.name, chance, orders)

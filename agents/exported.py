@@ -12,7 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from warenv.agents.network import Network, weight_shapes
 from warenv.core.errors import InputError
-from warenv.core.files import write_atomically
+from warenv.core.files import check_version, write_atomically
 from warenv.core.system import System
 
 FORMAT_VERSION = 1
@@ -112,8 +112,7 @@ def read_exported(content: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
         if texts.get("format") != "warenv-general":
             raise InputError("not a general exported by warenv, or a damaged one")
         about = {key: json.loads(text) if key in _JSON_KEYS else text for key, text in texts.items()}
-        if (version := about["format_version"]) != FORMAT_VERSION:
-            raise InputError(f"its format is version {version}, and this warenv reads {FORMAT_VERSION}; upgrade warenv")
+        check_version(about["format_version"], FORMAT_VERSION)
         if not isinstance(about["traits"], list):
             raise ValueError
         if about["checksum"] != _checksum(model.graph):

@@ -8,6 +8,7 @@ import numpy as np
 from warenv.core.battles import Battles, battles_of
 from warenv.core.errors import InputError
 from warenv.core.records import Ints
+from warenv.core.scoring import Wiring
 from warenv.core.status import PASS
 from warenv.core.system import System
 
@@ -55,3 +56,20 @@ class General(ABC):
         if len(rows := battles.ongoing(battles.rows)):
             self.choose(battles, rows, actions)
         return env.as_step(actions)
+
+
+class Follower(General):
+    """A script or a network, which the system follows in its own compiled loop."""
+
+    @abstractmethod
+    def mind(self, system: System) -> str | Wiring:
+        """What `System.follow` takes."""
+
+    def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
+        self.shortlist(battles, rows, actions.reshape(-1, 1))
+
+    def shortlist(self, battles: Battles, rows: Ints, actions: Ints) -> None:
+        battles.system.follow(self.mind(battles.system), battles.memory, rows, actions)
+
+    def play(self, battles: Battles, rows: Ints) -> None:
+        battles.system.follow(self.mind(battles.system), battles.memory, rows)

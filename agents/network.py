@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from warenv.agents.general import General
-from warenv.core.battles import Battles
+from warenv.agents.general import Follower
 from warenv.core.errors import InputError
 from warenv.core.names import resolve
-from warenv.core.records import Floats, Ints
-from warenv.core.scoring import BLOCK, Wiring, score_positions
+from warenv.core.records import Floats
+from warenv.core.scoring import BLOCK, Wiring
 from warenv.core.system import System
 from warenv.systems.catalogue import system_class
 
@@ -34,11 +33,7 @@ def weight_shapes(order_features: int, summary_features: int, width: int) -> dic
     }
 
 
-def leaning_of(system: System | type[System], weights: dict[str, float]) -> Floats:
-    return np.array([[weights.get(name, 0.0) for name in system.order_features]], np.float32)
-
-
-class Network(General):
+class Network(Follower):
     """Gives the order that it scores highest."""
 
     def __init__(self, name: str, weights: Weights, about: dict[str, Any]) -> None:
@@ -68,7 +63,7 @@ class Network(General):
         self.check_suits(system)
         trait = resolve("trait", trait, [*DIFFICULTIES, *system.traits])
         trust = DIFFICULTIES.get(trait, 1.0)
-        tilt = leaning_of(system, system.traits.get(trait, {})) + (1 - trust) * leaning_of(system, system.novice)
+        tilt = system.leaning(system.traits.get(trait, {})) + (1 - trust) * system.leaning(system.novice)
         changed = {
             "leaning.weight": self.weights["leaning.weight"] + tilt,
             "score.weight": self.weights["score.weight"] * trust,
@@ -76,17 +71,5 @@ class Network(General):
         about = self.about | {"traits": [*self.about.get("traits", ()), trait]}
         return Network(f"{self.name}:{trait}", self.weights | changed, about)
 
-    def scores(self, orders: Floats, summaries: Floats, counts: Ints) -> Floats:
-        """Of the orders that `Battles.describe` gave."""
-        scores = np.empty(len(orders), np.float32)
-        score_positions(self.wiring.layers[0], orders, summaries, counts, self.wiring.new_work(), scores)
-        return scores
-
-    def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        battles.system.follow(self.wiring, battles.memory, rows, actions.reshape(-1, 1))
-
-    def shortlist(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        battles.system.follow(self.wiring, battles.memory, rows, actions)
-
-    def play(self, battles: Battles, rows: Ints) -> None:
-        battles.system.follow(self.wiring, battles.memory, rows)
+    def mind(self, system: System) -> Wiring:
+        return self.for_system(system).wiring

@@ -10,7 +10,7 @@ import safetensors.numpy
 
 from warenv.agents.network import Network, Weights, weight_shapes
 from warenv.core.errors import InputError
-from warenv.core.files import blame, read_bytes, write_atomically
+from warenv.core.files import blame, check_version, read_bytes, write_atomically
 from warenv.core.scoring import BLOCK, MAX_WIDTH
 from warenv.core.system import System
 
@@ -40,8 +40,7 @@ def _parse(content: bytes, what: str, newest_version: int) -> tuple[Weights, dic
         version = about["format_version"]
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError):
         raise InputError(f"not a {what} saved by warenv, or a damaged one") from None
-    if version != newest_version:
-        raise InputError(f"its format is version {version}, and this warenv reads {newest_version}; upgrade warenv")
+    check_version(version, newest_version)
     return _checked(weights, what), about
 
 
@@ -65,7 +64,10 @@ def save_general(folder: Path, weights: Weights, system: System, training: dict[
 def _parse_general(content: bytes, suffix: str) -> tuple[Weights, dict[str, Any]]:
     is_safetensors = content[8:10] == b'{"'
     if content.startswith(_PICKLES) and not is_safetensors:
-        raise InputError("this is a pickle or a zip, as torch and SB3 save; warenv opens neither, as that can run code")
+        raise InputError(
+            "this is a pickle or a zip, as torch and SB3 save; warenv opens neither, as that can run code. "
+            "Load it yourself, and play it as a warenv.agents.Policy"
+        )
     if is_safetensors or not (suffix == ".onnx" or content.startswith(_ONNX)):
         return _parse(content, "general", FORMAT_VERSION)
     from warenv.agents.exported import read_exported  # onnx is slow to import

@@ -1,6 +1,6 @@
 """Generals that need no training."""
 
-from warenv.agents.general import General
+from warenv.agents.general import Follower, General
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.records import Ints
@@ -20,7 +20,7 @@ class RandomGeneral(General):
         draw_random_orders(battles.memory, rows, actions)
 
 
-class Script(General):
+class Script(Follower):
     """One of the scripts that a rule system brings."""
 
     def __init__(self, name: str) -> None:
@@ -30,11 +30,5 @@ class Script(General):
         if self.name not in system.scripts:
             raise InputError(f"{system.name} has no script {self.name!r} (it has: {', '.join(system.scripts)})")
 
-    def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        battles.system.follow(self.name, battles.memory, rows, actions.reshape(-1, 1))
-
-    def shortlist(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        battles.system.follow(self.name, battles.memory, rows, actions)
-
-    def play(self, battles: Battles, rows: Ints) -> None:
-        battles.system.follow(self.name, battles.memory, rows)
+    def mind(self, system: System) -> str:
+        return self.name

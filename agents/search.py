@@ -71,7 +71,7 @@ class Search(General):
         battles.system.follow(self._guide(battles.system), battles.memory, rows, actions)
 
     def _guide(self, system: System) -> str | Wiring:
-        return self.network.for_system(system).wiring if self.network else system.yardstick
+        return self.network.mind(system) if self.network else system.yardstick
 
     def _race(self, battles: Battles, rows: Ints, shortlists: Ints) -> Ints:
         """The place of the winner in each shortlist."""

@@ -5,9 +5,7 @@ from pathlib import Path
 
 from warenv.agents.network import Network
 from warenv.agents.saved import read_general
-from warenv.core.battles import Battles
 from warenv.core.errors import InputError
-from warenv.core.records import Ints
 from warenv.core.system import System
 from warenv.systems.catalogue import DEFAULT_SYSTEM
 
@@ -37,12 +35,3 @@ class Shipped(Network):
 
     def with_trait(self, trait: str) -> "Shipped":
         return Shipped(f"{self.name}:{trait}")
-
-    def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        self.for_system(battles.system).choose(battles, rows, actions)
-
-    def shortlist(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        self.for_system(battles.system).shortlist(battles, rows, actions)
-
-    def play(self, battles: Battles, rows: Ints) -> None:
-        self.for_system(battles.system).play(battles, rows)

@@ -123,6 +123,6 @@ class Recruiter:
 
 
 def army_text(design: Design, army: Army) -> str:
-    units = ", ".join(f"{count} {design.parts[unit].name}" for unit, count in Counter(army.units).most_common())
+    units = ", ".join(f"{count} x {design.parts[unit].name}" for unit, count in Counter(army.units).most_common())
     shuns = f"; no {' or '.join(design.parts[work].name for work in army.shuns)}" if army.shuns else ""
     return f"{units} ({design.parts[army.faction].name}{shuns})"

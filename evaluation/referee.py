@@ -15,9 +15,6 @@ from warenv.core.records import Ints
 from warenv.evaluation.jobs import Mapper, workers
 from warenv.evaluation.match import ENDING, Match, Outcomes
 
-Progress = Callable[[int], None]
-"""Told how many more battles have been played."""
-
 _SMALLEST_JOB = 16
 
 
@@ -35,7 +32,8 @@ class Referee:
 
     run: Mapper = map
     threads: int = 1
-    progress: Progress = lambda _: None
+    progress: Callable[[], None] = lambda: None
+    """Called when more battles have been played."""
     deadline: float = math.inf
     played: int = 0
     started: float = field(default_factory=time.monotonic)
@@ -65,12 +63,17 @@ class Referee:
                     parts[number].append(outcomes[start : start + piece.battles])
                     start += piece.battles
                 self.played += start
-                self.progress(start)
+                self.progress()
                 if self.seconds_left <= 0 and job is not jobs[-1]:
                     raise KeyboardInterrupt
         except KeyboardInterrupt:
             raise Halt([Outcomes.joined(done or [Outcomes(np.empty(0, ENDING))]) for done in parts]) from None
         return [Outcomes.joined(done) for done in parts]
+
+    def play_groups(self, groups: Sequence[Sequence[Match]], watched: bool = False) -> list[Outcomes]:
+        """All at once, with the outcomes of each group joined."""
+        played = iter(self.play([match for group in groups for match in group], watched))
+        return [Outcomes.joined([next(played) for _ in group]) for group in groups]
 
     def _share_out(self, matches: Sequence[Match]) -> list[list[tuple[int, Match]]]:
         """Long matches are cut up, and take turns. Short ones under the same rules share a job."""
@@ -95,17 +98,13 @@ class Referee:
 
 
 @contextmanager
-def refereeing(
-    threads: int = 1, progress: Progress = lambda _: None, cluster: str | None = None, minutes: float | None = None
-) -> Iterator[Referee]:
+def refereeing(threads: int = 1, cluster: str | None = None, minutes: float | None = None) -> Iterator[Referee]:
     with workers(threads, cluster) as run:
-        yield Referee(run, threads, progress, time.monotonic() + 60 * (minutes or math.inf))
+        yield Referee(run, threads, deadline=time.monotonic() + 60 * (minutes or math.inf))
 
 
-def play_matches(
-    matches: Sequence[Match], threads: int = 1, progress: Progress = lambda _: None, cluster: str | None = None
-) -> list[Outcomes]:
-    with refereeing(threads, progress, cluster) as referee:
+def play_matches(matches: Sequence[Match], threads: int = 1, cluster: str | None = None) -> list[Outcomes]:
+    with refereeing(threads, cluster) as referee:
         return referee.play(matches)
 
 

@@ -37,3 +37,10 @@ def test_links_lead_somewhere(page):
     for file, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         headings = re.findall(r"^#+ (.*)", (page.parent / (file or page.name)).read_text("utf-8", "ignore"), re.M)
         assert not heading or heading in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+
+
+def test_a_policy_is_trained_and_ranked_as_described():
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", text_of("docs/trainers.md"), re.DOTALL):
+        exec(example.replace("10_000", "1").replace("n_steps=64", "n_steps=2").replace("=200", "=4"), names)
+    assert names["ranking"].standings[0].general == "veteran"

@@ -10,7 +10,7 @@ import pytest
 import warenv
 from tests.playing import SCENARIOS
 from warenv.cli.main import main
-from warenv.core.schema import parse_dice
+from warenv.core.notation import parse_dice
 from warenv.render.replay import read_replay
 from warenv.render.shows import as_page
 from warenv.systems.catalogue import built_in_scenarios, rules_files

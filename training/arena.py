@@ -145,7 +145,7 @@ class Arena(WholeVecEnv):
             taught = (battles.status["orders"][:, : counts.max()] == self._actions[:, None]).argmax(1)
         self._places, best_scores = np.zeros(shape, np.int64), np.full(shape, ABSENT, np.float32)
         best = np.zeros((*shape, orders.shape[1]), np.float32)
-        scores = self.learner.scores(orders, summary, counts)
+        scores = self.learner.wiring.scores(orders, summary, counts)
         shortlist_orders(orders, scores, counts, taught, self._places, best, best_scores)
         self._seen: Observation = {
             "orders": best,

@@ -54,13 +54,11 @@ def train(
     cluster: str | None = None,
     progress: Progress = lambda _: None,
 ) -> dict[str, Any]:
-    """Run a league until its time is up. `out` gets its general, checkpoint and logs, in place of any others."""
+    """Run a league until its time is up. Its general, checkpoint and logs replace any in `out` after one stint."""
     device = _device(device, cluster)
-    if not league.tally.rounds:
-        with blame(out):
-            for earlier in (out / FILE_NAME, *out.glob("tensorboard/events.out.tfevents.*")):
-                earlier.unlink(missing_ok=True)
-    save_league(league, out)
+    earlier_logs = [] if league.tally.rounds else list(out.glob("tensorboard/events.out.tfevents.*"))
+    if league.tally.rounds or not (out / FILE_NAME).exists():
+        save_league(league, out)
     _compile(league.system)
     with blame(out):
         board: Any = SummaryWriter(str(out / "tensorboard"))
@@ -72,6 +70,8 @@ def train(
             save_league(league, out)
             save_general(out, network_of(league.main), league.system, _history(league))
             with blame(out):
+                while earlier_logs:
+                    earlier_logs.pop().unlink(missing_ok=True)
                 _log(board, league, lessons[0])
             progress(league)
     save_general(out, network_of(league.main), league.system, _history(league))

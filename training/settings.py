@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from warenv.agents import load_general
-from warenv.core.files import Source, blame, locate, read_toml
-from warenv.core.schema import Number, Section, Whole, validate
+from warenv.core.files import Source, blame, locate
+from warenv.core.schema import Number, Section, Whole, read_section
 from warenv.core.scoring import BLOCK, MAX_WIDTH
 
 Share = Annotated[Number, Field(ge=0, le=1)]
@@ -55,9 +55,8 @@ def read_settings(source: Source | None) -> Settings:
     if source is None:
         return Settings()
     path = locate("settings", source, PRESETS)
-    table = read_toml(path)
+    settings = read_section(Settings, path)
     with blame(path):
-        settings = validate(Settings, table)
         with blame("opponents"):
             opponents = settings.opponents and [load_general(name, path.parent).name for name in settings.opponents]
         with blame("teacher"):

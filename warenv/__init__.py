@@ -22,12 +22,13 @@ __all__ = [
     "gym_env",
     "load_battle",
     "parallel_env",
+    "rank",
     "sb3_env",
     "vector_env",
 ]
 
 if TYPE_CHECKING:
-    from warenv.api import Replay, advise, batch, env, gym_env, load_battle, parallel_env, sb3_env, vector_env
+    from warenv.api import Replay, advise, batch, env, gym_env, load_battle, parallel_env, rank, sb3_env, vector_env
 else:
 
     def __getattr__(name: str) -> Any:

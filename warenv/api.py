@@ -3,6 +3,7 @@
 docs/environment.md describes the other arguments.
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from gymnasium.vector import AutoresetMode
@@ -12,7 +13,7 @@ from warenv.agents.advice import Advice
 from warenv.core.battles import Battles, Player, battles_of, whole_number
 from warenv.core.errors import InputError
 from warenv.core.files import Source
-from warenv.core.limits import MAX_BATCH
+from warenv.core.limits import MAX_BATCH, MAX_BATTLES
 from warenv.core.saved_battles import read_battle
 from warenv.core.system import System
 from warenv.envs.aec import BattleEnv
@@ -26,6 +27,7 @@ from warenv.render.replay import Replay as Replay
 from warenv.systems.catalogue import load_system, saved_system
 
 if TYPE_CHECKING:
+    from warenv.evaluation.rank import Ranking
     from warenv.training.vec_env import SideVecEnv
 
 
@@ -142,6 +144,26 @@ def sb3_env(
 def advise(env: Any, general: Source | General = "veteran") -> Advice:
     """The general's orders for the turn at hand, in an AEC, Parallel or Gymnasium environment."""
     return advice.advise(battles_of(env), _general(general))
+
+
+def rank(
+    generals: Sequence[Source | General],
+    scenario: Source = "skirmish",
+    rules: Source | None = None,
+    *,
+    battles: int = 1000,
+    mirror: bool = False,
+    seed: int = 0,
+    threads: int = 1,
+) -> "Ranking":
+    """The round robin of `warenv rank`, in which a `Policy` can play too."""
+    from warenv.evaluation.rank import plan_ranking, weigh_ranking  # its solvers are slow to import
+    from warenv.evaluation.referee import play_matches
+
+    system, players = load_system(scenario, rules), [_general(one) for one in generals]
+    count = whole_number("battles", battles, 1, MAX_BATTLES)
+    matches = plan_ranking([system.mirrored() if mirror else system], players, count, seed)
+    return weigh_ranking(players, play_matches(matches, threads))
 
 
 def _general(opponent: Source | General) -> General:

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from warenv.core.design import Line, id_of
+from warenv.core.design import id_of
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import shown
 from warenv.core.system import System
+from warenv.core.tables import Line, value_at
 from warenv.evaluation.balance.matchups import Samples, Tournament
-from warenv.evaluation.edits import find_lines, owner_of, value_at
 from warenv.evaluation.intervals import Estimate, mean_of
+from warenv.evaluation.lines import find_lines, owner_of
 
 MAX_SWEEP = 50
 

@@ -8,7 +8,7 @@ from warenv.agents import General
 from warenv.core.system import System
 from warenv.evaluation.armies import Recruiter, Terms
 from warenv.evaluation.intervals import Estimate, mean_of, steadied
-from warenv.evaluation.match import Match, Outcomes
+from warenv.evaluation.match import Match
 from warenv.evaluation.referee import Referee
 
 
@@ -25,7 +25,7 @@ class Usage:
     """What its side's score gains by it."""
 
 
-def _plan(system: System, general: General, key: str, count: int, seed: int) -> tuple[list[Match], list[int]]:
+def _plan(system: System, general: General, key: str, count: int, seed: int) -> tuple[list[list[Match]], list[int]]:
     """Battles in which only one side has the part, first with it and then without; and that side's seat in each."""
     design, part = system.design, system.design.parts[key]
     recruiter, without = Recruiter(design, np.random.default_rng(seed)), design.with_changes(part.ban)
@@ -37,8 +37,10 @@ def _plan(system: System, general: General, key: str, count: int, seed: int) -> 
         if own and other:
             armies.append((other, own) if seat else (own, other))
             seats.append(seat)
-    plans = [(rules, number, pair) for rules in (system, without) for number, pair in enumerate(armies)]
-    return [Match(rules, general, general, 1, seed, number, pair) for rules, number, pair in plans], seats
+    return [
+        [Match(rules, general, general, 1, seed, number, pair) for number, pair in enumerate(armies)]
+        for rules in (system, without)
+    ], seats
 
 
 def weigh_parts(referee: Referee, system: System, general: General, count: int, seed: int) -> list[Usage]:
@@ -48,18 +50,16 @@ def weigh_parts(referee: Referee, system: System, general: General, count: int, 
     for key, part in design.parts.items():
         if part.ban:
             plans[key] = _plan(system if part.owner else defended, general, key, count, seed)
-    played = iter(referee.play([match for matches, _ in plans.values() for match in matches], watched=True))
-    trials = {key: [next(played) for _ in matches] for key, (matches, seats) in plans.items() if len(seats) > 1}
-    if not trials:
+    if not (groups := {key: both for key, (both, seats) in plans.items() if len(seats) > 1}):
         return []
+    played = referee.play_groups([half for both in groups.values() for half in both], watched=True)
 
     # Merits vary much less than scores, so gains are measured in merit, and converted at the rate between the two.
-    every = np.hstack([[one.red_scores, one.red_merits] for battles in trials.values() for one in battles]) - 0.5
+    every = np.hstack([[one.red_scores, one.red_merits] for one in played]) - 0.5
     rate = float(every[0] @ every[1] / (every[1] @ every[1] + 1e-9))
     usages = []
-    for key, battles in trials.items():
+    for key, having, lacking in zip(groups, played[::2], played[1::2], strict=True):
         seats = np.array(plans[key][1])
-        having, lacking = Outcomes.joined(battles[: len(seats)]), Outcomes.joined(battles[len(seats) :])
         assert having.counts is not None
         uses = having.counts[np.arange(len(seats)), seats, list(design.parts).index(key)]
         gains = steadied(having.red_merits - lacking.red_merits, having.red_luck - lacking.red_luck) * (1 - 2 * seats)

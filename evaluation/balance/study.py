@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from warenv.agents import General, load_general
-from warenv.core.design import Line, id_of
+from warenv.core.design import id_of
 from warenv.core.errors import InputError
 from warenv.core.system import System
+from warenv.core.tables import Line
 from warenv.evaluation.armies import Recruiter, Terms
 from warenv.evaluation.balance.compare import Difference, Sweep, SweepPoint, differences
 from warenv.evaluation.balance.matchups import Matrix, Tournament, plan_matchups
@@ -24,8 +25,8 @@ from warenv.evaluation.balance.survey import (
     survey_worth,
     unit_worths,
 )
-from warenv.evaluation.edits import owner_of
 from warenv.evaluation.intervals import Estimate, estimate
+from warenv.evaluation.lines import owner_of
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Halt, Referee
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,7 @@ class Survey:
     def merits(self) -> NDArray[np.float64]:
         return by_pair(steadied(self.outcomes.red_merits, self.outcomes.red_luck))
 
+    @cached_property
     def exposures(self) -> NDArray[np.float64]:
         """By pair, army and part."""
         defends = 0.5 * (self.recruiter.design.defender is not None)
@@ -50,7 +52,7 @@ class Survey:
 
 def draw_pairs(recruiter: Recruiter, count: int, runs: Sequence[int] = (1,)) -> list[tuple[Army, Army]]:
     armies = [recruiter.draw(run=runs[number // 2 % len(runs)]) for number in range(2 * count)]
-    if not (legal := [army for army in armies if army][: 2 * count]) or len(legal) < 2 * count:
+    if len(legal := [army for army in armies if army]) < 2 * count:
         raise InputError(NO_ARMY)
     return list(zip(legal[::2], legal[1::2], strict=True))
 
@@ -92,7 +94,7 @@ def fit(columns: NDArray[np.float64], values: NDArray[np.float64], ridge: float 
 
 def unit_worths(survey: Survey) -> list[Worth]:
     """Least squares on the armies' differences, with intervals from leaving out a twentieth at a time."""
-    parts, exposures = survey.recruiter.design.parts, survey.exposures()
+    parts, exposures = survey.recruiter.design.parts, survey.exposures
     kinds, shares = np.array([part.kind for part in parts.values()]), exposures.sum((0, 1))
     fitted = ((kinds == "unit") | (kinds == "faction")) & (shares > 0)
     columns, merits = (exposures[:, 0] - exposures[:, 1])[:, fitted], survey.merits - 0.5

@@ -27,7 +27,7 @@ def verdict(balance: Balance) -> Iterator[str]:
             else f"No figure differs from {balance.against} beyond chance."
         )
     (best, top), *_, (worst, bottom) = matrix.factions.items()
-    if top.low > bottom.high:
+    if max(one.low for one in matrix.factions.values()) > min(one.high for one in matrix.factions.values()):
         yield f"The strongest faction is {best} ({top.score:.1%}), and the weakest {worst} ({bottom.score:.1%})."
     else:
         yield "No faction is clearly stronger than another at this precision."

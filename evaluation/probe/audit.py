@@ -9,11 +9,12 @@ import numpy as np
 
 from warenv.core.design import Army
 from warenv.evaluation.armies import ANY, Terms
-from warenv.evaluation.edits import Remedy, owner_of
+from warenv.evaluation.lines import owner_of
 from warenv.evaluation.probe.blame import LEAST_SHIFT, log_odds, trials_of
 from warenv.evaluation.probe.claims import Claim, refit
 from warenv.evaluation.probe.ground import Ground, Mixture, Strategy
 from warenv.evaluation.probe.suspicions import drawn, of_the_game, only_work
+from warenv.evaluation.remedies import Remedy
 
 _MASSES, _MOST_MASSES, _MOST_SUBJECTS, _FINALISTS = 12, 5, 30, 6
 _LEAST_LOOK, _LEAST_TRIAL = 24, 16

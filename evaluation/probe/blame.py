@@ -8,11 +8,12 @@ from scipy.special import logit
 
 from warenv.core.design import id_of
 from warenv.core.system import System
-from warenv.evaluation.edits import Remedy, owner_of
 from warenv.evaluation.intervals import Estimate, mean_of
+from warenv.evaluation.lines import owner_of
 from warenv.evaluation.probe.claims import Claim, adapt_foes, adapt_heroes, under
 from warenv.evaluation.probe.ground import Ground, Strategy
 from warenv.evaluation.probe.replies import halve
+from warenv.evaluation.remedies import Remedy
 
 _MOST_SUSPECTS, _FINALISTS = 80, 2
 _LEAST_SHARE, _OWN_SHARE = 0.1, 0.3

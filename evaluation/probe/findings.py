@@ -114,7 +114,7 @@ def _sentence(design: Design, claim: Claim, figure: Estimate, general: str) -> s
         for side in (claim.heroes, claim.foes)
     )
     sentences: dict[Kind, str] = {
-        "dominant": f"no army can do without {name}: {heroes} scores {share} against the best that does, {foes}",
+        "dominant": f"no army can do without {name}: {heroes} scores {share} against the best army without it, {foes}",
         "lopsided": f"it pays too well to field {name}: {heroes} can score {share} with it against {foes}",
         "fortress": f"it is a fortress: {name and f'with {name}, '}{heroes} can defend at {share} against {foes}",
         "stalling": f"{share} of the battles run out of time, between {heroes} and {foes}",

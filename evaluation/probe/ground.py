@@ -11,14 +11,15 @@ from numpy.typing import NDArray
 
 from warenv.agents import General, load_general
 from warenv.agents.network import Network
-from warenv.core.design import Army, Line
+from warenv.core.design import Army
 from warenv.core.errors import InputError
 from warenv.core.system import System
+from warenv.core.tables import Line
 from warenv.evaluation.armies import Recruiter
-from warenv.evaluation.edits import Remedy, remedies_of
 from warenv.evaluation.intervals import steadied
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Referee
+from warenv.evaluation.remedies import Remedy, remedies_of
 
 Values = NDArray[np.float64]
 
@@ -134,8 +135,8 @@ class Ground:
         """All pairings get the same fields, dice and draws of the foes, which makes them easier to tell apart."""
         first, self.next_battle = self.next_battle, self.next_battle + battles
         plans = [self._plan(pairing, battles, first) for pairing in pairings]
-        played = iter(self.referee.play([match for matches, _ in plans for match in matches], watched))
-        return [Results(matches, Outcomes.joined([next(played) for _ in matches]), seats) for matches, seats in plans]
+        played = self.referee.play_groups([matches for matches, _ in plans], watched)
+        return [Results(matches, outcomes, seats) for (matches, seats), outcomes in zip(plans, played, strict=True)]
 
     def _plan(self, pairing: Pairing, battles: int, first: int) -> tuple[list[Match], NDArray[np.int64]]:
         generator, drawn = np.random.default_rng([self.seed, first]), []

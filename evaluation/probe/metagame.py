@@ -21,7 +21,7 @@ _SLIGHT = 0.05
 
 def promising(ground: Ground, survey: Survey) -> list[Strategy]:
     """Armies built of the units that did best in a survey: a start for searches, the likeliest first."""
-    exposures, recruiter = survey.exposures(), ground.recruiter()
+    exposures, recruiter = survey.exposures, ground.recruiter()
     fitted = fit(exposures[:, 0] - exposures[:, 1], survey.merits - 0.5, ridge=10)
     gains = dict(zip(recruiter.design.parts, fitted, strict=True))
     for key, part in recruiter.design.parts.items():
@@ -59,9 +59,8 @@ class Metagame:
     def solve(self, rounds: int, effort: float) -> Mixture:
         """Each round adds the best reply, and for variety the best that does without the commonest unit."""
         ground, before = self.ground, self.ground.referee.played
-        if not self._active:
-            armies = ((ground.recruiter().conform(start.army, self.terms), start.general) for start in self.starts)
-            self._admit([Strategy(army, general) for army, general in itertools.islice(armies, 12) if army][:4], effort)
+        armies = ((ground.recruiter().conform(start.army, self.terms), start.general) for start in self.starts)
+        self._admit([Strategy(army, general) for army, general in itertools.islice(armies, 12) if army][:4], effort)
         for _ in range(rounds):
             commonest = main_unit(max(self.mixture, key=self.mixture.__getitem__).army)
             wanted = [self.terms, self.terms.banning(commonest)]

@@ -55,7 +55,7 @@ def from_equilibrium(game: Metagame, effort: float) -> list[Claim]:
 
 def holders_scores(survey: Survey) -> dict[str, float]:
     """Of the armies that had each unit or faction, against those that did not; drawn towards even where few did."""
-    has, scores = survey.exposures() > 0, by_pair(survey.outcomes.red_scores) - 0.5
+    has, scores = survey.exposures > 0, by_pair(survey.outcomes.red_scores) - 0.5
     lead = has[:, 0].astype(float) - has[:, 1]
     means = 0.5 + scores @ lead / (np.abs(lead).sum(0) + 4)
     parts = survey.recruiter.design.parts.items()
@@ -106,7 +106,7 @@ def unused_parts(ground: Ground, survey: Survey) -> list[Claim]:
     """Abilities and works that the general passed over in nearly every battle of the survey where it had them."""
     design, counts = ground.system.design, survey.outcomes.counts
     assert counts is not None
-    has = survey.exposures() > 0
+    has = survey.exposures > 0
     had = np.stack([has, has[:, ::-1]], 1).reshape(-1, 2, len(design.parts))
     claims = []
     for column, (key, part) in enumerate(design.parts.items()):

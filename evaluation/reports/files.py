@@ -23,12 +23,14 @@ def _cell(value: str | float) -> str | float:
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
 
 
+def report_files(stem: Path) -> list[Path]:
+    return [Path(f"{stem}.{suffix}") for suffix in ("json", "csv", "html")]
+
+
 def write_report(stem: Path, template: str, figures: dict[str, Any], rows: Iterable[Row], **shown: Any) -> Path:
     """Writes `stem` with .json, .csv and .html added, and returns the last."""
-    write_atomically(Path(f"{stem}.json"), json.dumps(figures, indent=2).encode())
     sheet = io.StringIO()
     csv.writer(sheet).writerows([_HEADS, *([*map(_cell, row), *[""] * (len(_HEADS) - len(row))] for row in rows)])
-    write_atomically(Path(f"{stem}.csv"), sheet.getvalue().encode("utf-8-sig", "replace"))
     folders = Path(__file__).parent, VIEWER
     pages = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folders), autoescape=True, undefined=jinja2.StrictUndefined
@@ -39,5 +41,7 @@ def write_report(stem: Path, template: str, figures: dict[str, Any], rows: Itera
         "plain": dataclasses.asdict,
     }
     page = pages.get_template(f"{template}.html.jinja").render(**shown)
-    write_atomically(path := Path(f"{stem}.html"), page.encode(errors="replace"))
+    texts = (json.dumps(figures, indent=2), "utf-8"), (sheet.getvalue(), "utf-8-sig"), (page, "utf-8")
+    for path, (text, encoding) in zip(report_files(stem), texts, strict=True):
+        write_atomically(path, text.encode(encoding, "replace"))
     return path

@@ -13,6 +13,8 @@ from warenv.evaluation.probe.metagame import Metagame
 from warenv.evaluation.probe.suspicions import MOST_UNITS, drawn
 from warenv.evaluation.tune.targets import Targets
 
+_FINE = 0.03
+
 
 @dataclass(frozen=True)
 class Gauge:
@@ -33,8 +35,9 @@ class Gauge:
 
     @property
     def clear_miss(self) -> float:
-        """Less what chance would often account for."""
-        return max(self.miss - (self.figure.high - self.figure.low) / 4, 0)
+        """Less what chance would often account for. Among many coarse gauges some are always far out, so more then."""
+        error = (self.figure.high - self.figure.low) / 4
+        return max(self.miss - error - max(error - _FINE, 0), 0)
 
 
 def _exposure(ground: Ground, mixture: Mixture, defends: float = 0.5) -> NDArray[np.float64]:

@@ -1,13 +1,13 @@
 """Edits as a commented rules file."""
 
 import itertools
-import json
-import re
 from dataclasses import dataclass
 from typing import Any
 
-from warenv.core.design import Changes, Design, Line, id_of
-from warenv.evaluation.edits import owner_of, value_at
+from warenv.core.design import Changes, Design, id_of
+from warenv.core.tables import value_at
+from warenv.core.toml_text import comment, entries, entry, heading, value_text
+from warenv.evaluation.lines import owner_of
 
 
 @dataclass(frozen=True)
@@ -26,24 +26,11 @@ def edits_of(design: Design, changes: Changes) -> list[Edit]:
     ]
 
 
-def _value(value: Any) -> str:
-    """TOML reads numbers, flags, lists and printable text as JSON writes them."""
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_value(item)}' for key, item in value.items())} }}"
-    return json.dumps(value, ensure_ascii=False)
-
-
-def _keys(line: Line) -> str:
-    return ".".join(key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key) for key in line)
-
-
 def rules_text(design: Design, system: str, base: str, changes: Changes, remarks: list[str]) -> str:
-    lines = [f"# {''.join(filter(str.isprintable, remark))}".rstrip() for remark in remarks]
-    lines += [f"system = {_value(system)}", f"base = {_value(base)}"]
+    text = comment(*remarks) + entries({"system": system, "base": base})
     for table, group in itertools.groupby(sorted(changes, key=lambda line: (line[:-1], line)), lambda line: line[:-1]):
-        lines += ["", f"[{_keys(table)}]"] * bool(table)
-        lines += [
-            f"{_keys(line[-1:])} = {_value(changes[line])} # was {_value(value_at(design.rules, line))}"
-            for line in group
-        ]
-    return "\n".join(lines) + "\n"
+        text += f"\n{heading(*table)}" * bool(table)
+        for line in group:
+            old = value_at(design.rules, line)
+            text += f"{entry(line[-1], changes[line])} # was {'not set' if old is None else value_text(old)}\n"
+    return text

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from warenv.core.design import Changes, Line
+from warenv.core.design import Changes
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.records import Ints
-from warenv.core.schema import with_values
-from warenv.evaluation.edits import dials_of, find_lines, owner_of, value_at
+from warenv.core.tables import Line, value_at, with_values
+from warenv.evaluation.dials import dials_of
+from warenv.evaluation.lines import find_lines, owner_of
 from warenv.evaluation.probe.ground import Ground, Strategy
 from warenv.evaluation.probe.hunt import battles_left, survey_ground
 from warenv.evaluation.probe.metagame import Metagame, promising

@@ -13,7 +13,8 @@ from warenv.core.design import Changes, Design
 from warenv.core.errors import InputError
 from warenv.core.records import Ints
 from warenv.evaluation.balance.survey import Survey, draw_pairs, plan_pairs
-from warenv.evaluation.edits import Dial, owner_of
+from warenv.evaluation.dials import Dial
+from warenv.evaluation.lines import owner_of
 from warenv.evaluation.match import Outcomes
 from warenv.evaluation.probe.ground import Ground
 
@@ -67,12 +68,10 @@ class Slopemeter:
             changes = {dial.line: dial.turned(steps) for dial, steps in zip(self.dials, shaken.tolist(), strict=True)}
             pairs = draw_pairs(ground.recruiter(), _PAIRS_A_TRIAL, (1, 1, 2))
             system = ground.system.design.with_changes(changes)
-            matches += plan_pairs(system, ground.general, pairs, ground.seed, ground.next_battle)
+            matches.append(plan_pairs(system, ground.general, pairs, ground.seed, ground.next_battle))
             ground.next_battle += len(pairs)
             trials.append((shaken, pairs))
-        played = iter(ground.referee.play(matches))
-        for shaken, pairs in trials:
-            outcomes = Outcomes.joined([next(played) for _ in range(2 * len(pairs))])
+        for (shaken, pairs), outcomes in zip(trials, ground.referee.play_groups(matches), strict=True):
             self._surveys.append((shaken, Survey(ground.recruiter(), pairs, outcomes)))
 
     def fit(self) -> tuple[Slopes, Slopes]:
@@ -80,7 +79,7 @@ class Slopemeter:
         turns = np.repeat([shaken for shaken, _ in self._surveys], _PAIRS_A_TRIAL, 0)
         pairs, recruiter = [pair for _, one in self._surveys for pair in one.pairs], self._surveys[0][1].recruiter
         survey = Survey(recruiter, pairs, Outcomes.joined([one.outcomes for _, one in self._surveys]))
-        exposures, outcomes = survey.exposures(), survey.outcomes
+        exposures, outcomes = survey.exposures, survey.outcomes
         merits, scores = outcomes.red_merits - 0.5, outcomes.red_scores - 0.5
         log_odds_a_merit = 4 * (merits @ scores) / (merits @ merits + 1e-9)
         draws = (scores == 0).reshape(-1, 2).mean(1)

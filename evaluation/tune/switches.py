@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from warenv.core.design import Changes
+from warenv.core.tables import value_at
 from warenv.evaluation.armies import ANY
 from warenv.evaluation.balance.survey import survey_worth, unit_worths
-from warenv.evaluation.edits import remedies_of, switches_of, value_at
+from warenv.evaluation.dials import switches_of
 from warenv.evaluation.probe.claims import Claim, under
 from warenv.evaluation.probe.ground import Ground, steady_merits
 from warenv.evaluation.probe.replies import halve
+from warenv.evaluation.remedies import remedies_of
 from warenv.evaluation.tune.gauges import Gauge
 from warenv.evaluation.tune.plan import EDIT
 

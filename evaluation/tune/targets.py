@@ -5,8 +5,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from warenv.core.errors import InputError
-from warenv.core.files import Source, blame, locate, read_toml
-from warenv.core.schema import Number, Section, Text, validate
+from warenv.core.files import Source, locate
+from warenv.core.schema import Number, Section, Text, read_section
 
 Upper = Annotated[Number, Field(gt=50, le=100)]
 Percent = Annotated[Number, Field(ge=0, le=100)]
@@ -29,8 +29,4 @@ class Targets(Section):
 
 
 def read_targets(source: Source | None) -> Targets:
-    if source is None:
-        return Targets()
-    table = read_toml(path := locate("targets", source, {}))
-    with blame(path):
-        return validate(Targets, table)
+    return Targets() if source is None else read_section(Targets, locate("targets", source, {}))

@@ -77,3 +77,27 @@ battle = "plain-of-storms"
 )
 def test_a_faulty_campaign_is_refused_with_its_cause(run, chapter, cause):
     assert cause in campaign(run, "c.toml", f'{PARTY}[[chapters]]\nname = "One"\n{chapter}', 2)
+
+
+def test_a_level_keeps_the_rest_of_a_character(run):
+    party = PARTY.replace("5 }", "5 }\nitem_price = 5000\ngeneral = true")
+    news = 'characters = [{ name = "ada", classes = { fighter = 9 } }, { name = "Bo", flying = true }]'
+    chapters = (
+        f'[[chapters]]\nname = "One"\nresult = "draw"\n{news}\n[[chapters]]\nname = "Two"\nbattle = "plain-of-storms"'
+    )
+    campaign(run, "c.toml --next b.toml", party + chapters)
+    ada, bo = warenv.env("b.toml").system.scenario.red.characters
+    assert (ada.name, ada.classes, ada.item_price, ada.general) == ("Ada", {"fighter": 9}, 5000, True)
+    assert (bo.classes, bo.flying) == ({"rogue": 3}, True)
+    assert "valid campaign" in run("check c.toml").out
+    assert "classes: missing" in campaign(run, "c.toml", party + chapters.replace('"Bo"', '"Cy"'), 2)
+    assert "classes: missing" in run("check c.toml", 2).err
+
+
+def test_what_was_fought_is_kept_when_a_later_battle_fails_and_opens_from_another_folder(run):
+    Path("ford.toml").write_text('system = "hordes"\nred.points = 8\nblue.points = 8')
+    chapter = '[[chapters]]\nname = "One"\nbattle = "ford.toml"\nCaptured = []\n'
+    text = f'allies = [["riders"], ["riders"], ["riders"]]\n{PARTY}{chapter}{chapter}escort = ["riders"]'
+    assert "past the limit" in campaign(run, "c.toml --fight --general greedy --out saves/c.toml", text, 2)
+    assert len(campaign(run, "saves/c.toml")["chapters"]) == 1
+    assert "not allowed with" in campaign(run, "c.toml --fight --next b.toml", code=2)

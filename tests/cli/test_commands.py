@@ -85,3 +85,44 @@ def test_help_needs_no_engine_and_a_match_no_torch():
             [sys.executable, "-c", program.format(command, module)], capture_output=True, text=True, check=True
         )
         assert done.stdout.endswith("False\n")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "match s.toml --battles 2 --replay s.toml",
+        "match s.toml --battles 2 --replay r.toml",
+        "tune s.toml --out s.toml",
+        "campaign c.toml --next c.toml",
+    ],
+)
+def test_no_command_replaces_a_file_that_it_reads(run, tmp_path, command):
+    sides = "".join(f'[[battalions]]\nside = "{side}"\nfaction = "orc"\nsize = 2\n' for side in ("red", "blue"))
+    files = {
+        "s.toml": f'rules = "r.toml"\nmap = {{ width = 9, height = 9 }}\n{sides}',
+        "r.toml": "units.archer.hp = 9",
+        "c.toml": '[[chapters]]\nname = "One"\nbattle = "hordes"',
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert "reads this file" in run(f"{command} --overwrite", 2).err
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+def test_writing_through_a_link_replaces_its_target(run, tmp_path):
+    (tmp_path / "kept.json").write_text("old")
+    (tmp_path / "link.json").symlink_to("kept.json")
+    run("match --battles 1 --replay link.json --overwrite")
+    assert (tmp_path / "link.json").is_symlink()
+    assert json.loads((tmp_path / "kept.json").read_text("utf-8"))["format"] == "warenv-replay"
+
+
+def test_units_and_factions_answer_to_their_names_and_a_new_unit_needs_a_price(run, tmp_path):
+    rules = 'base = "tuned"\nfactions.elf.name = "Fair Folk"\n[units.bones]\nname = "Chevaliers d\'Os"\n'
+    rules += 'hp = 9\nac = 9\nspeed = 30\nmelee = { bonus = 1, damage = "d6" }\n'
+    side = '[[battalions]]\nside = "{}"\nfaction = "fair folk"\nunits = ["Chevaliers d\'Os", "Fighters"]\n'
+    (tmp_path / "s.toml").write_text("map = { width = 9, height = 9 }\n" + side.format("red") + side.format("blue"))
+    (tmp_path / "r.toml").write_text(rules)
+    assert "units.bones.cost: missing" in run("check r.toml", 2).err
+    (tmp_path / "r.toml").write_text(f"{rules}cost = 5")
+    assert "Chevaliers d'Os" in run("resolve s.toml --rules r.toml --seed 1 --general greedy").out

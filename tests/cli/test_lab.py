@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from warenv.evaluation import referee
+from warenv.evaluation.referee import Referee
 
 NAME = '=<script>alert("x")</script>'
 GIANTS = f"[units.giants]\nname = '{NAME}'\nhp = 200\nac = 18\nspeed = 90\nmelee = {{ bonus = 9, damage = '4d10' }}\n"
@@ -82,7 +83,7 @@ def test_tune_writes_rules_that_load_and_never_replaces_a_file_unasked(run, tmp_
     assert 'base = "../r.toml"' in (before := (tmp_path / "new/fix.toml").read_text())
     run("check new/fix.toml")
     assert "already exists" in run(words, status=2).err
-    assert "among the rules" in run("tune --rules new/fix.toml --out r.toml --overwrite", status=2).err
+    assert "reads this file" in run("tune --rules new/fix.toml --out r.toml --overwrite", status=2).err
     assert (before, GIANTS) == ((tmp_path / "new/fix.toml").read_text(), (tmp_path / "r.toml").read_text())
 
 
@@ -127,3 +128,17 @@ def test_ctrl_c_leaves_a_report(tmp_path):
 def test_bad_input_is_named(run, tmp_path, command, message):
     (tmp_path / "t.toml").write_text("draw = 3")
     assert message in run(command, status=2).err
+
+
+@pytest.mark.parametrize("command", ["probe", "balance"])
+def test_an_interrupted_study_leaves_the_last_report(run, tmp_path, monkeypatch, command):
+    def play_until_interrupted(referee, *matches, **settings):
+        referee.progress = lambda: referee.played > 4000 and signal.raise_signal(signal.SIGINT)
+        return play(referee, *matches, **settings)
+
+    play = Referee.play
+    monkeypatch.setattr(Referee, "play", play_until_interrupted)
+    (tmp_path / f"{command}.json").write_text("finished")
+    assert "Nothing found" not in run(f"{command} --general greedy --threads 1 --out .", 130).out
+    assert (tmp_path / f"{command}.json").read_text() == "finished"
+    assert not json.loads((tmp_path / f"{command}-interrupted.json").read_text("utf-8"))["complete"]

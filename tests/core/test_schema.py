@@ -4,19 +4,9 @@ from typing import Annotated
 import pytest
 
 from warenv.core.errors import InputError
-from warenv.core.schema import (
-    Bonus,
-    Count,
-    Name,
-    Number,
-    Section,
-    Text,
-    at_most,
-    one_of,
-    overlay,
-    parse_dice,
-    validate,
-)
+from warenv.core.notation import parse_dice
+from warenv.core.schema import Bonus, Count, Name, Number, Section, Text, at_most, one_of, validate
+from warenv.core.tables import overlay
 
 
 class Troop(Section):

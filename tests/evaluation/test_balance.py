@@ -115,7 +115,7 @@ def test_a_pair_of_battles_has_the_same_armies_in_swapped_seats():
 
 
 def test_a_study_that_is_stopped_keeps_what_it_has():
-    def interrupt(_):
+    def interrupt():
         if referee.played > 4000:
             raise KeyboardInterrupt
 

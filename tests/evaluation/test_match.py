@@ -45,7 +45,7 @@ def test_short_matches_that_share_a_job_end_as_they_do_alone():
 
 
 def test_matches_that_are_stopped_have_all_come_about_as_far():
-    def interrupt(_):
+    def interrupt():
         if referee.played > 600:
             raise KeyboardInterrupt
 

@@ -3,8 +3,7 @@ import json
 import pytest
 from scipy.stats import spearmanr
 
-from warenv.core.schema import parse_dice
-from warenv.importers.measures import mean_of
+from warenv.core.notation import parse_dice
 from warenv.importers.monsters import read_monsters
 from warenv.importers.report import Report
 
@@ -36,7 +35,7 @@ def test_a_creature_becomes_a_unit_by_the_house_rule(imported, data):
     assert raider["melee"] == {"bonus": 3, "damage": "2d8+4", "type": "piercing"}
     assert raider["ranged"] == {"bonus": 3, "damage": "2d8+2", "type": "piercing", "range": [60, 120]}
     assert [drake[key] for key in ("hp", "ac", "speed", "flying")] == [120, 17, 120, True]
-    assert mean_of(parse_dice(drake["melee"]["damage"])) == pytest.approx(5 * (18 + 2 * 9) ** 0.5, abs=0.5)
+    assert parse_dice(drake["melee"]["damage"]).mean == pytest.approx(5 * (18 + 2 * 9) ** 0.5, abs=0.5)
 
 
 def test_all_that_is_lost_is_listed(imported, data):

@@ -133,7 +133,7 @@ def test_a_person_prepares_by_squares_and_sees_their_own_traps(client):
     battle = Battle(client, scenario="defence", seats={"red_0": "human", "blue_0": "human"})
     battle.give("lay Pitfall")
     view = battle.give("put it at P5")
-    assert (view["notes"], view["prompt"]) == (["Pitfall at P5"], "Build: 8 time left")
+    assert (view["notes"], view["prompt"]) == (["Pitfall at P5"], "Build: 8 left to spend")
     theirs = client.get(f"{battle.path}?side=red")
     assert "Pitfall" not in theirs.text
     assert theirs.json()["options"] == []

@@ -15,6 +15,7 @@ from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
 from warenv.systems.catalogue import load_system
 from warenv.training.checkpoint import FILE_NAME, load_league
+from warenv.training.league import League
 from warenv.training.learner import found_league, train
 from warenv.training.settings import PRESETS, Settings, read_settings
 from warenv.training.stint import run_stint
@@ -114,6 +115,20 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(tmp_path, monkeypatch):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["general.safetensors", "run.safetensors", "tensorboard"]
     with pytest.raises(warenv.InputError, match="another scenario"):
         load_league(load_system("war"), tmp_path)
+
+
+def test_an_earlier_run_stays_until_its_successor_has_learnt_something(tmp_path, monkeypatch):
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    train(found_league(SYSTEM, 0.005, Settings(**TINY)), tmp_path)
+    earlier = contents()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(League, "absorb", lambda *_: signal.raise_signal(signal.SIGINT))
+        train(found_league(SYSTEM, 0.005, Settings(**TINY), seed=1), tmp_path)
+    assert earlier.items() <= contents().items()
+    train(found_league(SYSTEM, 0.005, Settings(**TINY), seed=1), tmp_path)
+    assert not earlier.items() & contents().items()
 
 
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL])

@@ -34,7 +34,7 @@ def test_the_compiled_forward_pass_is_torchs_on_real_positions(width):
         general.choose(battles, battles.rows, actions)
         chosen = (battles.status["orders"][:, :64] == actions[:, None]).argmax(1)
         counts = battles.describe(battles.rows)[2]
-        scores = general.scores(*battles.describe(battles.rows))[counts.cumsum() - counts + chosen]
+        scores = general.wiring.scores(*battles.describe(battles.rows))[counts.cumsum() - counts + chosen]
         np.testing.assert_allclose(scores, observation["scores"][battles.rows, best], atol=1e-5)
         observation = arena.step(policy(tensors)[0].numpy())[0]
 

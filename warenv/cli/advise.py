@@ -5,7 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from warenv.agents.advice import Advice, advise
-from warenv.cli.terminal import general_in_character, opened_position, show
+from warenv.cli.inputs import general_in_character, opened_position
+from warenv.cli.terminal import show
 from warenv.core.files import blame
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from rich.console import RenderableType
 
 from warenv.agents import General, load_general
-from warenv.cli.terminal import make_folder, referee_with_progress, score_cell, show, table
+from warenv.cli.inputs import make_folder, report_stem
+from warenv.cli.terminal import referee_with_progress, score_cell, show, table
 from warenv.core.system import System
 from warenv.evaluation.balance.compare import plan_sweep
 from warenv.evaluation.balance.matchups import Matrix
@@ -57,7 +58,8 @@ def report(
         shown: dict[str, object] = {"balance": balance, "verdict": list(verdict(balance)), "replay": None}
         with suppress(KeyboardInterrupt):
             shown["replay"] = _widest(study.system, study.general, balance)
-        page = write_report(arguments.out / "balance", "balance", balance.figures(), balance_rows(balance), **shown)
+        stem = report_stem(arguments.out, "balance", interrupted)
+        page = write_report(stem, "balance", balance.figures(), balance_rows(balance), **shown)
         parts.append(f"Report: {page}")
     return balance, parts, interrupted
 

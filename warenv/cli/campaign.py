@@ -2,13 +2,17 @@
 
 from argparse import Namespace
 
-from warenv.agents import load_general
-from warenv.cli.terminal import check_free, given_or_fresh, show
+from warenv.agents import General, load_general
+from warenv.cli.inputs import check_free, given_or_fresh
+from warenv.cli.terminal import show
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import write_atomically
 from warenv.evaluation.recording import play_out
 from warenv.systems.hordes.campaign import Campaign, Party
+
+Fates = dict[int, dict[str, str]]
+"""What became of each character, by chapter."""
 
 
 def _party_figures(party: Party) -> dict[str, list[str]]:
@@ -20,30 +24,40 @@ def _party_figures(party: Party) -> dict[str, list[str]]:
     }
 
 
-def _fight(campaign: Campaign, name: str, seed: int) -> dict[int, dict[str, str]]:
-    """Every battle before the next adventure. Returns the characters' fates, by chapter."""
-    general, fates = load_general(name), {}
+def _fight(campaign: Campaign, general: General, seed: int, fates: Fates) -> None:
+    """Every battle before the next adventure."""
     while campaign.chapter and campaign.chapter.battle:
         place, system = campaign.done, campaign.next_battle()
-        (battles := Battles(system, 1)).start(battles.rows, seed, place)
-        play_out(general, battles)
+        play_out(general, battles := Battles.one(system, seed, place))
         fates[place] = {who: str(fate) for who, fate in campaign.record(system, battles).items()}
-    return fates
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.fight and arguments.next:
-        raise InputError("--next cannot be given with --fight, which leaves no battle before the next adventure")
     campaign, seed = Campaign(arguments.file), given_or_fresh(arguments.seed)
-    for path in filter(None, (arguments.out, arguments.next)):
-        check_free(path, arguments.overwrite)
-    fates = _fight(campaign, arguments.general, seed) if arguments.fight else {}
+    if arguments.out:
+        check_free(arguments.out, arguments.overwrite, campaign.scenario_files)
+    if arguments.next:
+        check_free(arguments.next, arguments.overwrite, [campaign.path, *campaign.scenario_files])
+        if arguments.out and arguments.out.resolve() == arguments.next.resolve():
+            raise InputError("--out and --next name the same file")
+    fates: Fates = {}
+    if arguments.fight:
+        try:
+            _fight(campaign, load_general(arguments.general), seed, fates)
+        except (InputError, KeyboardInterrupt):
+            if fates:
+                _conclude(campaign, seed, fates, arguments)
+            raise
     if arguments.next:
         if not (campaign.chapter and campaign.chapter.battle):
             raise InputError(f"--next: {_what_next(campaign)}")
-        write_atomically(arguments.next, campaign.next_scenario_text().encode())
+        write_atomically(arguments.next, campaign.next_scenario_text(arguments.next.parent).encode())
+    _conclude(campaign, seed, fates, arguments)
+
+
+def _conclude(campaign: Campaign, seed: int, fates: Fates, arguments: Namespace) -> None:
     if arguments.out:
-        write_atomically(arguments.out, campaign.text().encode())
+        write_atomically(arguments.out, campaign.text(arguments.out.parent).encode())
 
     lines, party = [], _party_figures(campaign.party)
     chapters = [

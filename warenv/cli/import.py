@@ -6,27 +6,38 @@ from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
-from warenv.cli.terminal import check_free, show
+from warenv.cli.inputs import check_free
+from warenv.cli.terminal import show
 from warenv.core.errors import InputError
 from warenv.core.files import blame, write_atomically
+from warenv.core.names import one_line
 from warenv.importers.maps import NO_RULE, ImportedPart, read_map
 from warenv.importers.report import ImportedUnit, Omission, Report
 from warenv.importers.terrain_table import TerrainTable
 from warenv.importers.terrain_words import Ground
-from warenv.importers.text import one_line
 from warenv.importers.units import only, read_units
-from warenv.systems.catalogue import rules_files
-from warenv.systems.converters import load_converter
+from warenv.systems.catalogue import load_system, rules_files, rules_reference
+from warenv.systems.war_scene.importing.battlefield import scenario_text
+from warenv.systems.war_scene.importing.roster import enlist
+from warenv.systems.war_scene.importing.roster_text import rules_text
+from warenv.systems.war_scene.system import WarScene
 
 _MOST_DROPPED_SHOWN = 3
+
+_Imported = tuple[str, dict[str, Any], list[str]]
+"""The file's text, the figures for --json, and the lines to show."""
 
 
 def run(arguments: Namespace) -> None:
     _check_out(arguments)
-    report = Report()
-    text, figures, lines = (_import_units if arguments.kind == "units" else _import_map)(arguments, report)
+    system, report = cast(WarScene, load_system("skirmish", arguments.rules)), Report()
+    base = rules_reference("skirmish", arguments.rules, arguments.out.parent)
+    if arguments.kind == "units":
+        text, figures, lines = _import_units(arguments, system, base, report)
+    else:
+        text, figures, lines = _import_map(arguments, base, report)
     write_atomically(arguments.out, text.encode())
     figures = {"file": str(arguments.file), "out": str(arguments.out), **figures, **asdict(report)}
     show(arguments.json, figures, *lines, *_skipped_lines(report.skipped), *(f"note: {note}" for note in report.notes))
@@ -35,21 +46,17 @@ def run(arguments: Namespace) -> None:
 def _check_out(arguments: Namespace) -> None:
     out = arguments.out
     inputs = [arguments.file, getattr(arguments, "terrain", None), *rules_files("skirmish", arguments.rules)]
-    with blame(out):
-        is_input = out.exists() and any(path and path.exists() and path.samefile(out) for path in inputs)
-    if is_input:
-        raise InputError(f"{out}: the import reads this file; choose another name for --out")
     if out.suffix.lower() == ".json":
         raise InputError(f"{out}: the result is TOML, and a .json file would be taken for a saved battle")
-    check_free(out, arguments.overwrite)
+    check_free(out, arguments.overwrite, filter(None, inputs))
 
 
-def _import_units(arguments: Namespace, report: Report) -> tuple[str, dict[str, Any], list[str]]:
+def _import_units(arguments: Namespace, system: WarScene, base: str, report: Report) -> _Imported:
     recruits = read_units(arguments.file, report)
-    converter = load_converter(arguments.rules, arguments.out)
     with blame(arguments.file):
         wanted = only(arguments.only, recruits, report) if arguments.only else recruits
-        text, units = converter.rules_text(wanted, one_line(arguments.prefix), arguments.file.name, report)
+        roster = enlist(wanted, one_line(arguments.prefix), system.rules, report)
+        text, units = rules_text(roster, base, arguments.file.name, report), roster.imported
     lines = [*map(_unit_line, units), f"{arguments.out}: {len(units)} imported, {len(report.skipped)} skipped"]
     if any(unit.dropped for unit in units):
         lines.append("the file names all that was dropped, and --json gives the reasons")
@@ -63,12 +70,11 @@ def _unit_line(unit: ImportedUnit) -> str:
     return f"{unit.id}{f' ({unit.faction})' if unit.faction else ''}: {unit.cost} points{dropped}"
 
 
-def _import_map(arguments: Namespace, report: Report) -> tuple[str, dict[str, Any], list[str]]:
+def _import_map(arguments: Namespace, base: str, report: Report) -> _Imported:
     table = TerrainTable.read(arguments.terrain) if arguments.terrain else TerrainTable()
     field = read_map(arguments.file, table, report)
-    converter = load_converter(arguments.rules, arguments.out)
     with blame(arguments.file):
-        text = converter.scenario_text(field, arguments.file.name, report)
+        text = scenario_text(field, base, arguments.file.name, report)
     if any(omission.reason == NO_RULE for omission in report.skipped):
         report.notes.append('to give tiles a terrain, pass --terrain a file such as: difficult.tiles = ["tileset:4-7"]')
     height, width = field.ground.shape

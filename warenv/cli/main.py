@@ -38,7 +38,7 @@ def _number(kind: type[int] | type[float], low: float, high: float) -> Callable[
 
 
 def _add_check(parser: argparse.ArgumentParser) -> None:
-    """Check a scenario, a rules file or a saved battle."""
+    """Check a scenario, a rules file, a saved battle or a campaign."""
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--rules", help="check a scenario under these rules in place of its own")
     _add_json(parser)
@@ -84,7 +84,8 @@ def _add_balance(parser: argparse.ArgumentParser) -> None:
 
 def _add_probe(parser: argparse.ArgumentParser) -> None:
     """Hunt for degenerate strategies, and name the rules to blame."""
-    _add_study(parser, "default: 5")
+    _add_study(parser, "default: %(default)s")
+    parser.set_defaults(minutes=5)
     parser.add_argument("--out", type=Path, metavar="DIR", help="where probe.html, .json and .csv go")
     parser.add_argument("--recheck", type=Path, metavar="JSON", help="only play a finding of an earlier probe again")
     parser.add_argument("--finding", type=_number(int, 1, 1000), default=1, metavar="N", help="which one (default: 1)")
@@ -92,7 +93,8 @@ def _add_probe(parser: argparse.ArgumentParser) -> None:
 
 def _add_tune(parser: argparse.ArgumentParser) -> None:
     """Find the fewest and smallest edits that balance the rules, and write them as a rules file."""
-    _add_study(parser, "default: 10")
+    _add_study(parser, "default: %(default)s")
+    parser.set_defaults(minutes=10)
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the new rules file")
     _add_overwrite(parser)
     parser.add_argument("--targets", type=Path, metavar="FILE", help="a TOML file of what to aim at")
@@ -126,7 +128,7 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
 def _add_demo(parser: argparse.ArgumentParser) -> None:
     """Train a general briefly, play it against others, and write a balance report with it."""
     _add_scenario(parser)
-    _add_training(parser, "where the general and the report go", "1")
+    _add_training(parser, "where the general and the report go", "%(default)s")
     parser.set_defaults(minutes=1, opponent=None, settings=None, start=None, resume=False)
     _add_precision(parser)
 
@@ -135,7 +137,9 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
     """Write a trained general as one ONNX file."""
     parser.add_argument("general", metavar="G", help="recruit, veteran, or the path of a saved one")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.onnx")
-    parser.add_argument("--system", help="whose veteran: war-scene (the default), demon-lord, army-clash, stamina or hordes")
+    parser.add_argument(
+        "--system", help="whose veteran: war-scene (the default), demon-lord, army-clash, stamina or hordes"
+    )
     _add_character(parser)
     _add_overwrite(parser)
     _add_json(parser)
@@ -151,31 +155,30 @@ def _add_advise(parser: argparse.ArgumentParser) -> None:
     _add_json(parser)
 
 
-def _add_odds(parser: argparse.ArgumentParser) -> None:
+def _add_odds(parser: argparse.ArgumentParser, seed: int | None = 0) -> None:
     """Give the exact outcome tables of a day of Demon Lord warfare."""
     parser.add_argument("file", metavar="FILE", help="a scenario or a saved battle")
     _add_rules(parser)
-    _add_seed(parser)
+    _add_seed(parser, seed)
     _add_json(parser)
 
 
 def _add_resolve(parser: argparse.ArgumentParser) -> None:
     """Roll one battle, and tell it step by step."""
-    _add_odds(parser)
-    parser.set_defaults(seed=None)
+    _add_odds(parser, None)
     parser.add_argument("--general", default="veteran", metavar="G", help="who makes the choices left open")
 
 
 def _add_campaign(parser: argparse.ArgumentParser) -> None:
     """Say where a Hordes campaign stands, and fight or write out its next battle."""
     parser.add_argument("file", metavar="FILE", help="a campaign file, or korog")
-    parser.add_argument("--fight", action="store_true", help="fight every battle before the next adventure")
-    parser.add_argument("--general", default="veteran", metavar="G", help="who commands both sides in them")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--fight", action="store_true", help="fight every battle before the next adventure")
+    either.add_argument("--next", type=Path, metavar="FILE", help="write the next battle as a scenario")
+    parser.add_argument("--general", default="veteran", metavar="G", help="who commands both sides in a fight")
     parser.add_argument("--out", type=Path, metavar="FILE", help="write the campaign, with those results")
-    parser.add_argument("--next", type=Path, metavar="FILE", help="write the next battle as a scenario")
     _add_overwrite(parser)
-    _add_seed(parser)
-    parser.set_defaults(seed=None)
+    _add_seed(parser, None)
     _add_json(parser)
 
 
@@ -226,8 +229,9 @@ def _add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", help="a preset or a rules file, in place of the scenario's own")
 
 
-def _add_seed(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", type=_number(int, 0, limits.MAX_SEED), default=0, help="default: %(default)s")
+def _add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:
+    meaning = f"default: {'a fresh one, which is shown' if default is None else default}"
+    parser.add_argument("--seed", type=_number(int, 0, limits.MAX_SEED), default=default, help=meaning)
 
 
 def _add_json(parser: argparse.ArgumentParser) -> None:

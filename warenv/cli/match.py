@@ -4,7 +4,8 @@ from argparse import Namespace
 from dataclasses import replace
 
 from warenv.agents import load_general
-from warenv.cli.terminal import check_free, play_with_progress, show
+from warenv.cli.inputs import check_free, files_read
+from warenv.cli.terminal import play_with_progress, show
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.recording import record_battle
@@ -16,7 +17,7 @@ def run(arguments: Namespace) -> None:
     red, blue = load_general(arguments.red), load_general(arguments.blue)
     match = Match(system.mirrored() if arguments.mirror else system, red, blue, arguments.battles, arguments.seed)
     if arguments.replay:
-        check_free(arguments.replay, arguments.overwrite)
+        check_free(arguments.replay, arguments.overwrite, files_read(arguments, arguments.red, arguments.blue))
         record_battle(replace(match, battles=1)).save(arguments.replay)
     (outcomes,) = play_with_progress([match], arguments)
     names = {"scenario": system.scenario_name, "rules": system.rules_name, "red": red.name, "blue": blue.name}

@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 
-from warenv.cli.terminal import opened_position, show, table
+from warenv.cli.inputs import opened_position
+from warenv.cli.terminal import show, table
 from warenv.core.files import blame
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from warenv.agents import General, load_general
 from warenv.agents.network import Network
-from warenv.cli.terminal import make_folder, missing_for_training, referee_with_progress, show
+from warenv.cli.inputs import make_folder, missing_for_training, report_stem
+from warenv.cli.terminal import referee_with_progress, show
 from warenv.core.errors import InputError
 from warenv.core.system import System
 from warenv.evaluation.probe.ground import Ground
@@ -19,8 +20,6 @@ from warenv.evaluation.reports.files import write_report
 from warenv.evaluation.reports.rows import probe_rows
 from warenv.render.replay import Replay
 from warenv.systems.catalogue import load_system
-
-MINUTES = 5
 
 
 def run(arguments: Namespace) -> None:
@@ -36,13 +35,14 @@ def run(arguments: Namespace) -> None:
     if not arguments.out:
         raise InputError("give --out DIR, where the report goes (see 'warenv probe --help')")
     make_folder(arguments.out)
-    with referee_with_progress(arguments, None, arguments.minutes or MINUTES) as referee:
+    with referee_with_progress(arguments, None, arguments.minutes) as referee:
         hunt = Hunt(Ground(referee, system, general, arguments.seed), _exploiter(general, arguments))
         probe = hunt.run()
         interrupted = referee.was_interrupted(probe.complete)
-    replays = finish(hunt, arguments, arguments.rules, arguments.out / "probe.json")
+    stem = report_stem(arguments.out, "probe", interrupted)
+    replays = finish(hunt, arguments, arguments.rules, Path(f"{stem}.json"))
     figures = dataclasses.asdict(probe)
-    page = write_report(arguments.out / "probe", "probe", figures, probe_rows(probe), probe=probe, replays=replays)
+    page = write_report(stem, "probe", figures, probe_rows(probe), probe=probe, replays=replays)
     show(arguments.json, figures, *lines_of(probe), f"Report: {page}")
     if interrupted:
         raise KeyboardInterrupt
@@ -74,7 +74,11 @@ def finish(hunt: Hunt, arguments: Namespace, rules: object, figures: Path) -> di
 
 
 def lines_of(probe: Probe) -> list[str]:
-    lines = [] if probe.findings else ["Nothing found."]
+    lines = (
+        []
+        if probe.findings
+        else ["Nothing found." if probe.complete else "It was stopped before it could confirm anything."]
+    )
     for number, finding in enumerate(probe.findings + probe.blind_spots, 1):
         if number == len(probe.findings) + 1:
             lines.append(f"Blind spots of {probe.general}, which are no fault of the rules:")

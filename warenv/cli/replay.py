@@ -5,7 +5,8 @@ import webbrowser
 from argparse import Namespace
 from pathlib import Path
 
-from warenv.cli.terminal import check_free, show
+from warenv.cli.inputs import check_free
+from warenv.cli.terminal import show
 from warenv.core.errors import InputError
 from warenv.core.files import write_atomically
 from warenv.render.replay import read_replay
@@ -19,7 +20,7 @@ def run(arguments: Namespace) -> None:
     out = arguments.out or Path(tempfile.mkdtemp(prefix="warenv-"), "replay.html")
     if out.suffix.lower() not in _KINDS:
         raise InputError(f"--out: {out} should end in .html or .gif")
-    check_free(out, arguments.overwrite)
+    check_free(out, arguments.overwrite, [arguments.file])
     write_atomically(out, _KINDS[out.suffix.lower()](replay))
     show(arguments.json, {"out": str(out), "frames": len(replay.frames)}, f"{len(replay.frames)} frames: {out}")
     if not arguments.out:

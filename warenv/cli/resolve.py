@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from warenv.agents import load_general
-from warenv.cli.terminal import given_or_fresh, opened_position, show
+from warenv.cli.inputs import given_or_fresh, opened_position
+from warenv.cli.terminal import show
 from warenv.core.status import Result
 from warenv.evaluation.recording import play_out
 

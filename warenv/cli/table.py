@@ -24,13 +24,12 @@ def run(arguments: Namespace) -> None:
     from warenv.table.store import Store
 
     shelf = Shelf(arguments.files, arguments.rules, arguments.general)
-    store = Store(arguments.dir or platformdirs.user_data_path("warenv"))
+    with blame("--dir"):
+        store = Store(arguments.dir or platformdirs.user_data_path("warenv"))
     with blame(f"--port {arguments.port}"):
         listener = socket.create_server((LOOPBACK, arguments.port))
     # Whatever has to be compiled is compiled now, where the terminal says so, and not behind a silent page.
-    battles = Battles(shelf.system("skirmish", "as-written"), 1)
-    battles.start(battles.rows, 0, 0)
-    advise(battles, shelf.general("veteran"))
+    advise(Battles.one(shelf.system("skirmish", None), 0), shelf.general("veteran"))
     address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
     print(f"The table is at {address} and its API at {address}docs\nBattles are kept in {store.path}", flush=True)
     if not arguments.no_browser:

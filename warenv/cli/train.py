@@ -5,7 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from warenv.cli.terminal import make_folder, missing_for_training, progress_bar, show
+from warenv.cli.inputs import make_folder, missing_for_training
+from warenv.cli.terminal import progress_bar, show
 from warenv.core.errors import InputError
 from warenv.core.system import System
 from warenv.systems.catalogue import load_system

@@ -1,30 +1,32 @@
 """`warenv tune`."""
 
 import dataclasses
-import os
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from warenv.agents import load_general
+from warenv.cli.inputs import check_free, files_read, make_folder
 from warenv.cli.probe import finish, lines_of
-from warenv.cli.terminal import check_free, make_folder, referee_with_progress, show, table
+from warenv.cli.terminal import referee_with_progress, show, table
 from warenv.core.errors import InputError
 from warenv.core.files import write_atomically
-from warenv.core.system import System
 from warenv.evaluation.probe.ground import Ground
 from warenv.evaluation.probe.hunt import Hunt
-from warenv.evaluation.reports.files import write_report
+from warenv.evaluation.reports.files import report_files, write_report
 from warenv.evaluation.reports.rows import tune_rows
 from warenv.evaluation.tune.gauges import Gauge
 from warenv.evaluation.tune.rules_text import edits_of, rules_text
 from warenv.evaluation.tune.search import Tuner
 from warenv.evaluation.tune.targets import read_targets
-from warenv.systems.catalogue import load_system, rules_files
+from warenv.systems.catalogue import load_system, rules_reference
 
-MINUTES = 10
 _SEARCHING = 0.8
 """The share of the time that goes to tuning. The probe gets the rest."""
+
+_COARSE = 0.08
 
 
 def run(arguments: Namespace) -> None:
@@ -35,9 +37,13 @@ def run(arguments: Namespace) -> None:
     )
     targets = read_targets(arguments.targets)
     targets = targets.model_copy(update={"lock": [*targets.lock, *arguments.lock]})
-    base = _base(system, arguments)
+    stem = out.parent / f"{out.stem}-report"
+    for path in (out, *report_files(stem)):
+        check_free(path, arguments.overwrite, files_read(arguments, arguments.general, arguments.targets))
+    make_folder(out.parent)
+    base = rules_reference(arguments.scenario, arguments.rules, out.parent)
     hunt, interrupted = None, False
-    with referee_with_progress(arguments, None, arguments.minutes or MINUTES) as referee:
+    with referee_with_progress(arguments, None, arguments.minutes) as referee:
         tuner = Tuner(Ground(referee, system, general, arguments.seed), targets)
         try:
             tuner.run(_SEARCHING)
@@ -52,6 +58,10 @@ def run(arguments: Namespace) -> None:
             f"Written by `warenv tune`, for {Path(system.scenario_name).name} as played by {general.name}.",
             outcome,
         ]
+        if (error := np.median([one.figure.high - one.figure.low for one in best.gauges]) / 2) > _COARSE:
+            remarks.append(
+                f"Figures are only within ±{100 * error:.0f} points; more --minutes would show smaller faults."
+            )
         remarks += [f"Still missed: {_reading(gauge)}" for gauge in best.gauges if gauge.miss]
         write_atomically(
             out, rules_text(system.design, system.name, base, best.changes, remarks).encode(errors="replace")
@@ -61,11 +71,7 @@ def run(arguments: Namespace) -> None:
             hunt.probe.rules = str(out)
             interrupted = referee.was_interrupted(hunt.run().complete)
 
-    stem, edits, before = (
-        out.with_name(f"{out.stem}-report"),
-        edits_of(system.design, best.changes),
-        tuner.trials[0].gauges,
-    )
+    edits, before = edits_of(system.design, best.changes), tuner.trials[0].gauges
     replays, probe = (finish(hunt, arguments, out, Path(f"{stem}.json")), hunt.probe) if hunt else ({}, None)
     figures = (dataclasses.asdict(probe) if probe else {}) | {
         "out": str(out),
@@ -91,20 +97,6 @@ def run(arguments: Namespace) -> None:
     )
     if interrupted:
         raise KeyboardInterrupt
-
-
-def _base(system: System, arguments: Namespace) -> str:
-    """How the new file is to name the rules that it edits. Fails now if it could not be written."""
-    out, files = arguments.out, rules_files(arguments.scenario, arguments.rules)
-    if out.exists() and (out.is_dir() or any(out.samefile(file) for file in files)):
-        raise InputError(
-            f"--out: {out} is {'a folder' if out.is_dir() else 'among the rules to be tuned'}; name a new file"
-        )
-    check_free(out, arguments.overwrite)
-    make_folder(out.parent)
-    if str(files[-1]) != system.rules_name:
-        return system.rules_name
-    return Path(os.path.relpath(files[-1].resolve(), out.parent.resolve())).as_posix()
 
 
 def _outcome(tuner: Tuner) -> str:

@@ -49,6 +49,23 @@ class Battles:
         self.rows = np.arange(count, dtype=np.int64)
         self._view_status()
 
+    @staticmethod
+    def one(system: System, seed: int, number: int = 0) -> "Battles":
+        battles = Battles(system, 1)
+        battles.start(battles.rows, seed, number)
+        return battles
+
+    @staticmethod
+    def copy_of(system: System, memory: Bytes) -> "Battles":
+        battles = Battles(system, len(memory))
+        battles.memory[:] = memory
+        return battles
+
+    def give(self, actions: Sequence[int]) -> None:
+        """Legal orders in the only battle, one after another, with one log."""
+        for place, action in enumerate(actions):
+            self.system.apply(self.memory, self.rows, np.array([action]), new_log=place == 0)
+
     def _view_status(self) -> None:
         self.status = self.memory[:, : ctypes.sizeof(Status)].view(dtype_of(Status))[:, 0]
         self.first = status_at(self.memory, 0)

@@ -9,12 +9,10 @@ from numpy.typing import NDArray
 
 from warenv.core.files import Table
 from warenv.core.records import Bytes, Ints
+from warenv.core.tables import Line
 
 if TYPE_CHECKING:
     from warenv.core.system import System
-
-Line = tuple[str, ...]
-"""The keys that lead to a value in a rules file. Joined with dots, they are its id."""
 
 Changes = Mapping[Line, Any]
 

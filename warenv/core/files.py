@@ -23,6 +23,8 @@ Table = dict[str, Any]
 Place = tuple[str | int, ...]
 """The keys and list positions that lead to a value."""
 
+_TOO_DEEP = "tables or lists are nested too deeply"
+
 
 @contextmanager
 def blame(place: object, joint: str = ": ") -> Iterator[None]:
@@ -68,7 +70,7 @@ def read_toml(path: Path) -> Table:
 
 def read_json(path: Path) -> Any:
     """A JSON file's value, with every key folded."""
-    return _read(path, _parse_json)
+    return _read(path, parse_json)
 
 
 def _read(path: Path, parse: Callable[[str], Any]) -> Any:
@@ -80,13 +82,20 @@ def _read(path: Path, parse: Callable[[str], Any]) -> Any:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise InputError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
         except RecursionError:
-            raise InputError("tables or lists are nested too deeply") from None
+            raise InputError(_TOO_DEEP) from None
 
 
 def complaint(place: Place, cause: str) -> InputError:
     """An error at a place in a file, which it spells like `battalions[0].side`."""
     path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place).removeprefix(".")
     return InputError(f"{path}: {cause}" if path else cause)
+
+
+def check_version(found: object, newest: int) -> None:
+    if type(found) is not int or found < 1:
+        raise InputError(f"the file is damaged: {shown(found)} is not a version of its format")
+    if found > newest:
+        raise InputError(f"the file has version {found}, and this warenv reads {newest}; upgrade warenv")
 
 
 def make_writable(folder: Path) -> None:
@@ -96,8 +105,9 @@ def make_writable(folder: Path) -> None:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    draft = path.parent / f".{secrets.token_hex(8)}.part"
     with blame(path):
+        path = Path(os.path.realpath(path))  # a link stays, and its target is replaced
+        draft = path.parent / f".{secrets.token_hex(8)}.part"
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as file:
@@ -118,11 +128,13 @@ def _parse(text: str) -> Table:
         raise InputError(f"not valid TOML: {error}{line}") from None
 
 
-def _parse_json(text: str) -> Any:
+def parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except ValueError as error:
         raise InputError(f"not valid JSON: {error}") from None
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
 
 
 def _fold_keys(value: Any, place: Place) -> Any:

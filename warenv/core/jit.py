@@ -113,7 +113,8 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         dispatcher = started.data["dispatcher"]
         if dispatcher.py_func.__module__.startswith("warenv.") and dispatcher.targetoptions.get("nogil"):
             job = dispatcher.py_func.__name__.replace("_", " ")
-            print(f"warenv: compiling '{job}' (once; later runs load it from the cache)", file=sys.stderr, flush=True)
+            kept = " (once; later runs load it from the cache)" * bool(dispatcher.stats.cache_path)
+            print(f"warenv: compiling '{job}'{kept}", file=sys.stderr, flush=True)
 
     def on_end(self, ended: Any) -> None:
         """Nothing more to say."""

@@ -3,7 +3,8 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from warenv.core.errors import InputError
 
@@ -15,6 +16,10 @@ def fold(name: str) -> str:
     """The form in which names are compared. Apostrophes are dropped, so that "King's Men" is `kings_men`."""
     plain = re.sub(r"['\u2019]", "", unicodedata.normalize("NFKC", name).casefold())
     return re.sub(r"[\s_\u2010-\u2015-]+", "_", plain.strip())
+
+
+def name_of(key: str, name: str) -> str:
+    return name or key.replace("_", " ")
 
 
 def title_of(key: str, name: str) -> str:
@@ -43,9 +48,21 @@ def unknown(what: str, name: str, valid: Iterable[str]) -> str:
     return f"unknown {what} {shown(name)}{hint} (valid: {', '.join(choices[:_MOST_LISTED])}{more})"
 
 
+def resolve_entry(what: str, name: str, entries: Mapping[str, Any], *others: str) -> str:
+    """The id of the unit or faction that has `name` as its id, or else alone has it as its `name`."""
+    ids, called = [*entries, *others], [key for key, entry in entries.items() if fold(entry.name) == fold(str(name))]
+    return called[0] if name and len(called) == 1 and fold(str(name)) not in ids else resolve(what, name, ids)
+
+
 def resolve(what: str, name: str, valid: Iterable[str]) -> str:
     """The valid name that `name` spells."""
     choices = {fold(choice): choice for choice in valid}
     if not isinstance(name, str) or fold(name) not in choices:
         raise InputError(unknown(what, str(name), choices.values()))
     return choices[fold(name)]
+
+
+def one_line(text: str) -> str:
+    """Without the line breaks and invisible characters that come with pasted text."""
+    words = ("".join(filter(str.isprintable, word)) for word in unicodedata.normalize("NFC", text).split())
+    return " ".join(filter(None, words))

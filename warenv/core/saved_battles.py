@@ -9,7 +9,7 @@ from typing import Any
 from warenv.core.battles import whole_lines
 from warenv.core.dice import Dice
 from warenv.core.errors import InputError
-from warenv.core.files import Place, Source, Table, blame, complaint, read_json, write_atomically
+from warenv.core.files import Place, Source, Table, blame, check_version, complaint, read_json, write_atomically
 from warenv.core.forms import Form, Listed, Named, Omitted, Within, as_table, entry, omitted, read_key
 from warenv.core.limits import MAX_DIE_SIDES, MAX_SEED
 from warenv.core.names import shown
@@ -86,10 +86,9 @@ def read_battle(source: Source) -> SavedBattle:
     with blame(path):
         if not isinstance(table, dict) or table.get("format") != FORMAT:
             raise InputError(f'this is not a saved battle, which has "format": "{FORMAT}"')
-        if (version := read_key(Within(1, 2**31), table, "version", ())) > VERSION:
-            raise InputError(
-                f"version: the file has version {version}, and this warenv reads {VERSION}; upgrade warenv"
-            )
+        version = read_key(Within(1, 2**31), table, "version", ())
+        with blame("version"):
+            check_version(version, VERSION)
     return SavedBattle(path, table)
 
 

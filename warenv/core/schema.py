@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -19,9 +20,10 @@ from pydantic import (
 )
 
 from warenv.core.errors import InputError
-from warenv.core.files import Place, Table, complaint
-from warenv.core.limits import MAX_DICE, MAX_DIE_SIDES, MAX_STAT
+from warenv.core.files import Place, Table, blame, complaint, read_toml
+from warenv.core.limits import MAX_STAT
 from warenv.core.names import fold, nearest, resolve, shown, unknown
+from warenv.core.notation import Notation, parse_dice
 
 MAX_ID_LENGTH = 200
 _MISSPELT = 0.85  # as alike as "orcs" and "orc"
@@ -66,36 +68,6 @@ class Section(BaseModel):
                 error.key = key
                 raise error
         return table
-
-
-class Notation(NamedTuple):
-    """Dice as a file writes them."""
-
-    dice: int
-    sides: int
-    plus: int
-
-    def __str__(self) -> str:
-        if not self.dice and self.plus >= 0:
-            return str(self.plus)
-        return f"{self.dice}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
-
-
-def parse_dice(text: object) -> Notation:
-    """Read "2d6+3", "d8", "2D8 - 1" or a plain number."""
-    plain = re.sub(r"[\u2010-\u2015\u2212]", "-", str(text).strip().lower())  # books print a minus as a dash
-    found = re.fullmatch(r"(?:(\d{1,40})?\s*d\s*(\d{1,40})(?:\s*([+-])\s*(\d{1,40}))?|(\d{1,40}))", plain)
-    if not found:
-        raise InputError(f'{shown(text)} is not a roll; write it like "2d6+3", or as a whole number')
-    count, sides, sign, plus, flat = found.groups()
-    roll = Notation(0, 1, int(flat)) if flat else Notation(int(count or 1), int(sides), int(sign + plus) if plus else 0)
-    if roll.dice > MAX_DICE:
-        raise InputError(f"{text!r} is past the limit of {MAX_DICE} dice")
-    if not 1 <= roll.sides <= MAX_DIE_SIDES:
-        raise InputError(f"{text!r}: a die has from 1 to {MAX_DIE_SIDES} sides")
-    if abs(roll.plus) > MAX_STAT:
-        raise InputError(f"{text!r} adds more than the limit of {MAX_STAT}")
-    return roll
 
 
 def _not_a_flag(value: Any) -> Any:
@@ -207,6 +179,12 @@ def validate(schema: type[Schema], table: Table, place: Place = ()) -> Schema:
     raise complaint((*place, *error["loc"]), cause)
 
 
+def read_section(schema: type[Schema], path: Path) -> Schema:
+    table = read_toml(path)
+    with blame(path):
+        return validate(schema, table)
+
+
 def _cause(error: Mapping[str, Any]) -> str:
     if error["type"] == "value_error":
         return str(error["ctx"]["error"])
@@ -214,20 +192,3 @@ def _cause(error: Mapping[str, Any]) -> str:
         return "missing, and it has no default"
     ours = (text.format(**error.get("ctx", {})) for start, text in _EXPECTED.items() if error["type"].startswith(start))
     return f"{next(ours, error['msg'].removeprefix('Input '))}, not {shown(error['input'])}"
-
-
-def with_values(table: Table, values: Mapping[tuple[str, ...], Any]) -> Table:
-    """`table` with each value put in place of whatever its keys lead to."""
-    changed = dict(table)
-    for (key, *rest), value in values.items():
-        changed[key] = with_values(changed.get(key) or {}, {tuple(rest): value}) if rest else value
-    return changed
-
-
-def overlay(base: Table, changes: Table) -> Table:
-    """`base` with only what `changes` names replaced."""
-    merged = dict(base)
-    for key, value in changes.items():
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = overlay(base[key], value) if both_tables else value
-    return merged

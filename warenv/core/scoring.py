@@ -38,6 +38,12 @@ class Wiring:
     def new_work(self) -> Floats:
         return np.empty((4, self.width), np.float32)
 
+    def scores(self, orders: Floats, summaries: Floats, counts: Ints) -> Floats:
+        """Of the orders that `Battles.describe` gave."""
+        scores = np.empty(len(orders), np.float32)
+        score_positions(self.layers[0], orders, summaries, counts, self.new_work(), scores)
+        return scores
+
 
 def _dense(network: Floats, start: int, inputs: Floats, base: Floats, outputs: Floats, floor: float) -> None:
     """outputs = max(base + inputs @ weights, floor), for the weights that begin at `start`."""

@@ -101,6 +101,11 @@ class System(ABC):
     def check_rules(cls, rules: list[Document]) -> object:
         """Raise `InputError` if the rules are not valid."""
 
+    @classmethod
+    def leaning(cls, weights: dict[str, float]) -> Floats:
+        """Weights of the features of an order, as a layer with one output."""
+        return np.array([[weights.get(name, 0.0) for name in cls.order_features]], np.float32)
+
     @property
     @abstractmethod
     def design(self) -> Design:

@@ -6,15 +6,28 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from warenv.core.battles import whole_lines, whole_number
+from warenv.core.battles import Battles, whole_lines, whole_number
 from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.limits import MAX_SEED, MAX_THREADS
-from warenv.core.records import Floats, Ints
+from warenv.core.records import Floats, Ints, Masks
 from warenv.core.status import PASS, find_masked_order
 from warenv.core.system import Shown
 from warenv.envs.crew import Crew, Work
 from warenv.envs.observer import Observation, Observer
 from warenv.envs.series import Series
+
+
+def legal_actions(battles: Battles, masks: Masks, actions: ArrayLike, ignored: NDArray[np.bool_] | None = None) -> Ints:
+    """A copy of one action for each battle, or an error that says what is wrong with them."""
+    given = np.asarray(actions)
+    if given.shape != (len(masks),) or given.dtype.kind not in "iu":
+        raise IllegalOrderError(f"expected {len(masks)} whole numbers, not {given.dtype} of shape {given.shape}")
+    orders = np.array(given, np.int64)
+    if ignored is not None:
+        orders[ignored] = PASS
+    if (row := find_masked_order(masks, orders)) >= 0:
+        raise battles.refuse(row, int(orders[row]))
+    return orders
 
 
 class Batch:
@@ -105,15 +118,8 @@ class Batch:
 
     def _step(self, actions: ArrayLike, renew: bool) -> tuple[Observation, Floats, NDArray[np.bool_]]:
         self._need_battles()
-        given = np.asarray(actions)
-        if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
-            raise IllegalOrderError(f"expected {self.num_envs} whole numbers, not {given.dtype} of shape {given.shape}")
-        orders = np.array(given, np.int64)
         ended = self.battles.result != 0 if self._lingering and self.terminated.any() else None
-        if ended is not None:
-            orders[ended] = PASS
-        if (row := find_masked_order(self._shown.masks, orders)) >= 0:
-            raise self.battles.refuse(row, int(orders[row]))
+        orders = legal_actions(self.battles, self._shown.masks, actions, ended)
         self._lingering = not renew
         self.rewards.fill(0)
         self.terminated.fill(False)

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from warenv.core.names import fold
-from warenv.core.schema import parse_dice
-from warenv.importers.measures import mean_of
+from warenv.core.notation import parse_dice
 from warenv.importers.stat_blocks import Action, DamagePart
 
 _HURT = r"(?P<flat>\d{1,4})(?: ?\((?P<dice>\d*d\d+[^()]{0,9})\))? (?P<type>[a-z]+) damage"
@@ -74,11 +73,11 @@ def _ranges(prose: str) -> list[tuple[int, int] | None]:
 
 
 def _stated(found: re.Match[str]) -> Hurt:
-    return Hurt(mean_of(parse_dice(found["dice"] or found["flat"])), found["type"])
+    return Hurt(parse_dice(found["dice"] or found["flat"]).mean, found["type"])
 
 
 def _listed(part: DamagePart) -> Hurt:
-    return Hurt(mean_of(parse_dice(part.damage_dice)) + part.damage_bonus, fold(part.damage_type).rstrip("."))
+    return Hurt(parse_dice(part.damage_dice).mean + part.damage_bonus, fold(part.damage_type).rstrip("."))
 
 
 def _hit(action: Action, prose: str, thrown: bool) -> list[Hurt]:

@@ -13,8 +13,8 @@ from openpyxl.utils.cell import range_boundaries
 
 from warenv.core.errors import InputError
 from warenv.core.limits import MAX_FILE_BYTES
+from warenv.core.names import one_line
 from warenv.importers.report import Omission, Report
-from warenv.importers.text import one_line
 
 DELIMITERS = ",;\t|"
 

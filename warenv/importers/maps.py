@@ -9,13 +9,12 @@ from pytiled_parser import ObjectLayer, TileLayer, tiled_object
 
 from warenv.core.errors import InputError
 from warenv.core.files import blame
-from warenv.core.names import shown
+from warenv.core.names import one_line, shown
 from warenv.importers import tiled_files
 from warenv.importers.report import Omission, Report
 from warenv.importers.shapes import covered
 from warenv.importers.terrain_table import TerrainTable
 from warenv.importers.terrain_words import Ground
-from warenv.importers.text import one_line
 from warenv.importers.tiled import GID_MASK, Placed, TiledMap, read_tiled
 from warenv.importers.verdicts import Clues, Verdict, judge
 

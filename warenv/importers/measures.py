@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from warenv.core.errors import InputError
 from warenv.core.names import shown
-from warenv.core.schema import Notation, parse_dice
+from warenv.core.notation import Notation, parse_dice
 
 DAMAGE_TYPES = (
     *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic"),
@@ -21,10 +21,6 @@ _GAITS = r"\b(walk|fly|swim|climb|burrow)(?:ing)?\b:?"
 class Damage(NamedTuple):
     roll: Notation
     type: str = ""
-
-
-def mean_of(roll: Notation) -> float:
-    return roll.dice * (roll.sides + 1) / 2 + roll.plus
 
 
 def whole_number(text: str) -> int:

@@ -6,12 +6,12 @@ from typing import Any
 
 from warenv.core.errors import InputError
 from warenv.core.files import blame
+from warenv.core.names import one_line
 from warenv.importers import measures
 from warenv.importers.attacks import Attack, attacks_of, does_more_than_damage, is_occasional
 from warenv.importers.multiattack import Routine, best_routine, is_multiattack
 from warenv.importers.report import Omission, Report
 from warenv.importers.stat_blocks import Action, StatBlock, read_stat_block
-from warenv.importers.text import one_line
 
 _NOT_KEPT = {
     "bonus_actions": "bonus actions",

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from warenv.core.errors import InputError
-from warenv.core.schema import parse_dice
+from warenv.core.notation import parse_dice
 from warenv.importers.attacks import Attack
-from warenv.importers.measures import mean_of
 from warenv.importers.stat_blocks import Action, Blow, StatBlock
 
 _NUMBER = "one|two|three|four|five|six|seven|eight|nine|ten"
@@ -70,7 +69,7 @@ def _attack_in(blow: Blow, attacks: list[Attack], usable: list[Attack]) -> Attac
 def _count(text: str, block: StatBlock) -> float:
     """A number, a roll, or the hydra's "Number of Heads"."""
     try:
-        return max(mean_of(parse_dice(text)), 0)
+        return max(parse_dice(text).mean, 0)
     except InputError:
         traits = " ".join(trait.desc.lower() for trait in block.special_abilities)
         found = re.search(rf"has ({_NUMBER}) {re.escape(text.lower().rpartition(' ')[2])}", traits)

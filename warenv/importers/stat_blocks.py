@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from warenv.core.files import complaint
+from warenv.core.names import one_line
 from warenv.core.schema import Bonus, Count, Positive
-from warenv.importers.text import one_line
 
 
 def _name_of(value: Any) -> Any:

@@ -9,9 +9,8 @@ from typing import Annotated, NamedTuple
 from pydantic import Field, PlainValidator
 
 from warenv.core.errors import InputError
-from warenv.core.files import blame, read_toml
 from warenv.core.names import fold, shown
-from warenv.core.schema import Name, Section, validate
+from warenv.core.schema import Name, Section, read_section
 from warenv.importers.report import Omission
 from warenv.importers.terrain_words import Ground
 from warenv.importers.tiled import Tile
@@ -68,9 +67,7 @@ class TerrainTable:
 
     @classmethod
     def read(cls, path: Path) -> "TerrainTable":
-        table = read_toml(path)
-        with blame(path):
-            file = validate(_TableFile, table)
+        file = read_section(_TableFile, path)
         sections = [(ground, getattr(file, ground.word)) for ground in Ground]
         return cls([_Rule(key, one, ground) for ground, members in sections for key, some in members for one in some])
 

@@ -17,10 +17,9 @@ from pytiled_parser.parsers.tmx import tileset as tmx_tileset
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.limits import MAX_MAP_SIDE
-from warenv.core.names import shown
+from warenv.core.names import one_line, shown
 from warenv.importers import tiled_files
 from warenv.importers.report import Omission, Report
-from warenv.importers.text import one_line
 from warenv.importers.tiled_files import Node
 
 GID_MASK = 0x0FFFFFFF

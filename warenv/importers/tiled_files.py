@@ -16,10 +16,10 @@ import zstandard
 from defusedxml import DefusedXmlException, ElementTree
 
 from warenv.core.errors import InputError
-from warenv.core.files import blame, read_bytes
+from warenv.core.files import blame, parse_json, read_bytes
 from warenv.core.limits import MAX_FILE_BYTES
 from warenv.core.names import shown
-from warenv.importers.text import decode, parse_json
+from warenv.importers.text import decode
 
 Node = Element | dict[str, Any]
 """A part of a file in either format. Both give their attributes through `get`."""

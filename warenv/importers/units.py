@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from warenv.core.errors import InputError
-from warenv.core.files import blame, read_bytes
+from warenv.core.files import blame, parse_json, read_bytes
 from warenv.core.names import fold, resolve
 from warenv.importers.grids import read_workbook
 from warenv.importers.monsters import Creature, read_monsters
 from warenv.importers.report import Report
 from warenv.importers.sheet import SheetUnit, csv_grid, read_sheets
-from warenv.importers.text import decode, parse_json
+from warenv.importers.text import decode
 
 Recruit = SheetUnit | Creature
 

@@ -10,7 +10,7 @@ import pydantic
 
 from warenv.core.battles import battles_of
 from warenv.core.errors import InputError
-from warenv.core.files import Source, blame, complaint, read_bytes, write_atomically
+from warenv.core.files import Source, blame, check_version, complaint, read_bytes, write_atomically
 from warenv.core.limits import MAX_MAP_SIDE
 from warenv.core.scene import Scene, Token
 
@@ -86,10 +86,7 @@ def read_replay(path: Path) -> Replay:
             if head.format != FORMAT:
                 saved = "; a saved battle holds only its last position" * (head.format == "warenv-battle")
                 raise InputError(f'this is not a replay, which has "format": "{FORMAT}"{saved}')
-            if head.version != VERSION:
-                raise InputError(
-                    f"the file has version {head.version}, and this warenv reads {VERSION}; upgrade warenv"
-                )
+            check_version(head.version, VERSION)
             replay = pydantic.TypeAdapter(Replay).validate_json(text)
         except UnicodeDecodeError:
             raise InputError("this is not a replay, which is JSON in UTF-8") from None

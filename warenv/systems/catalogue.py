@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import os
 from itertools import islice
 from pathlib import Path
 
@@ -46,6 +47,16 @@ def rules_files(scenario: Source, rules: Source | None = None) -> list[Path]:
     return [layer.path for layer in layers]
 
 
+def rules_reference(scenario: Source, rules: Source | None, folder: Path) -> str:
+    """How a file in `folder` is to name those rules."""
+    path = rules_files(scenario, rules)[-1]
+    return path.stem if path in Path(__file__).parent.glob("*/data/rules/*.toml") else path_from(folder, path)
+
+
+def path_from(folder: Path, path: Path) -> str:
+    return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+
+
 def saved_system(saved: SavedBattle) -> System:
     """Set up the scenario and rules that a saved battle holds."""
     with blame(saved.path):
@@ -58,13 +69,15 @@ def saved_system(saved: SavedBattle) -> System:
 
 
 def check_file(source: Source) -> str:
-    """Check a scenario, a rules file or a saved battle, and say which it is."""
+    """Check a scenario, a rules file or a saved battle, and say which it is. A campaign is only told apart."""
     built_in = built_in_scenarios() | _built_in("*", "rules")
     if is_saved_battle(locate("scenario or rules", source, built_in)):
         saved = read_battle(source)
         saved.restore(saved_system(saved))
         return "saved battle"
     document = _read("scenario or rules", source, built_in, Path())
+    if "chapters" in document.table:
+        return "campaign"
     system = _system_of(document)
     if document.table.keys() <= {"system"}:
         raise InputError(f"{document.name}: the file is empty; give a scenario's `map` and `battalions`, or a `base`")
@@ -82,7 +95,10 @@ def _built_in(package: str, kind: str) -> dict[str, Path]:
 def _read(what: str, source: Source, built_in: dict[str, Path], folder: Path) -> Document:
     path = locate(what, source, built_in, folder)
     if is_saved_battle(path):
-        raise InputError(f"{path}: a {what} file is TOML, not JSON; open a saved battle with warenv.load_battle")
+        raise InputError(
+            f"{path}: a {what} file is TOML, not JSON; "
+            "a saved battle is for 'warenv advise', 'warenv resolve' and warenv.load_battle"
+        )
     return Document(path.stem if path in built_in.values() else str(path), path, read_toml(path))
 
 

@@ -52,8 +52,7 @@ def _seed(position: Position) -> int:
 @api.post("/advice")
 def orders_for_a_position(room: Room, question: Question) -> Advice:
     """A general's orders for a position that the caller keeps. Nothing is stored."""
-    battles = Battles(room.shelf.system(question.scenario, question.rules), 1)
-    battles.start(battles.rows, question.seed or 0, 0)
+    battles = Battles.one(room.shelf.system(question.scenario, question.rules), question.seed or 0)
     return advise(battles, room.shelf.general(question.general))
 
 
@@ -66,8 +65,7 @@ def what_is_on_offer(room: Room) -> dict[str, Any]:
 @api.post("/layout")
 def lay_out(room: Room, position: Position) -> dict[str, Any]:
     """A scenario with all that the seed draws written in: terrain, factions, armies and squares."""
-    battles = Battles(system := room.shelf.system(position.scenario, position.rules), 1)
-    battles.start(battles.rows, _seed(position), 0)
+    battles = Battles.one(system := room.shelf.system(position.scenario, position.rules), _seed(position))
     return Umpire(system, battles.memory).laid_out()
 
 

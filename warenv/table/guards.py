@@ -1,5 +1,6 @@
 """Keeping the table to this machine's own pages and programs, and turning faults into plain answers."""
 
+import sqlite3
 from collections.abc import Awaitable, Callable
 
 from fastapi import FastAPI, Request, Response
@@ -46,6 +47,10 @@ def guard(app: FastAPI) -> None:
     @app.exception_handler(InputError)
     def bad_input(_: Request, error: InputError) -> JSONResponse:
         return _refusal({NoSuchBattleError: 404, StaleError: 409}.get(type(error), 422), str(error))
+
+    @app.exception_handler(sqlite3.Error)
+    def unsaved(_: Request, error: sqlite3.Error) -> JSONResponse:
+        return _refusal(507, f"that could not be saved, so nothing has changed: {error}")
 
     @app.exception_handler(RequestValidationError)
     def bad_request(_: Request, errors: RequestValidationError) -> JSONResponse:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from warenv.core.battles import Battles
 from warenv.core.dice import MAX_CALLED_ROLLS
 from warenv.core.errors import InputError
@@ -28,14 +26,12 @@ class WantedRoll:
 
 def _try(battles: Battles, actions: Sequence[int], rolls: Rolls) -> tuple[Battles, tuple[int, int, int] | None]:
     """The order in a copy, and the count, sides and edge of the first roll past those given."""
-    copy = Battles(battles.system, 1)
-    copy.memory[:] = battles.memory
+    copy = Battles.copy_of(battles.system, battles.memory)
     dice = copy.first.dice
     dice.listening, dice.called_left = True, len(rolls)
     for place, roll in enumerate(reversed(rolls)):
         dice.called[place] = roll or 0
-    for place, action in enumerate(actions):
-        copy.system.apply(copy.memory, copy.rows, np.array([action]), new_log=place == 0)
+    copy.give(actions)
     done, dice.listening = dice.listening or len(rolls) == MAX_CALLED_ROLLS, False
     return copy, None if done else (dice.wanted.count, dice.wanted.sides, dice.wanted.edge)
 

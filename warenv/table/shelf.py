@@ -9,7 +9,7 @@ from warenv.agents.network import Network
 from warenv.agents.roster import BUILT_IN_NAMES
 from warenv.core.errors import InputError
 from warenv.core.files import Table
-from warenv.core.names import resolve, title_of
+from warenv.core.names import name_of, resolve, title_of
 from warenv.core.scene import sign_of
 from warenv.core.system import Document
 from warenv.systems.catalogue import built_in_scenarios, load_system, presets_of
@@ -89,7 +89,7 @@ def _armoury(system: WarScene) -> dict[str, Any]:
         },
         "factions": {
             key: {
-                "name": faction.name or key.replace("_", " "),
+                "name": name_of(key, faction.name),
                 "units": [unit for unit, table in rules.units.items() if rules.is_open_to(key, table) and table.cap],
             }
             for key, faction in rules.factions.items()

@@ -82,9 +82,8 @@ class Sitting:
                 if not (before and card.kind == "pass"):
                     yield [*before, action], card
                 continue
-            copy = Battles(self.system, 1)
-            copy.memory[:] = battles.memory
-            self.system.apply(copy.memory, copy.rows, np.array([action]))
+            copy = Battles.copy_of(self.system, battles.memory)
+            copy.give([action])
             yield from self._options(copy, [*before, action])
 
     def order(self, actions: Sequence[int], rolls: Rolls) -> None:
@@ -144,11 +143,12 @@ class Sitting:
 
     def _give(self, actions: Sequence[int], rolls: Rolls, card: Card) -> None:
         if self.real_dice or rolls:
-            # To pass may be a secret, and yet lead on to rolls that are not.
-            self.wanted = give_with_rolls(self.battles, actions, rolls, "" if card.kind == "pass" else str(card))
+            # To pass or to pick a square may be a secret, and yet lead on to rolls that have nothing to do with it.
+            self.wanted = give_with_rolls(
+                self.battles, actions, rolls, "" if card.kind in ("pass", "place") else str(card)
+            )
         else:
-            for place, action in enumerate(actions):
-                self.system.apply(self.battles.memory, self.battles.rows, np.array([action]), new_log=place == 0)
+            self.battles.give(actions)
         if not self.wanted:
             self.happened(self.system.log_text(self.battles.memory))
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import warenv
-from tests.kit import refused
+from tests.kit import Bout, refused
 from tests.systems.hordes.field import END, Field, at, hero, place
 from tests.tabletop import load
 from warenv.core.dice import fix_rolls
@@ -265,3 +265,44 @@ def test_a_captive_of_the_winner_is_ransomed_and_a_destroyed_element_earns_half(
     assert (
         field.give(END, dice=[20, 1, 2, 1, 1])[-1] == "Ada: captured (ransom 10,000 gp); experience x 1/2; no plunder"
     )
+
+
+def led(*characters, **keys):
+    """Red's general and skill, and each character's element, among two blades and what the characters add."""
+    red = {"elements": ["blades", "blades"], "characters": list(characters)} | keys
+    battle = Bout("hordes", red, {"points": 4}, 'system = "hordes"\noptions.generalship = false').battle
+    command = battle.commands[0]
+    return command.general, command.skill, [one.element for one in battle.characters[: len(characters)]]
+
+
+def test_characters_never_share_an_element():
+    conan = {"name": "Conan", "classes": {"fighter": 12}, "generalship": 7}
+    prince, squire = ({"name": name, "classes": {"fighter": 2}} for name in ("Prince", "Squire"))
+    assert led(conan) == (2, 7, [2])
+    assert led(conan, prince | {"general": True}) == (0, 0, [2, 0])
+    assert led(squire | {"element": 0}, prince | {"general": True}) == (1, 0, [0, 1])
+    assert led(prince | {"general": True, "element": 1}) == (1, 0, [1])
+    assert led(prince, squire) == (0, 0, [1, 0])
+    with pytest.raises(warenv.InputError, match="room for one character"):
+        led(squire | {"element": 0}, prince | {"general": True}, general=0)
+
+
+def test_a_champion_who_is_out_of_the_battle_earns_nothing_more():
+    field = Field([at("blades", 9)], [at("hordes", 10)], red_keys={"characters": [hero()]})
+    field.battle.characters[0].fate = Fate.CAPTURED
+    field.fight(6, 1)
+    assert place(field.blue[0]) == "destroyed"
+    assert aftermath_of(field.battle, 0).experience == 0
+
+
+@pytest.mark.parametrize(("line", "cause"), [("", "could stand nowhere"), ("good = 2", "distances are in paces")])
+def test_an_element_needs_a_move(line, cause):
+    ogres = f'[units.ogres]\ncost = 2\narm = "foot"\nagainst_foot = 4\nagainst_others = 4\n{line}'
+    with pytest.raises(warenv.InputError, match=cause):
+        Field([], [], rules=ogres)
+
+
+def test_listed_armies_need_no_faction_that_can_be_drawn_and_placed_allies_are_there():
+    allies = {"commands": [{"ally": True, "elements": [at("riders", 4), "riders"]}]}
+    field = Field([], [], rules='[factions.giants]\nunits = ["behemoth"]', red_keys=allies)
+    assert [one.out for one in field.red if one.command == 1] == [False, False]

@@ -157,7 +157,7 @@ def shots(field, *dice):
     ("red", "x", "terrain", "told"),
     [
         ([at("shooters", 9)], 11, {}, "(1+3 against 6+4)"),
-        ([at("shooters", 9)], 11, {(11, 5): "T"}, "(1+3 against 6+6)"),
+        ([at("shooters", 9)], 11, {(11, 5): "T"}, "(1+3 against 6+4)"),
         ([at("shooters", 9, y) for y in (4, 5, 6)], 11, {}, "(1+3 against 6+2)"),
         ([at("artillery", 9)], 14, {}, "(1+4 against 6+4)"),
         ([at("shooters", 9)], 12, {}, None),
@@ -258,3 +258,19 @@ def test_at_the_round_limit_the_smaller_losses_win():
         field.fight(*dice)
         field.give(END, dice=dice * (result == "draw"))
         assert field.result == result
+
+
+def test_a_helper_on_the_flank_comes_to_no_harm():
+    field = Field([at("blades", 9), at("knights", 10, 4, "south")], [at("spears", 10)])
+    field.fight(1, 6)
+    assert [place(one) for one in field.red[:2]] == [(8, 5), (10, 4)]
+
+
+@pytest.mark.parametrize(("square", "factors"), [((9, 5), (5, 3)), ((11, 5), (3, 5))])
+def test_woods_shelter_either_side_of_an_exchange_of_shots(square, factors):
+    assert Field([at("shooters", 9)], [at("shooters", 11)], {square: "T"}).factors() == factors
+
+
+def test_bad_going_hampers_those_shot_at_in_it_and_not_fliers_above_its_edge():
+    assert Field([at("shooters", 9)], [at("spears", 11)], {(11, 5): "~"}).factors() == (3, 2)
+    assert Field([at("flyer", 9)], [at("warband", 10)], {(10, 5): "~"}).factors() == (2, 3)

@@ -5,27 +5,18 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from warenv.core.errors import InputError
-from warenv.core.names import shown, unknown
-from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, lines_of, one_of
+from warenv.core.names import unknown
+from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, one_of
 from warenv.systems.army_clash.state import MAX_EXPLOSIONS, MAX_LEVEL, MAX_OBJECTIVES, MAX_SIZE, MAX_TACTICS, Timing
 from warenv.systems.kit import files
-from warenv.systems.kit.files import between, checked_rows, entries_of
+from warenv.systems.kit.files import between, entries_of
 
 TERRAIN_SIGNS = {".": "land", "~": "sea", ":": "shore", "#": "peaks"}
 LEAST_LEVEL = 4
 
 
 def _faces(value: Any) -> int:
-    if (text := str(value).strip().lower().removeprefix("1d").removeprefix("d")) not in (
-        "1",
-        "4",
-        "6",
-        "8",
-        "10",
-        "12",
-    ):
-        raise InputError(f"should be d4, d6, d8, d10 or d12, or 1 for an individual, not {shown(value)}")
-    return int(text)
+    return files.faces_of(value, ", or 1 for an individual", "1")
 
 
 def _listed(value: Any) -> Any:
@@ -107,14 +98,8 @@ class SideTable(files.SideTable):
     players: dict[Name, Level] = Field(default_factory=dict)
 
 
-class MapTable(Section):
-    rows: Annotated[list[str], BeforeValidator(lines_of)] = Field(default_factory=list)
-    width: files.Length | None = None
-    height: files.Length | None = None
-
-    @property
-    def layout(self) -> list[str]:
-        return checked_rows(self.rows, self.width, self.height, TERRAIN_SIGNS)
+class MapTable(files.MapTable):
+    signs = TERRAIN_SIGNS
 
 
 class ScenarioFile(files.ScenarioFile):

@@ -1,5 +1,7 @@
 """A campaign: battles and adventures in order, and the party that goes through them."""
 
+import copy
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -11,12 +13,13 @@ from pydantic import Field, model_validator
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import Source, Table, blame, locate, read_bytes, read_toml
-from warenv.core.names import resolve
-from warenv.core.schema import Section, Text, at_most, one_of, validate
+from warenv.core.names import fold, resolve, resolve_entry
+from warenv.core.schema import Name, Section, Text, at_most, one_of, validate
 from warenv.core.status import SIDES, Result
-from warenv.systems.catalogue import built_in_scenarios, load_system, presets_of, rules_files
+from warenv.systems.catalogue import built_in_scenarios, load_system, path_from, rules_reference
 from warenv.systems.hordes.conversion import Aftermath, aftermath_of
-from warenv.systems.hordes.files import Artefacts, Characters, CharacterTable, Elements, ScenarioFile
+from warenv.systems.hordes.files import Artefacts, Characters, CharacterTable, Elements, Level, ScenarioFile
+from warenv.systems.hordes.state import MAX_CHARACTERS
 from warenv.systems.hordes.system import Hordes
 
 _BUILT_IN = {path.stem: path for path in (Path(__file__).parent / "data" / "campaigns").glob("*.toml")}
@@ -25,6 +28,12 @@ _BUILT_IN = {path.stem: path for path in (Path(__file__).parent / "data" / "camp
 class Spoils(Section):
     allies: list[Annotated[Elements, Field(min_length=1)]] = Field(default_factory=list)
     artefacts: Artefacts = Field(default_factory=list)
+
+
+class Advance(CharacterTable):
+    """A newcomer, or what has changed about a character."""
+
+    classes: dict[Name, Level] = Field(default_factory=dict)
 
 
 class Chapter(Section):
@@ -39,7 +48,7 @@ class Chapter(Section):
     captured: list[Text] = Field(default_factory=list)
     freed: list[Text] = Field(default_factory=list)
     lost: Artefacts = Field(default_factory=list)
-    characters: Characters = Field(default_factory=list)
+    characters: Annotated[list[Advance], at_most(MAX_CHARACTERS, "characters")] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _only_battles_have_escorts(self) -> Self:
@@ -68,7 +77,13 @@ class Party:
         return [one for name, one in self.characters.items() if name not in self.captives]
 
     def live_through(self, chapter: Chapter) -> None:
-        self.characters |= {one.name: one for one in chapter.characters}
+        for place, news in enumerate(chapter.characters):
+            known = next((one for one in self.characters.values() if fold(one.name) == fold(news.name)), None)
+            kept = known.model_dump() if known else {"name": news.name}
+            merged = validate(
+                CharacterTable, kept | news.model_dump(exclude={"name"}, exclude_unset=True), ("characters", place)
+            )
+            self.characters[merged.name] = merged
         self.captives |= {resolve("character", name, self.characters) for name in chapter.captured}
         self.captives -= {resolve("captive", name, sorted(self.captives)) for name in chapter.freed}
         for name in chapter.slain:
@@ -89,7 +104,7 @@ class Campaign:
         with blame(self.name):
             self.file = validate(CampaignFile, table)
             names = [one.name for one in self.file.characters]
-            if twice := [name for name in names if names.count(name) > 1]:
+            if twice := [name for name in names if list(map(fold, names)).count(fold(name)) > 1]:
                 raise InputError(f"characters: two are called {twice[0]}")
         self.chapters, self.done = list(self.file.chapters), 0
         self.party = Party(
@@ -106,7 +121,10 @@ class Campaign:
             with blame(f"{self.name}: chapters[{place}]"):
                 rules += [self._scenario(chapter).rules] if chapter.battle else []
         rules = rules or [load_system("hordes").rules]  # type: ignore[attr-defined]
-        units, classes = ({key: None for one in rules for key in getattr(one, part)} for part in ("units", "classes"))
+        units, classes = (
+            {key: entry for one in rules for key, entry in getattr(one, part).items()} for part in ("units", "classes")
+        )
+        lists: list[tuple[str, list[Elements], Sequence[CharacterTable]]]
         lists = [(self.name, self.file.allies, self.file.characters)]
         lists += [
             (f"{self.name}: chapters[{place}]", [one.escort, *one.on_victory.allies], one.characters)
@@ -115,13 +133,17 @@ class Campaign:
         for where, contingents, characters in lists:
             with blame(where):
                 for element in chain(*contingents):
-                    resolve("element", element.type, units)
+                    resolve_entry("element", element.type, units)
                 for name in chain(*(one.classes for one in characters)):
                     resolve("class", name, classes)
 
     @property
     def chapter(self) -> Chapter | None:
         return self.chapters[self.done] if self.done < len(self.chapters) else None
+
+    @property
+    def scenario_files(self) -> list[Path]:
+        return [self._source(chapter) for chapter in self.chapters if chapter.battle]
 
     def _catch_up(self) -> None:
         while self.chapter and self.chapter.result:
@@ -155,12 +177,8 @@ class Campaign:
                 raise InputError(f"the scenario has a {min(twice)} of its own")
             return system.varied(validate(ScenarioFile, table))
 
-    def next_scenario_text(self) -> str:
-        rules = rules_files(self._source(self.chapters[self.done]))[-1]
-        head = {
-            "system": "hordes",
-            "rules": rules.stem if rules in presets_of(Hordes).values() else str(rules.resolve()),
-        }
+    def next_scenario_text(self, folder: Path) -> str:
+        head = {"system": "hordes", "rules": rules_reference(self._source(self.chapters[self.done]), None, folder)}
         return tomlkit.dumps(head | self.next_battle().scenario.model_dump(mode="json", exclude_defaults=True))
 
     def record(self, system: Hordes, battles: Battles) -> dict[str, Aftermath]:
@@ -174,11 +192,25 @@ class Campaign:
             if names := [name for name, one in fates.items() if one.fate == key]:
                 entries[key] = list(dict.fromkeys([*getattr(self.chapters[self.done], key), *names]))
         self.chapters[self.done] = self.chapters[self.done].model_copy(update=entries)
-        chapters = next(value for key, value in self._document.items() if key.lower() == "chapters")
-        chapters[self.done].update(entries)
+        written = _chapters_of(self._document)[self.done]
+        written.update({_as_spelt(written, key): value for key, value in entries.items()})
         self._catch_up()
         return fates
 
-    def text(self) -> str:
-        """The file as it was written, with the results that have been recorded."""
-        return self._document.as_string()
+    def text(self, folder: Path) -> str:
+        """The file as it was written, with the results that have been recorded, for saving in `folder`."""
+        document = copy.deepcopy(self._document)
+        for chapter, written in zip(self.chapters, _chapters_of(document), strict=True):
+            is_own = chapter.battle and self._source(chapter) not in built_in_scenarios().values()
+            if is_own and not Path(chapter.battle).is_absolute() and folder.resolve() != self.path.parent.resolve():
+                written[_as_spelt(written, "battle")] = path_from(folder, self._source(chapter))
+        return document.as_string()
+
+
+def _as_spelt(table: Table, key: str) -> str:
+    return next((spelt for spelt in table if fold(spelt) == key), key)
+
+
+def _chapters_of(document: Table) -> list[Table]:
+    chapters: list[Table] = document[_as_spelt(document, "chapters")]
+    return chapters

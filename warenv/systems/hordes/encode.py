@@ -2,7 +2,7 @@
 
 from warenv.core.errors import InputError
 from warenv.core.files import blame
-from warenv.core.names import resolve
+from warenv.core.names import resolve, resolve_entry
 from warenv.core.status import SIDES
 from warenv.systems.hordes import files
 from warenv.systems.hordes.conversion import element_of, level_of
@@ -26,7 +26,7 @@ from warenv.systems.hordes.state import (
 )
 from warenv.systems.kit.files import RANDOM_FACTION
 from warenv.systems.kit.levying import Rosters, encode_faction
-from warenv.systems.kit.records import DRAWN, MAX_SIDE, NOBODY
+from warenv.systems.kit.records import ABSENT, DRAWN, MAX_SIDE, NOBODY
 
 STANDARD_POINTS = 24
 _DISTANCES = ("command_range", "blind_range", "flee", "hammer_range", "horn_shift")
@@ -88,14 +88,6 @@ class Encoder:
     def _encode_side(self, side: int, table: files.SideTable, rosters: Rosters) -> None:
         contingent, units = self._setup.sides[side], self._rules.units
         faction, contingent.count = encode_faction(table.faction, side, self._rules, contingent), MAX_SIDE
-        for place in range(MAX_SIDE):
-            contingent.kinds[place] = DRAWN
-        for key, roster in rosters.items():
-            if (
-                faction in (key, RANDOM_FACTION)
-                and sum(units[one].cap for one in roster if units[one].cost <= CHEAP) < MAX_SIDE
-            ):
-                raise InputError(f"faction: {key} has too few elements of 1 or 2 points to draw an army from")
         first = self._setup.command_count
         self._encode_command(side, table, False)
         for place, command in enumerate(table.commands):
@@ -104,9 +96,16 @@ class Encoder:
         for _ in (one for one in (table, *table.commands) if "ring" in one.artefacts):
             with blame("artefacts"):
                 self._encode_command(side, _GENIE, True)
-        listed = sum(max(muster.count, 1) for muster in self._setup.musters[first : self._setup.command_count])
-        if listed >= MAX_ARMY:
+        musters = self._setup.musters[first : self._setup.command_count]
+        if (listed := sum(max(muster.count, 1) for muster in musters)) >= MAX_ARMY:
             raise InputError(f"elements: {listed} is past the limit of {MAX_ARMY - 1} a side")
+        is_drawn = any(muster.points for muster in musters)
+        for place in range(MAX_SIDE):
+            contingent.kinds[place] = DRAWN if is_drawn else ABSENT
+        for key, roster in rosters.items():
+            cheap = sum(units[one].cap for one in roster if units[one].cost <= CHEAP)
+            if is_drawn and faction in (key, RANDOM_FACTION) and cheap < MAX_SIDE:
+                raise InputError(f"faction: {key} has too few elements of 1 or 2 points to draw an army from")
 
     def _encode_command(self, side: int, table: files.CommandTable, is_ally: bool) -> None:
         setup, rules = self._setup, self._rules
@@ -116,7 +115,7 @@ class Encoder:
         self.sides.append(side)
         elements = [one for one in table.elements for _ in range(one.count)]
         with blame("elements"):
-            kinds = [rules.units[resolve("element", one.type, rules.units)] for one in elements]
+            kinds = [rules.units[resolve_entry("element", one.type, rules.units)] for one in elements]
             self._check_army(kinds, is_ally)
         general, skill = NOBODY if table.general is None else table.general, table.generalship
         if general >= len(elements) or (
@@ -125,14 +124,18 @@ class Encoder:
             raise InputError(f"general: should be the place, from 0, of a listed element that may lead, not {general}")
         for place, character in enumerate(table.characters):
             with blame(f"characters[{place}]"):
-                own = self._enlist(character, number, elements, len(kinds), table.characters[:place])
+                enlisted = self._enlist(character, number, elements, len(kinds), table.characters[:place])
+            enlisted.skill = table.generalship if character.generalship is None else character.generalship
             if character.general:
-                general, skill = (
-                    len(elements) - 1 if own else general,
-                    skill if character.generalship is None else character.generalship,
-                )
+                general, skill = general if enlisted.place == NOBODY else enlisted.place, enlisted.skill
+        if any(one.general for one in table.characters) and any(
+            one.element == general and not one.general for one in table.characters
+        ):
+            raise InputError(f"general: element {general} has room for one character, who is to be the general")
         artefacts = sum({1 << Artefact[name.upper()] for name in table.artefacts})
-        muster.command = Command(side, is_ally, skill, general, artefacts, not is_ally)
+        muster.command = Command(
+            side, is_ally, skill, general, artefacts, not is_ally or any(one.at for one in elements)
+        )
         muster.points = table.points or STANDARD_POINTS * (not table.elements and not (is_ally and elements))
         muster.count = len(elements)
         if len(elements) >= MAX_ARMY:
@@ -155,8 +158,8 @@ class Encoder:
         elements: list[ElementTable],
         listed: int,
         others: list[files.CharacterTable],
-    ) -> bool:
-        """Returns whether it is an element of its own, which is then added."""
+    ) -> Enlisted:
+        """If it is an element of its own, that is added to `elements`."""
         setup, own = self._setup, element_of(one, self._rules, self._scale)
         if setup.character_count == MAX_CHARACTERS:
             raise InputError(f"the characters are past the limit of {MAX_CHARACTERS}")
@@ -170,14 +173,14 @@ class Encoder:
         place = len(elements) if own else NOBODY if one.element is None else one.element
         elements += [ElementTable(type=own, name=one.name)] if own else []
         setup.characters[setup.character_count] = Enlisted(
-            level_of(one, self._rules), command, bool(own), one.general, place
+            level_of(one, self._rules), command, bool(own), one.general, 0, place
         )
         setup.character_count += 1
         self.characters.append(one.name)
-        return bool(own)
+        return setup.characters[setup.character_count - 1]
 
     def _listed(self, element: ElementTable, side: int) -> Listed:
-        kind = list(self._rules.units).index(resolve("element", element.type, self._rules.units))
+        kind = list(self._rules.units).index(resolve_entry("element", element.type, self._rules.units))
         x, y = element.at or (DRAWN, 0)
         if element.at:
             on_map = x < self._setup.width and y < self._setup.height

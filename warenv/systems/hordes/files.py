@@ -1,12 +1,12 @@
 """What a Hordes scenario or rules file may say. Distances are in paces."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from warenv.core.errors import InputError
-from warenv.core.names import shown, unknown
-from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, lines_of, one_of
+from warenv.core.names import unknown
+from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, one_of
 from warenv.core.status import SIDES
 from warenv.systems.hordes.state import (
     MAX_ARMY,
@@ -14,6 +14,7 @@ from warenv.systems.hordes.state import (
     MAX_COMMANDS,
     MAX_TYPES,
     MAX_VALIANT,
+    PACES,
     Arm,
     Arrival,
     Artefact,
@@ -22,6 +23,7 @@ from warenv.systems.kit import files
 from warenv.systems.kit.files import RANDOM_FACTION, between, checked_rows, entries_of
 
 TERRAIN_SIGNS = {".": "open", "+": "a road", "n": "a hill", "#": "impassable", "~": "rough", "T": "woods", "=": "water"}
+_FIELD = 24
 FACINGS = ("east", "south", "west", "north")
 ARMS = tuple(arm.name.lower() for arm in Arm)
 FOE_LISTS = [
@@ -37,8 +39,15 @@ FOE_LISTS = [
     "ties_with",
 ]
 
-Paces = Annotated[Whole, between(0, 4800)]
-Speed = Annotated[Whole, between(0, 1200)]
+
+def _in_paces(distance: int) -> int:
+    if 0 < distance < PACES:
+        raise InputError(f"{distance} is less than a square; distances are in paces, {PACES} to a square")
+    return distance
+
+
+Paces = Annotated[Whole, between(0, 4800), AfterValidator(_in_paces)]
+Speed = Annotated[Whole, between(0, 1200), AfterValidator(_in_paces)]
 Pips = Annotated[Whole, between(1, 6)]
 Level = Annotated[Whole, between(1, 100)]
 Skill = Annotated[Whole, between(-20, 50)]
@@ -77,7 +86,7 @@ class UnitTable(files.UnitTable):
     wading: Speed = 100
     extra_pips: Annotated[Whole, between(0, 5)] = 0
     arrival: Annotated[str, one_of("arrival", *(one.name.lower() for one in Arrival))] = "none"
-    shoots: Annotated[Whole, between(0, 1200)] = 0
+    shoots: Speed = 0
     spells: Paces = 0
     wards: Paces = 0
     must_stand: bool = False
@@ -102,9 +111,11 @@ class UnitTable(files.UnitTable):
     ties_with: Names = Field(default_factory=list)
 
     @model_validator(mode="after")
-    def _has_a_cost(self) -> Self:
+    def _has_a_cost_and_a_move(self) -> Self:
         if (self.cost == 0) != (self.arm == "stronghold"):
             raise InputError("cost: a stronghold costs 0, and any other element at least 1")
+        if self.cost and not (self.good or self.bad):
+            raise InputError("good: it could stand nowhere; give its move in good going, or in `bad`, in paces")
         return self
 
 
@@ -148,12 +159,6 @@ class RulesFile(files.RulesFile):
         return self
 
 
-def _element(value: Any) -> Any:
-    if not isinstance(value, str | dict):
-        raise InputError(f"should be an element's type or a table, not {shown(value)}")
-    return {"type": value} if isinstance(value, str) else value
-
-
 class ElementTable(Section):
     type: Name
     name: Text = ""
@@ -178,7 +183,9 @@ class CharacterTable(Section):
     element: Annotated[Whole, between(0, MAX_ARMY - 2)] | None = None
 
 
-Elements = Annotated[list[Annotated[ElementTable, BeforeValidator(_element)]], at_most(MAX_ARMY - 1, "elements")]
+Elements = Annotated[
+    list[Annotated[ElementTable, files.short_for("type", "an element's type")]], at_most(MAX_ARMY - 1, "elements")
+]
 Characters = Annotated[list[CharacterTable], at_most(MAX_CHARACTERS, "characters")]
 
 
@@ -210,21 +217,21 @@ class SideTable(CommandTable):
     )
 
 
-class MapTable(Section):
-    rows: Annotated[list[str], BeforeValidator(lines_of)] = Field(default_factory=list)
-    width: files.Length | None = None
-    height: files.Length | None = None
+class MapTable(files.MapTable):
+    signs = TERRAIN_SIGNS
+
     features: Annotated[Whole, between(0, 100)] = 0
 
     @property
     def layout(self) -> list[str]:
-        return checked_rows(self.rows, self.width, self.height, TERRAIN_SIGNS)
+        size = (self.width, self.height) if self.rows or self.width or self.height else (_FIELD, _FIELD)
+        return checked_rows(self.rows, *size, TERRAIN_SIGNS)
 
 
 class ScenarioFile(files.ScenarioFile):
     round_limit: files.Rounds = 30
     scale: Name = "battle"
     defender: Annotated[str, one_of("side", *SIDES)] | None = None
-    map: MapTable = MapTable(width=24, height=24, features=6)
+    map: MapTable = MapTable(width=_FIELD, height=_FIELD, features=6)
     red: SideTable
     blue: SideTable

@@ -300,6 +300,7 @@ class Enlisted(Record):
     command: int
     is_element: bool
     is_general: bool
+    skill: int  # if its own element leads
     place: int  # among the command's elements, or -1 for the first that has no champion
 
 

@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from warenv.core.design import HABITS, Army, Changes, Design, Part, Watcher, id_of
 from warenv.core.files import Table
-from warenv.core.names import title_of
+from warenv.core.names import name_of, title_of
 from warenv.core.records import Bytes, Ints
-from warenv.core.schema import validate, with_values
+from warenv.core.schema import validate
+from warenv.core.tables import with_values
 from warenv.systems.kit.records import ABSENT, MAX_KINDS, MAX_MEMBERS, USE_SLOTS
 
 if TYPE_CHECKING:
@@ -40,9 +41,7 @@ class KitDesign(Design):
     def __init__(self, system: "KitSystem") -> None:
         self._system, rules = system, system.rules
         self.steps, self.curbs = system.steps, system.curbs
-        parts = [
-            Part(("factions", key), one.name or key.replace("_", " "), "faction") for key, one in rules.factions.items()
-        ]
+        parts = [Part(("factions", key), name_of(key, one.name), "faction") for key, one in rules.factions.items()]
         self._slots: dict[str, dict[int, str]] = {}
         """For each unit, the ability that each slot of its uses counts."""
         for key, unit in rules.units.items():

@@ -1,13 +1,14 @@
 """What the scenario and rules files of every such system may say."""
 
-from typing import Annotated, Any, Self
+import re
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from warenv.core.errors import InputError
 from warenv.core.limits import MAX_ROUNDS
 from warenv.core.names import shown, unknown
-from warenv.core.schema import Count, Name, Section, Text, Whole, at_most, ids_of
+from warenv.core.schema import Count, Name, Section, Text, Whole, at_most, ids_of, lines_of
 from warenv.systems.kit.records import MAX_FACTIONS, MAX_KINDS, MAX_SIDE
 
 RANDOM_FACTION = "random"
@@ -53,10 +54,22 @@ class RulesFile(Section):
         return self
 
 
-def _entry(value: Any) -> Any:
-    if not isinstance(value, str | dict):
-        raise InputError(f"should be a unit's id or a table, not {shown(value)}")
-    return {"kind": value} if isinstance(value, str) else value
+def short_for(key: str, what: str) -> BeforeValidator:
+    """Marks a table that may be given as just the text of one key."""
+
+    def widen(value: Any) -> Any:
+        if not isinstance(value, str | dict):
+            raise InputError(f"should be {what} or a table, not {shown(value)}")
+        return {key: value} if isinstance(value, str) else value
+
+    return BeforeValidator(widen)
+
+
+def faces_of(value: Any, others: str = "", *more: str) -> int:
+    """Of one of the usual dice, written as "d8", "1d8" or 8."""
+    if (text := re.sub("^1?d", "", str(value).strip().lower())) not in ("4", "6", "8", "10", "12", *more):
+        raise InputError(f"should be d4, d6, d8, d10 or d12{others}, not {shown(value)}")
+    return int(text)
 
 
 class SideTable(Section):
@@ -64,7 +77,8 @@ class SideTable(Section):
 
     faction: Name = RANDOM_FACTION
     units: (
-        Annotated[list[Annotated[dict[str, Any], BeforeValidator(_entry)]], at_most(MAX_SIDE, "units a side")] | None
+        Annotated[list[Annotated[dict[str, Any], short_for("kind", "a unit's id")]], at_most(MAX_SIDE, "units a side")]
+        | None
     ) = None
     size: Annotated[Whole, Field(ge=1), at_most(MAX_SIDE, "units a side")] | None = None
 
@@ -90,6 +104,19 @@ class ScenarioFile(Section):
     @property
     def sides(self) -> tuple[Any, Any]:
         return self.red, self.blue
+
+
+class MapTable(Section):
+    signs: ClassVar[dict[str, str]]
+    """The terrain that each stands for."""
+
+    rows: Annotated[list[str], BeforeValidator(lines_of)] = Field(default_factory=list)
+    width: Length | None = None
+    height: Length | None = None
+
+    @property
+    def layout(self) -> list[str]:
+        return checked_rows(self.rows, self.width, self.height, self.signs)
 
 
 def checked_rows(rows: list[str], width: int | None, height: int | None, signs: dict[str, str]) -> list[str]:

@@ -6,9 +6,10 @@ from typing import Any
 
 from warenv.core.errors import InputError
 from warenv.core.files import blame
-from warenv.core.names import resolve, title_of
-from warenv.core.schema import overlay, validate
+from warenv.core.names import resolve_entry, title_of
+from warenv.core.schema import validate
 from warenv.core.status import SIDES
+from warenv.core.tables import overlay
 from warenv.systems.kit.files import RANDOM_FACTION, RulesFile, ScenarioFile, SideTable, UnitTable
 from warenv.systems.kit.records import ABSENT, DRAWN, MAX_KINDS, MAX_SIDE, Contingent, Levy
 
@@ -45,7 +46,7 @@ def kinds_of(scenario: ScenarioFile, rules: RulesFile, seated: type[UnitTable]) 
         for place, entry in enumerate(table.units or ()):
             where, changes = f"{SIDES[side]}.units[{place}]", dict(entry)
             with blame(where):
-                origin = resolve("unit", changes.pop("kind"), rules.units) if "kind" in changes else ""
+                origin = resolve_entry("unit", changes.pop("kind"), rules.units) if "kind" in changes else ""
             stats = overlay(rules.units[origin].model_dump(mode="json") if origin else {}, changes)
             listed = validate(seated, stats, (SIDES[side], "units", place))
             kinds[_seat_kind(side, place)] = Kind(f"({SIDES[side]}_{place})", origin, listed, where)
@@ -54,7 +55,7 @@ def kinds_of(scenario: ScenarioFile, rules: RulesFile, seated: type[UnitTable]) 
 
 def encode_faction(name: str, side: int, rules: RulesFile, contingent: Contingent) -> str:
     with blame("faction"):
-        faction = resolve("faction", name, [*rules.factions, RANDOM_FACTION])
+        faction = resolve_entry("faction", name, rules.factions, RANDOM_FACTION)
     contingent.faction, contingent.draw = (
         DRAWN if faction == RANDOM_FACTION else list(rules.factions).index(faction),
         side,
@@ -70,7 +71,9 @@ def _encode_side(table: SideTable, side: int, rules: RulesFile, rosters: Rosters
         room = sum(rules.units[unit].cap for unit in rosters[key])
         if faction in (key, RANDOM_FACTION) and room < table.count:
             raise InputError(f"size: the rules' caps leave {key} only {room} units")
-    listed = Counter(resolve("unit", entry["kind"], rules.units) for entry in table.units or () if "kind" in entry)
+    listed = Counter(
+        resolve_entry("unit", entry["kind"], rules.units) for entry in table.units or () if "kind" in entry
+    )
     for key, count in listed.items():
         if count > rules.units[key].cap:
             raise InputError(f"units: {count} of {key} is past its cap of {rules.units[key].cap}")

@@ -130,7 +130,7 @@ def read_position(system: "SeatedSystem", memory: Bytes, position: Any) -> None:
         contingent.faction = Named("faction", system.factions).read(factions[side], (*POSITION, "factions", side))
         kind = contingent.kinds[seat - system.sides.index(side)] = read_key(unit.saved["kind"], table, "kind", where)  # type: ignore[arg-type]
         need(kind != ABSENT or table.get("out") is True, "a seat that nobody fills is out", "units", seat)
-    system.parts.start(memory, np.zeros(1, np.int64), chosen)
+    system.parts.engine.start_battles(memory, np.zeros(1, np.int64), chosen)
 
     battle = system.record_of(memory)
     whole.read(battle, position, POSITION, ["units", "events", *["terrain"] * bool(saving.terrain)])

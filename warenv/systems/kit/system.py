@@ -1,7 +1,6 @@
 """The `System` interface, as far as the systems of this kit share it. Each adds its records, kernels and words."""
 
 import ctypes
-import hashlib
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -12,12 +11,12 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from warenv.core.files import Table, blame
-from warenv.core.names import resolve
+from warenv.core.loaded import LoadedSystem
+from warenv.core.names import name_of, resolve
 from warenv.core.records import Bytes, Floats, Ints, Record, dtype_of, field_names
-from warenv.core.schema import overlay, validate
-from warenv.core.scoring import FEATURE_LIMIT, PLAUSIBLE, Wiring, score_positions
+from warenv.core.schema import validate
+from warenv.core.scoring import FEATURE_LIMIT, PLAUSIBLE, Wiring
 from warenv.core.status import SIDES
-from warenv.core.system import Document, System
 from warenv.systems.kit import files
 from warenv.systems.kit.design import KitDesign
 from warenv.systems.kit.levying import Rosters
@@ -56,7 +55,7 @@ class Parts:
     """`scripts` and `traits`, each a table of weights by name."""
 
 
-class KitSystem(System):
+class KitSystem(LoadedSystem[Any, Any]):
     default_rules = "as-written"
     yardstick = "tactician"
     scenario_keys = ("rules", "round_limit", "red", "blue", "map")
@@ -71,18 +70,18 @@ class KitSystem(System):
     """The id in the rules of each kind of unit."""
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         if not (parts := getattr(cls, "parts", None)):
             return
+        cls.scenario_schema, cls.rules_schema = parts.scenario, parts.rules
         cls.planes = dict.fromkeys(field_names(parts.cell), 255)
         cls.order_features, cls.summary_features = field_names(parts.order), field_names(parts.summary)
         cls.scripts, cls.traits = tuple(parts.ways["scripts"]), parts.ways["traits"]
         cls.novice = parts.ways["scripts"]["greedy"]
 
     def __init__(self, scenario: Any, rules: Any, base_rules: Any, names: tuple[str, str], keep_log: bool) -> None:
-        self.scenario, self.rules, self.base_rules, self.keep_log = scenario, rules, base_rules, keep_log
-        self.scenario_name, self.rules_name = names
+        super().__init__(scenario, rules, base_rules, names, keep_log)
         self.round_limit, self.factions = scenario.round_limit, tuple(rules.factions)
-        self.rules_hash = hashlib.sha256(rules.model_dump_json().encode()).hexdigest()[:16]
         self.setup = np.zeros((1, ctypes.sizeof(self.parts.setup)), np.uint8)
         setup = self.setup_record()
         setup.round_limit, setup.event_limit = self.round_limit, MAX_EVENTS * keep_log
@@ -125,23 +124,7 @@ class KitSystem(System):
 
     def faction_name(self, battle: Any, side: int) -> str:
         key = self.factions[battle.factions[side]]
-        return str(self.rules.factions[key].name or key.replace("_", " "))
-
-    @classmethod
-    def load(cls, scenario: Document, rules: list[Document], keep_log: bool) -> Self:
-        layers = cls.check_rules(rules)
-        with blame(scenario.name):
-            checked = validate(cls.parts.scenario, scenario.table)
-        return cls(checked, layers[-1], layers[-2:][0], (scenario.name, rules[-1].name), keep_log)
-
-    @classmethod
-    def check_rules(cls, rules: list[Document]) -> list[files.RulesFile]:
-        table: Table = {}
-        checked = []
-        for layer in rules:
-            with blame(layer.name):
-                checked.append(validate(cls.parts.rules, table := overlay(table, layer.table)))
-        return checked
+        return name_of(key, self.rules.factions[key].name)
 
     @cached_property
     def design(self) -> KitDesign:
@@ -199,8 +182,7 @@ class KitSystem(System):
 
     @cached_property
     def _styles(self) -> dict[str, Floats]:
-        styles = self.parts.ways["scripts"].items()
-        return {name: np.array([one.get(key, 0) for key in self.order_features], np.float32) for name, one in styles}
+        return {name: self.leaning(weights)[0] for name, weights in self.parts.ways["scripts"].items()}
 
     def _scores(self, general: str | Wiring, memory: Bytes, rows: Ints, counts: Ints) -> Floats:
         orders = np.empty((counts.sum(), len(self.order_features)), np.float32)
@@ -209,9 +191,7 @@ class KitSystem(System):
         if isinstance(general, str):
             weighed: Floats = np.einsum("ij,j", orders, self._styles[general])
             return weighed
-        scores = np.empty(len(orders), np.float32)
-        score_positions(general.layers[0], orders, summaries, counts, general.new_work(), scores)
-        return scores
+        return general.scores(orders, summaries, counts)
 
     def follow(self, general: str | Wiring, memory: Bytes, rows: Ints, actions: Ints | None = None) -> None:
         heads, margin = self.heads(memory), np.inf if isinstance(general, str) else PLAUSIBLE

@@ -6,7 +6,9 @@ from typing import Any
 from numpy.random import Generator
 
 from warenv.core.errors import InputError
-from warenv.core.schema import parse_dice, validate, with_values
+from warenv.core.notation import parse_dice
+from warenv.core.schema import validate
+from warenv.core.tables import value_at, with_values
 from warenv.systems.kit.files import RulesFile
 
 _FLIP = 0.25
@@ -15,18 +17,14 @@ _FLIP = 0.25
 def _moved(value: Any, step: int, factor: float) -> Any:
     if isinstance(value, str):
         dice = parse_dice(value)
-        mean = dice.dice * (dice.sides + 1) / 2 + dice.plus
-        return str(dice._replace(plus=max(dice.plus + round(mean * (factor - 1)), 1 - dice.dice)))
+        return str(dice._replace(plus=max(dice.plus + round(dice.mean * (factor - 1)), 1 - dice.dice)))
     return value + step * round(max(abs(value), 2 * step) * (factor - 1) / step)
 
 
 def _moved_entry(entry: Any, steps: dict[tuple[str, ...], int], generator: Generator, spread: float) -> Any:
     """A move that would make it invalid is left out."""
     for line, step in steps.items():
-        value = table = entry.model_dump(mode="json")
-        for key in line:
-            value = value and value[key]
-        if value is not None:
+        if (value := value_at(table := entry.model_dump(mode="json"), line)) is not None:
             with suppress(InputError):
                 moved = _moved(value, step, 1 + generator.uniform(-spread, spread))
                 entry = validate(type(entry), with_values(table, {line: moved}))

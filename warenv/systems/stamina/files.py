@@ -1,11 +1,10 @@
 """What a stamina scenario or rules file may say."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from warenv.core.errors import InputError
-from warenv.core.names import shown
 from warenv.core.schema import (
     Bonus,
     Coordinates,
@@ -18,22 +17,15 @@ from warenv.core.schema import (
     Text,
     Whole,
     at_most,
-    lines_of,
     one_of,
     removable,
 )
 from warenv.core.status import SIDES
 from warenv.systems.kit import files
-from warenv.systems.kit.files import between, checked_rows, entries_of
+from warenv.systems.kit.files import between, entries_of
 from warenv.systems.stamina.state import MAX_RESTS, Rest, Time
 
 TERRAIN_SIGNS = {".": "open", "#": "a wall"}
-
-
-def _hit_die(value: Any) -> int:
-    if (text := str(value).strip().lower().removeprefix("d")) not in ("4", "6", "8", "10", "12"):
-        raise InputError(f"should be d4, d6, d8, d10 or d12, not {shown(value)}")
-    return int(text)
 
 
 Modifier = Annotated[Whole, between(-10, 20)]
@@ -76,7 +68,7 @@ class AbilityTable(Section):
 
 class UnitTable(files.UnitTable):
     level: Annotated[Whole, between(1, 100)]
-    hit_die: Annotated[int, BeforeValidator(_hit_die)]
+    hit_die: Annotated[int, BeforeValidator(lambda value: files.faces_of(value))]
     hp: Positive
     ac: Annotated[Whole, between(0, 100)]
     modifiers: Annotated[list[Modifier], Field(min_length=6), at_most(6, "modifiers")]
@@ -111,15 +103,10 @@ class SideTable(files.SideTable):
         return self
 
 
-class MapTable(Section):
-    rows: Annotated[list[str], BeforeValidator(lines_of)] = Field(default_factory=list)
-    width: files.Length | None = None
-    height: files.Length | None = None
-    pillars: Annotated[Whole, between(0, 500)] = 0
+class MapTable(files.MapTable):
+    signs = TERRAIN_SIGNS
 
-    @property
-    def layout(self) -> list[str]:
-        return checked_rows(self.rows, self.width, self.height, TERRAIN_SIGNS)
+    pillars: Annotated[Whole, between(0, 500)] = 0
 
 
 class ScenarioFile(files.ScenarioFile):

@@ -10,6 +10,7 @@ from warenv.systems.war_scene.play.board import as_seen, neighbour, occupant_bes
 from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus
 from warenv.systems.war_scene.play.far_squares import find_cell
 from warenv.systems.war_scene.play.odds import edge_of, gap_between, hit_chance
+from warenv.systems.war_scene.play.preparation import BLOCKADE, cost_of_work
 from warenv.systems.war_scene.rulebook import NOBODY, RANGED, Effect
 from warenv.systems.war_scene.state import Area, Phase, Place, Role, Unit
 from warenv.systems.war_scene.words import Words
@@ -45,7 +46,7 @@ def card_of(words: Words, action: int) -> Card:
     elif battle.phase == Phase.REACT:
         card = Card("other", "", "deflect" if kind == Order.FEATURE else "counter")
     elif battle.actor == NOBODY:
-        card = Card("other", "", _work(words, kind, action - kind))
+        card = _work(words, kind, action - kind)
     else:
         card = _deed(words, battle.units[battle.actor], kind, action)
     if battle.actor == NOBODY:
@@ -58,13 +59,14 @@ def _placed(words: Words, unit: Unit) -> str:
     return f"{words.unit_type(unit)} at {square_name(unit.x, unit.y)}"
 
 
-def _work(words: Words, kind: Order, number: int) -> str:
+def _work(words: Words, kind: Order, number: int) -> Card:
     battle = words.battle
     if battle.phase == Phase.PREPARE:
-        return "build a blockade" if kind == Order.BLOCKADE else f"lay {words.trap(number)}"
+        work, deed = (BLOCKADE, "build a blockade") if kind == Order.BLOCKADE else (number, f"lay {words.trap(number)}")
+        return Card("other", "", deed, odds=f"costs {cost_of_work(battle, work)}")
     trap = battle.traps[battle.subject]
     way = f" to the {_COMPASS[(number + 4 * battle.side) % 8]}" if kind == Order.DIRECTION else ""
-    return f"set off {words.trap(trap.kind)} at {square_name(trap.x, trap.y)}{way}"
+    return Card("other", "", f"set off {words.trap(trap.kind)} at {square_name(trap.x, trap.y)}{way}")
 
 
 def _cell(words: Words, cell: int) -> Card:

@@ -1,8 +1,8 @@
 """The War Scene behind the `System` interface."""
 
 import ctypes
-import hashlib
 from functools import cached_property
+from itertools import pairwise
 from typing import ClassVar, Self
 
 import numpy as np
@@ -11,13 +11,13 @@ from numpy.random import Generator
 from warenv.core.cards import Card
 from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
+from warenv.core.loaded import LoadedSystem
 from warenv.core.names import resolve
 from warenv.core.records import Bytes, Floats, Ints, dtype_of, field_names
 from warenv.core.scene import Scene
-from warenv.core.schema import validate
 from warenv.core.scoring import Wiring
 from warenv.core.status import MAX_LEGAL_ORDERS, SIDES, TO_ACT
-from warenv.core.system import Document, Shown, System
+from warenv.core.system import Document, Shown
 from warenv.systems.war_scene.actions import MIN_SLOTS, Order
 from warenv.systems.war_scene.batch_step import step_batch
 from warenv.systems.war_scene.cards import card_of
@@ -48,7 +48,7 @@ _NO_SKETCHES, _NO_ACTIONS = np.empty((0, 0), np.uint8), np.empty(0, np.int64)
 _NO_WORK, _NO_LISTS = np.empty((0, 0), np.float32), np.empty((0, 0), np.int64)
 
 
-class WarScene(System):
+class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
     name = "war-scene"
     default_rules = "as-written"
     scenario_keys = ("rules", "round_limit", "map", "battalions")
@@ -61,6 +61,8 @@ class WarScene(System):
     order_features = field_names(Appraisal)
     summary_features = field_names(Summary)
     feature_version = FEATURE_VERSION
+    scenario_schema, rules_schema = ScenarioFile, RulesFile
+    change_rules = staticmethod(apply_changes)
     traits = read_data("traits")
     novice: ClassVar[dict[str, float]] = {"gap": -4, "nearest": -3, "damage": 2, "is_attack": 4, "is_dash": -0.5}
     instincts: ClassVar[dict[str, float]] = {"breaks_deadlock": 100.0, "hazard": -4.0, "backfire": -3.0}
@@ -68,15 +70,13 @@ class WarScene(System):
     def __init__(
         self, scenario: ScenarioFile, rules: RulesFile, base_rules: RulesFile, names: tuple[str, str], keep_log: bool
     ) -> None:
-        self.scenario, self.rules, self.base_rules, self.keep_log = scenario, rules, base_rules, keep_log
+        super().__init__(scenario, rules, base_rules, names, keep_log)
         self.round_limit = scenario.round_limit
         self.turn_length = 2 * max(battalion.count + 1 for battalion in scenario.battalions)
-        self.scenario_name, self.rules_name = names
         self.setup = np.zeros((1, ctypes.sizeof(Setup)), np.uint8)
         setup = setup_at(self.setup, 0)
         with blame(self.scenario_name):
             self.battle_bytes = encode_scenario(scenario, rules, setup, keep_log)
-        self.rules_hash = hashlib.sha256(rules.model_dump_json().encode()).hexdigest()[:16]
         self.factions = tuple(rules.factions)
         self.sides = tuple(SIDES.index(scenario.battalions[number].side) for number in scenario.seating)
         self.agents = scenario.agents
@@ -88,23 +88,20 @@ class WarScene(System):
 
     @classmethod
     def load(cls, scenario: Document, rules: list[Document], keep_log: bool) -> Self:
-        layers = cls.check_rules(rules)
+        system = super().load(scenario, rules, keep_log)
         with blame(scenario.name):
-            checked = validate(ScenarioFile, scenario.table)
-        system = cls(checked, layers[-1], layers[-2:][0], (scenario.name, rules[-1].name), keep_log)
-        with blame(scenario.name):
-            check_situation(checked, system.setup, system.battle_bytes)
+            check_situation(system.scenario, system.setup, system.battle_bytes)
         return system
 
     @classmethod
     def check_rules(cls, rules: list[Document]) -> list[RulesFile]:
-        table: Table = {}
-        checked = []
-        for layer in rules:
-            table = apply_changes(table, layer.table)
-            with blame(layer.name):
-                checked.append(validate(RulesFile, table))
-        return checked
+        layers = super().check_rules(rules)
+        for file, (base, layer) in zip(rules[1:], pairwise(layers), strict=True):
+            for key, unit in layer.units.items():
+                is_priced = base.options.points_per_unit and layer.options.points_per_unit
+                if is_priced and key not in base.units and "cost" not in unit.model_fields_set:
+                    raise InputError(f"{file.name}: units.{key}.cost: missing; the base rules give each unit a price")
+        return layers
 
     @cached_property
     def design(self) -> WarSceneDesign:

@@ -72,7 +72,9 @@ class Umpire:
         """What the side to act is being asked."""
         battle = self._battle
         if battle.phase in (Phase.PREPARE, Phase.SITE):
-            return f"{'Build' if battle.phase == Phase.PREPARE else 'Choose a square'}: {battle.prep_left} time left"
+            return (
+                f"{'Build' if battle.phase == Phase.PREPARE else 'Choose a square'}: {battle.prep_left} left to spend"
+            )
         if battle.phase == Phase.TRAP:
             return "A trap is ready"
         return self._system.card(self._memory, PASS).subject

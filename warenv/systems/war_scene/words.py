@@ -1,6 +1,6 @@
 """Units and events in the words of the table."""
 
-from warenv.core.names import title_of
+from warenv.core.names import name_of, title_of
 from warenv.core.squares import square_name
 from warenv.systems.war_scene.events import Happening
 from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, StatsTable, UnitTable
@@ -30,7 +30,7 @@ class Words:
 
     def faction(self, battalion: int) -> str:
         key, table = list(self.rules.factions.items())[self.battle.battalions[battalion].faction]
-        return table.name or key.replace("_", " ")
+        return name_of(key, table.name)
 
     def trap(self, kind: int) -> str:
         key, table = list(self.rules.traps.items())[kind]

@@ -40,6 +40,7 @@ export async function showBattle(id, side) {
 
   async function animate(steps) {
     let before = view.tokens;
+    if (STEP_MS && steps.length > 1) orders.replaceChildren(make("h2", {}, "Playing…"));
     for (const step of STEP_MS ? steps.slice(0, -1) : []) {
       board.layers.marks.replaceChildren();
       board.drawTokens(step.tokens, before);

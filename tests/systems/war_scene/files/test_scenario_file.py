@@ -164,7 +164,7 @@ def battalions(count, **keys):
         (scenario(red={"units": "fighter, archer, cavalry"}), "battalions[0].units: should be a list"),
         (army(), "battalions[0].units: should list at least 1"),
         (army(*["fighter"] * 21), "battalions[0].units: 21 is past the limit of 20 units a battalion"),
-        (army("archers"), "battalions[0].units: unknown unit 'archers'; did you mean 'archer'?"),
+        (army("archr"), "battalions[0].units: unknown unit 'archr'; did you mean 'archer'?"),
         (army("rogues"), "battalions[0].units: rogues is a special unit of drow, and this battalion is orc"),
         (army("shamans", "berserkers"), "battalions[0].units: too many special units (shamans, berserkers)"),
         (scenario(red={"at": []}), "battalions[0]: `at` needs a square for each of the 1 units, and has 0"),

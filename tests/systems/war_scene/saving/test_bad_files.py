@@ -116,7 +116,7 @@ def test_check_knows_a_saved_battle_by_any_name_and_looks_at_its_position(tmp_pa
     path = tmp_path / "battle.save"
     path.write_text(TEXT, "utf-8")
     assert check_file(path) == "saved battle"
-    with pytest.raises(warenv.InputError, match=r"open a saved battle with warenv\.load_battle"):
+    with pytest.raises(warenv.InputError, match=r"a saved battle is for .warenv advise"):
         warenv.env(path)
     path.write_text(TEXT.replace('"ongoing"', '"paused"'), "utf-8")
     with pytest.raises(warenv.InputError, match=r"position\.result: unknown result 'paused'"):

@@ -54,9 +54,12 @@ def roll_fate(battle: Battle, one: Element, outcome: int, tried: bool, modifier:
 
 
 @rule
-def credit(battle: Battle, one: Element, foe: Element, deed: int) -> None:
-    if one.character != NOBODY:
-        battle.characters[one.character].met[foe.index] |= deed
+def credit(battle: Battle, one: Element, foe: Element, own_outcome: int, their_outcome: int) -> None:
+    """For a fight that its champion was in at the start."""
+    deeds = (
+        FOUGHT | DESTROYED_IT * (their_outcome == Outcome.DESTROYED) | FELL_TO_IT * (own_outcome == Outcome.DESTROYED)
+    )
+    battle.characters[one.character].met[foe.index] |= deeds
 
 
 @rule

@@ -69,6 +69,11 @@ def hindrances(battle: Battle, one: Element, foe: Element) -> int:
 
 
 @rule
+def _is_hampered(battle: Battle, one: Element) -> bool:
+    return not type_of(battle, one).rough and in_bad_going(battle, one)
+
+
+@rule
 def melee_factor(battle: Battle, one: Element, foe: Element) -> int:
     kind, theirs = type_of(battle, one), type_of(battle, foe)
     own, other = terrain_at(battle, one.x, one.y), terrain_at(battle, foe.x, foe.y)
@@ -76,7 +81,7 @@ def melee_factor(battle: Battle, one: Element, foe: Element) -> int:
     if kind.arm == Arm.STRONGHOLD:
         return factor
     above = (own == Terrain.HILL and other != Terrain.HILL) or (other == Terrain.WATER and own != Terrain.WATER)
-    hampered = not kind.rough and (own >= Terrain.ROUGH or (kind.arm != Arm.FOOT and other >= Terrain.ROUGH))
+    hampered = _is_hampered(battle, one) or (not kind.rough and kind.arm == Arm.MOUNTED and other >= Terrain.ROUGH)
     return factor + (above and theirs.arm != Arm.AERIAL) - 2 * hampered + (second_rank(battle, one, foe) != NOBODY)
 
 
@@ -93,13 +98,19 @@ def is_warded(battle: Battle, caster: Element, target: Element) -> bool:
 
 
 @rule
+def guard(battle: Battle, one: Element, warded: bool) -> int:
+    """What it adds when it is shot at or bespelled."""
+    return is_general(battle, one) + 2 * (warded or terrain_at(battle, one.x, one.y) == Terrain.WOODS)
+
+
+@rule
 def distant_factors(battle: Battle, one: Element, target: Element, contest: int, helpers: int) -> tuple[int, int]:
     """Of the shooter or caster, and of its target."""
     warded = contest == Contest.SPELL and is_warded(battle, one, target)
-    hinders, in_woods = battle.options.wards_hinder_caster, terrain_at(battle, target.x, target.y) == Terrain.WOODS
-    cover = 2 * (in_woods or (warded and not hinders))
-    theirs = base_factor(battle, target, one) + is_general(battle, target) + cover - min(helpers, 2)
-    return base_factor(battle, one, target) - 2 * (warded and hinders), theirs
+    hinders = battle.options.wards_hinder_caster
+    own = base_factor(battle, one, target) - 2 * (warded and hinders) - 2 * _is_hampered(battle, one)
+    theirs = base_factor(battle, target, one) + guard(battle, target, warded and not hinders) - min(helpers, 2)
+    return own, theirs - 2 * _is_hampered(battle, target)
 
 
 @rule

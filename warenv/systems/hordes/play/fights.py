@@ -3,7 +3,14 @@
 from warenv.core.dice import roll_die
 from warenv.core.jit import rule
 from warenv.systems.hordes.play.board import ahead, crosses, front_foe, is_engaged, is_within, occupant, type_of
-from warenv.systems.hordes.play.factors import assailant, can_answer_spell, direction_to, distant_factors, melee_factor
+from warenv.systems.hordes.play.factors import (
+    assailant,
+    can_answer_spell,
+    direction_to,
+    distant_factors,
+    guard,
+    melee_factor,
+)
 from warenv.systems.hordes.state import Arm, Battle, Contest, Element, Happening, Terrain
 from warenv.systems.kit.records import ATTACKS, NOBODY, count_use, note, note_more
 
@@ -87,7 +94,7 @@ def _next_shot(battle: Battle) -> bool:
             answers = not target.has_shot and mark_of(battle, target) == one.index
             target.has_shot = target.has_shot or answers
             own, theirs = distant_factors(battle, one, target, Contest.SHOT, helpers)
-            _roll(battle, Contest.SHOT, one, target, own, theirs, answers)
+            _roll(battle, Contest.SHOT, one, target, own + answers * guard(battle, one, False), theirs, answers)
             return True
     return False
 

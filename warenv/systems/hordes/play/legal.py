@@ -52,7 +52,7 @@ def _offer_command(battle: Battle) -> None:
         affordable = index != NOBODY and summons_pips(battle, battle.units[index], order) <= command.pips
         if affordable and (order != Order.LURKER or _has_target(battle, Phase.LURKER)):
             offer(battle, order)
-    if (command.artefacts >> Artefact.TALISMAN) & 1 and _has_target(battle, Phase.TALISMAN):
+    if wields(battle, Artefact.TALISMAN) and _has_target(battle, Phase.TALISMAN):
         offer(battle, Order.TALISMAN)
     if (
         wields(battle, Artefact.HAMMER)

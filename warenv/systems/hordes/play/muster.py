@@ -73,30 +73,46 @@ def _fill(battle: Battle, number: int, picks: Contingent, points: int, room: int
 
 
 @rule
+def _attach(battle: Battle, which: int, index: int) -> None:
+    """If both the character and the element are still free."""
+    if battle.characters[which].element == NOBODY and battle.units[index].character == NOBODY:
+        battle.characters[which].element, battle.units[index].character = index, which
+
+
+@rule
+def _dearest_leader(battle: Battle, first: int, end: int, for_champion: bool) -> int:
+    found, best = first, -1
+    for index in range(first, end):
+        kind, has_room = type_of(battle, battle.units[index]), battle.units[index].character == NOBODY
+        worth = kind.cost + 50 * (kind.arrival <= Arrival.HORDE) + 100 * kind.may_lead + 200 * (for_champion & has_room)
+        found, best = (index, worth) if worth > best else (found, best)
+    return found
+
+
+@rule
 def _appoint(battle: Battle, setup: Setup, number: int, first: int, end: int) -> None:
-    """The general is the one named, or else the dearest that may lead. Then the characters take their places."""
-    command, best = battle.commands[number], -1
-    for index in range(first, end if command.general == NOBODY else first):
-        kind = type_of(battle, battle.units[index])
-        worth = kind.cost + 100 * kind.may_lead + 50 * (kind.arrival <= Arrival.HORDE)
-        best, command.general = (worth, index - first) if worth > best else (best, command.general + 0)
-    command.general += first
-    for turn in range(2 * setup.character_count):
-        which = turn % setup.character_count
+    """The general is the one named, or else the dearest that may lead. Champions join him only if no other has room."""
+    command, leader = battle.commands[number], NOBODY
+    for which in range(setup.character_count):
         enlisted, character = setup.characters[which], battle.characters[which]
-        is_placed = enlisted.place != NOBODY or enlisted.is_general
-        if enlisted.command == number and is_placed == (turn < setup.character_count):
+        if enlisted.command == number:
             character.level, character.is_element, character.element = enlisted.level, enlisted.is_element, NOBODY
+            leader = which if enlisted.is_general else leader
+            if enlisted.place != NOBODY:
+                _attach(battle, which, first + enlisted.place)
+    named = command.general != NOBODY
+    command.general = first + command.general if named else _dearest_leader(battle, first, end, leader != NOBODY)
+    if leader != NOBODY:
+        _attach(battle, leader, command.general)
+    rider = battle.units[command.general].character
+    if rider != NOBODY and setup.characters[rider].is_element:
+        command.skill = setup.characters[rider].skill
+    for which in range(setup.character_count):
+        if setup.characters[which].command == number:
             for index in range(first, end):
-                one = battle.units[index]
-                free = (
-                    one.character == NOBODY
-                    and index != command.general
-                    and type_of(battle, one).arrival <= Arrival.HORDE
-                )
-                wanted = index == command.general if enlisted.is_general else index - first == enlisted.place
-                if character.element == NOBODY and (wanted if is_placed else free):
-                    character.element, one.character = index, which
+                if index != command.general and type_of(battle, battle.units[index]).arrival <= Arrival.HORDE:
+                    _attach(battle, which, index)
+            _attach(battle, which, command.general)
 
 
 @rule
@@ -182,7 +198,7 @@ def _scatter(battle: Battle, count: int) -> None:
     """Woods, rough ground and hills between the armies, each with a twin, so that both sides see the same field."""
     dice, depth = new_dice(), min(_ZONE, battle.width // 4)
     seed_stream(dice, battle, FIELD)
-    for _ in range(count // 2):
+    for _ in range((count + 1) // 2):
         left, top = depth + below(dice, battle.width - 2 * depth), below(dice, battle.height)
         terrain = (Terrain.HILL.value, Terrain.ROUGH.value, Terrain.WOODS.value)[below(dice, 3)]
         across, down = 2 + below(dice, 2), 2 + below(dice, 3)
@@ -214,7 +230,7 @@ def _deploy(battle: Battle, number: int, muster: Muster, band: int, bands: int) 
             x, y = (battle.width - 1 - x, battle.height - 1 - y) if side else (x, y)
             file += 1
             if not put_near(battle, one, x, y):
-                take_off(battle, one, Place.CUT_OFF)
+                _cut_off(battle, one, 0)
 
 
 @rule

@@ -13,7 +13,7 @@ from warenv.systems.hordes.play.board import (
     take_off,
     type_of,
 )
-from warenv.systems.hordes.play.champions import DESTROYED_IT, FELL_TO_IT, FOUGHT, credit, roll_fate
+from warenv.systems.hordes.play.champions import credit, has_champion, roll_fate
 from warenv.systems.hordes.play.factors import outcome_of, second_rank
 from warenv.systems.hordes.state import Arm, Battle, Contest, Element, Happening, Outcome, Place
 from warenv.systems.kit.records import NOBODY, note
@@ -109,21 +109,15 @@ def _enslave(battle: Battle, caster: Element, target: Element) -> None:
 
 
 @rule
-def _settle(battle: Battle, which: int, outcome: int) -> None:
-    """Those that helped it against a flank or a stronghold fall back if it loses, and a second rank dies with it."""
+def _settle(battle: Battle, which: int, outcome: int) -> int:
+    """Returns the outcome that it comes to. A second rank dies with it."""
     fight = battle.fight
     one, foe = battle.units[fight.elements[which]], battle.units[fight.elements[1 - which]]
-    melee = fight.contest == Contest.MELEE
-    rear = second_rank(battle, one, foe) if melee else NOBODY
+    rear = second_rank(battle, one, foe) if fight.contest == Contest.MELEE else NOBODY
     outcome = suffer(battle, one, outcome, fight.tried[which] > 0, fight.modifiers[which])
-    if outcome == Outcome.DESTROYED:
-        credit(battle, foe, one, DESTROYED_IT)
-        credit(battle, one, foe, FELL_TO_IT)
-        if rear != NOBODY:
-            suffer(battle, battle.units[rear], outcome, False, 0)
-    for direction in range(4 if melee and outcome != Outcome.NOTHING and not foe.out else 0):
-        if is_pressed_from(battle, foe, direction):
-            suffer(battle, battle.units[neighbour(battle, foe, direction)], Outcome.RECOIL, False, 0)
+    if outcome == Outcome.DESTROYED and rear != NOBODY:
+        suffer(battle, battle.units[rear], outcome, False, 0)
+    return outcome
 
 
 @rule
@@ -140,8 +134,7 @@ def end_fight(battle: Battle) -> None:
     first, second = battle.units[fight.elements[0]], battle.units[fight.elements[1]]
     own, theirs = fight.dice[0] + fight.factors[0], fight.dice[1] + fight.factors[1]
     outcomes = verdict(battle, 0, own, theirs), verdict(battle, 1, theirs, own)
-    credit(battle, first, second, FOUGHT)
-    credit(battle, second, first, FOUGHT)
+    champions = has_champion(battle, first), has_champion(battle, second)
     if fight.contest == Contest.SPELL and fight.dice[0] == 1:
         first.ones += 1
     if fight.contest == Contest.SPELL and first.ones > 1:
@@ -150,9 +143,11 @@ def end_fight(battle: Battle) -> None:
         _enslave(battle, first, second)
         outcomes = outcomes[0], Outcome.NOTHING.value
     first_x, first_y, second_x, second_y = first.x + 0, first.y + 0, second.x + 0, second.y + 0
-    for which in range(2):
-        if not battle.units[fight.elements[which]].out:
-            _settle(battle, which, outcomes[which])
+    outcomes = _settle(battle, 0, outcomes[0]), _settle(battle, 1, outcomes[1])
+    if champions[0]:
+        credit(battle, first, second, outcomes[0], outcomes[1])
+    if champions[1]:
+        credit(battle, second, first, outcomes[1], outcomes[0])
     if fight.contest == Contest.MELEE and own != theirs:
         _pursue(
             battle,

@@ -7,7 +7,7 @@ import numpy as np
 
 from warenv.core.errors import InputError
 from warenv.core.files import blame
-from warenv.core.names import resolve
+from warenv.core.names import resolve_entry
 from warenv.core.schema import Count, validate
 from warenv.core.status import SIDES
 from warenv.systems.war_scene.files.encode_rules import encode_rules, encode_stats
@@ -100,7 +100,7 @@ def _encode_defended_half(scenario: ScenarioFile, setup: Setup) -> None:
 def _encode_battalion(table: BattalionTable, rules: RulesFile, book: Rulebook, muster: Muster) -> None:
     muster.side, muster.army.count = SIDES.index(table.side), table.count
     with blame("faction"):
-        faction = resolve("faction", table.faction, [*rules.factions, RANDOM_FACTION])
+        faction = resolve_entry("faction", table.faction, rules.factions, RANDOM_FACTION)
     muster.faction = DRAWN if faction == RANDOM_FACTION else list(rules.factions).index(faction)
     if table.units:
         with blame("units"):
@@ -126,7 +126,7 @@ def _encode_battalion(table: BattalionTable, rules: RulesFile, book: Rulebook, m
 
 
 def _encode_army(names: list[str], faction: str, rules: RulesFile, book: Rulebook, army: Army) -> None:
-    keys = [resolve("unit", name, rules.units) for name in names]
+    keys = [resolve_entry("unit", name, rules.units) for name in names]
     for place, key in enumerate(keys):
         if not rules.is_open_to(faction, rules.units[key]):
             raise InputError(f"{key} is a special unit of {rules.units[key].faction}, and this battalion is {faction}")

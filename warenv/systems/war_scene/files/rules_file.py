@@ -8,12 +8,12 @@ from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.limits import MAX_ROUNDS, MAX_UNITS
 from warenv.core.names import fold, unknown
+from warenv.core.notation import Notation
 from warenv.core.schema import (
     Bonus,
     Count,
     DiceText,
     Name,
-    Notation,
     Positive,
     Range,
     Section,
@@ -22,9 +22,9 @@ from warenv.core.schema import (
     at_most,
     ids_of,
     one_of,
-    overlay,
     removable,
 )
+from warenv.core.tables import overlay
 from warenv.systems.war_scene.rulebook import FEET_PER_SQUARE, MAX_FACTIONS, MAX_TRAP_TYPES, MAX_UNIT_TYPES
 
 PHYSICAL = ("bludgeoning", "piercing", "slashing")

@@ -7,12 +7,12 @@ from scipy import ndimage
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.status import SIDES
+from warenv.core.toml_text import comment, entries, heading
 from warenv.importers.maps import Field
 from warenv.importers.report import Report
 from warenv.importers.terrain_words import Ground
 from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION
 from warenv.systems.war_scene.files.scenario_file import DEFAULT_SIZE, TERRAIN_SIGNS
-from warenv.systems.war_scene.importing.toml_text import comment, entries, heading
 
 _SIGNS = {Ground[terrain.name]: sign for sign, terrain in TERRAIN_SIGNS.items()}
 _FEWEST_ROUNDS = 40

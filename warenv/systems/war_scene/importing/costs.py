@@ -3,7 +3,6 @@
 import math
 
 from warenv.core.limits import MAX_STAT
-from warenv.importers.measures import mean_of
 from warenv.systems.war_scene.files.encode_rules import squares
 from warenv.systems.war_scene.files.rules_file import MeleeTable, RangedTable, UnitTable
 
@@ -26,6 +25,6 @@ def _chance(bonus: int, ac: int) -> float:
 
 def _worth(unit: UnitTable, weapon: MeleeTable | RangedTable) -> float:
     toughness = unit.hp / _chance(_USUAL_BONUS, unit.ac)
-    harm = max(mean_of(weapon.damage), 0) * _chance(weapon.bonus, _USUAL_AC)
+    harm = max(weapon.damage.mean, 0) * _chance(weapon.bonus, _USUAL_AC)
     threat = squares(unit.speed) + squares(weapon.range[0]) + (isinstance(weapon, MeleeTable) and weapon.charge)
     return math.pow(toughness * harm, _POWER) * (_STANDING + min(threat, _FURTHEST)) / _DIVISOR

@@ -1,8 +1,8 @@
 """Imported units as a commented rules file."""
 
+from warenv.core.toml_text import comment, entries, heading
 from warenv.importers.report import Report
 from warenv.systems.war_scene.importing.roster import Roster
-from warenv.systems.war_scene.importing.toml_text import comment, entries, heading
 
 
 def rules_text(roster: Roster, base: str, source: str, report: Report) -> str:

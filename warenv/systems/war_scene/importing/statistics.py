@@ -3,7 +3,7 @@
 import math
 
 from warenv.core.files import Table
-from warenv.core.schema import Notation
+from warenv.core.notation import Notation
 from warenv.importers.monsters import Creature
 from warenv.importers.multiattack import Routine
 from warenv.importers.report import Omission

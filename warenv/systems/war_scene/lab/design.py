@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from warenv.core.design import Army, Changes, Design, Line, Part, Watcher, id_of
+from warenv.core.design import Army, Changes, Design, Part, Watcher, id_of
 from warenv.core.files import Table
 from warenv.core.limits import MAX_STAT, MAX_UNITS
-from warenv.core.names import title_of
+from warenv.core.names import name_of, title_of
 from warenv.core.records import Bytes
-from warenv.core.schema import validate, with_values
+from warenv.core.schema import validate
 from warenv.core.status import SIDES
+from warenv.core.tables import Line, with_values
 from warenv.systems.war_scene import rulebook
 from warenv.systems.war_scene.files.encode_scenario import cheapest_army
 from warenv.systems.war_scene.files.rules_file import AbilityTable, RulesFile
@@ -35,7 +36,7 @@ def _ability(line: Line, table: AbilityTable | None) -> Iterator[Part]:
 def _parts(rules: RulesFile) -> Iterator[tuple[Part, int]]:
     """Each with the place where its uses are counted."""
     for number, (key, faction) in enumerate(rules.factions.items()):
-        yield Part(("factions", key), faction.name or key.replace("_", " "), "faction"), UNCOUNTED
+        yield Part(("factions", key), name_of(key, faction.name), "faction"), UNCOUNTED
         yield from ((part, FEATURES + number) for part in _ability(("factions", key, "feature"), faction.feature))
     for number, (key, unit) in enumerate(rules.units.items()):
         yield Part(("units", key), title_of(key, unit.name), "unit"), UNCOUNTED

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from warenv.core.schema import Notation, Section
+from warenv.core.notation import Notation
+from warenv.core.schema import Section
 from warenv.systems.war_scene.files.rules_file import AbilityTable, EffectTable
 
 

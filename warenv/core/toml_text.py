@@ -6,7 +6,7 @@ from typing import Any
 import tomlkit
 
 from warenv.core.files import Table
-from warenv.importers.text import one_line
+from warenv.core.names import one_line
 
 _WIDTH = 118
 
@@ -17,14 +17,23 @@ def comment(*paragraphs: str) -> str:
 
 
 def heading(*keys: str) -> str:
-    return f"[{'.'.join(tomlkit.key(key).as_string() for key in keys)}]\n"
+    return f"[{'.'.join(map(_key, keys))}]\n"
 
 
 def entries(table: Table) -> str:
-    return "".join(f"{key} = {_value(value)}\n" for key, value in table.items())
+    return "".join(f"{entry(key, value)}\n" for key, value in table.items())
 
 
-def _value(value: Any) -> str:
+def entry(key: str, value: Any) -> str:
+    return f"{_key(key)} = {value_text(value)}"
+
+
+def _key(key: str) -> str:
+    return tomlkit.key(key).as_string()
+
+
+def value_text(value: Any) -> str:
+    """TOML has no null, so a table leaves such keys out."""
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{key} = {_value(item)}' for key, item in value.items())} }}"
+        return f"{{ {', '.join(entry(key, item) for key, item in value.items() if item is not None)} }}"
     return str(tomlkit.item(value).as_string())

@@ -1,0 +1,64 @@
+"""What commands make of their arguments, before the work begins."""
+
+import secrets
+from argparse import Namespace
+from collections.abc import Iterable
+from importlib.util import find_spec
+from pathlib import Path
+
+from warenv.agents import General, load_general
+from warenv.core.battles import Battles
+from warenv.core.errors import InputError
+from warenv.core.files import Source, blame, locate, make_writable
+from warenv.core.saved_battles import is_saved_battle, read_battle
+from warenv.systems.catalogue import built_in_scenarios, load_system, rules_files, saved_system
+
+
+def general_in_character(arguments: Namespace) -> General:
+    general = load_general(arguments.general)
+    for trait in filter(None, (arguments.difficulty, arguments.temperament)):
+        general = general.with_trait(trait)
+    return general
+
+
+def given_or_fresh(seed: int | None) -> int:
+    return secrets.randbelow(1_000_000) if seed is None else seed
+
+
+def opened_position(arguments: Namespace) -> Battles:
+    if not is_saved_battle(path := locate("scenario or saved battle", arguments.file, built_in_scenarios())):
+        return Battles.one(load_system(arguments.file, arguments.rules, keep_log=True), arguments.seed)
+    if arguments.rules:
+        raise InputError(f"--rules: {path} is a saved battle, which has its own rules")
+    saved = read_battle(path)
+    return Battles.copy_of(system := saved_system(saved), saved.restore(system))
+
+
+def missing_for_training() -> str | None:
+    return next((name for name in ("torch", "stable_baselines3", "tensorboard") if not find_spec(name)), None)
+
+
+def files_read(arguments: Namespace, *others: Source | None) -> list[Path]:
+    """By a command that takes a scenario and rules. Those of `others` that are names lead nowhere."""
+    return [*map(Path, filter(None, (arguments.scenario, *others))), *rules_files(arguments.scenario, arguments.rules)]
+
+
+def report_stem(folder: Path, name: str, interrupted: bool) -> Path:
+    """What Ctrl-C has cut short does not replace an earlier report."""
+    return folder / (f"{name}-interrupted" if interrupted and (folder / f"{name}.json").exists() else name)
+
+
+def check_free(out: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
+    with blame(out):
+        if out.is_dir():
+            raise InputError("this is a folder; give the name of a file")
+        if out.exists() and any(path.exists() and path.samefile(out) for path in inputs):
+            raise InputError("the command reads this file; choose another name for what it writes")
+    if out.exists() and not overwrite:
+        raise InputError(f"{out} already exists; choose another name, or give --overwrite")
+
+
+def make_folder(folder: Path) -> None:
+    """Fail now, and not after the long job whose result was to go there."""
+    with blame(folder):
+        make_writable(folder)
