@@ -59,6 +59,9 @@ class Search(General):
         return replace(self, name=f"{self.name}:{trait}", network=self.network.with_trait(trait))
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
+        if battles.system.is_crowded:
+            self.shortlist(battles, rows, actions.reshape(-1, 1))
+            return
         shortlists = np.empty((len(battles.rows), self.orders), np.int64)
         self.shortlist(battles, rows, shortlists)
         at_once = max(_MEMORY // (self.orders * battles.memory.shape[1]), 1)

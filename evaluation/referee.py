@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from warenv.agents import General
-from warenv.core.battles import Battles, Player, whole_number
+from warenv.core.battles import Battles, whole_number
 from warenv.core.limits import MAX_BATTLES
 from warenv.core.records import Ints
 from warenv.evaluation.jobs import Mapper, workers
@@ -37,6 +38,9 @@ class Referee:
     deadline: float = math.inf
     played: int = 0
     started: float = field(default_factory=time.monotonic)
+    """The clock starts again after the first battle, which may have had to compile."""
+    remote: bool = False
+    """Whether jobs run on other machines, where they cannot be called off."""
 
     @property
     def seconds_left(self) -> float:
@@ -53,20 +57,28 @@ class Referee:
     def play(self, matches: Sequence[Match], watched: bool = False) -> list[Outcomes]:
         jobs = self._share_out(matches)
         parts: list[list[Outcomes]] = [[] for _ in matches]
-        try:
-            if self.seconds_left <= 0:
+        halted = False
+
+        def check_time() -> None:
+            if halted or (self.played and self.seconds_left <= 0):
                 raise KeyboardInterrupt
-            results = self.run(_play_job, [([piece for _, piece in job], watched) for job in jobs])
+
+        try:
+            check_time()
+            check = None if self.remote else check_time
+            results = self.run(_play_job, [([piece for _, piece in job], watched, check) for job in jobs])
             for job, outcomes in zip(jobs, results, strict=True):
-                start = 0
+                start, delay = 0, 0 if self.played else self.seconds_spent
+                self.started, self.deadline = self.started + delay, self.deadline + delay
                 for number, piece in job:
                     parts[number].append(outcomes[start : start + piece.battles])
                     start += piece.battles
                 self.played += start
                 self.progress()
-                if self.seconds_left <= 0 and job is not jobs[-1]:
-                    raise KeyboardInterrupt
+                if job is not jobs[-1]:
+                    check_time()
         except KeyboardInterrupt:
+            halted = True
             raise Halt([Outcomes.joined(done or [Outcomes(np.empty(0, ENDING))]) for done in parts]) from None
         return [Outcomes.joined(done) for done in parts]
 
@@ -76,31 +88,36 @@ class Referee:
         return [Outcomes.joined([next(played) for _ in group]) for group in groups]
 
     def _share_out(self, matches: Sequence[Match]) -> list[list[tuple[int, Match]]]:
-        """Long matches are cut up, and take turns. Short ones under the same rules share a job."""
+        """Long matches are cut up, and take turns. Short ones under the same rules share a job.
+
+        Jobs start at one battle and grow with those before them, so little is lost by a halt, however slow battles are.
+        """
         fair = max(sum(match.battles for match in matches) // (2 * self.threads), _SMALLEST_JOB)
         pieces = []
         for number, match in enumerate(matches):
             match.red.check_suits(match.system)
             match.blue.check_suits(match.system)
             size = min(match.red.battles_a_job, match.blue.battles_a_job, fair)
-            for start in range(0, whole_number("battles", match.battles, 1, MAX_BATTLES), size):
-                piece = replace(match, battles=min(size, match.battles - start), first=match.first + start)
-                pieces.append((start, number, size, piece))
+            start, end = 0, whole_number("battles", match.battles, 1, MAX_BATTLES)
+            while start < end:
+                count = min(size, end - start, max(start + self.played // len(matches), 1))
+                pieces.append((start, number, size, replace(match, battles=count, first=match.first + start)))
+                start += count
         jobs: list[list[tuple[int, Match]]] = []
-        room = 0
+        room, before = 0, self.played
         for _, number, size, piece in sorted(pieces, key=lambda entry: entry[:2]):
             if not jobs or piece.battles > room or piece.system is not jobs[-1][0][1].system:
                 jobs.append([])
-                room = size
+                room = min(size, before // self.threads)
             jobs[-1].append((number, piece))
-            room -= piece.battles
+            room, before = room - piece.battles, before + piece.battles
         return jobs
 
 
 @contextmanager
 def refereeing(threads: int = 1, cluster: str | None = None, minutes: float | None = None) -> Iterator[Referee]:
     with workers(threads, cluster) as run:
-        yield Referee(run, threads, deadline=time.monotonic() + 60 * (minutes or math.inf))
+        yield Referee(run, threads, deadline=time.monotonic() + 60 * (minutes or math.inf), remote=bool(cluster))
 
 
 def play_matches(matches: Sequence[Match], threads: int = 1, cluster: str | None = None) -> list[Outcomes]:
@@ -124,23 +141,21 @@ def line_up(matches: Sequence[Match], logged: bool) -> tuple[Battles, list[Gener
     return battles, list(generals.values()), seats
 
 
-def _play_job(job: tuple[list[Match], bool]) -> Outcomes:
-    matches, watched = job
+def _play_job(job: tuple[list[Match], bool, Callable[[], None] | None]) -> Outcomes:
+    matches, watched, check_time = job
     battles, generals, seats = line_up(matches, watched)
-    if not watched:
-        battles.play(battles.rows, [general.play for general in generals], seats)
-        return Outcomes(battles.status[list(ENDING.names or ())].astype(ENDING))
+    watcher = battles.system.design.watch(battles.memory) if watched else None
+    deficits = np.zeros((len(battles.rows), 2), np.float16)
 
-    watcher, deficits = battles.system.design.watch(battles.memory), np.zeros((len(battles.rows), 2), np.float16)
-
-    def watching(general: General) -> Player:
-        def play(battles: Battles, rows: Ints) -> None:
-            general.play(battles, rows)
+    def play(general: General, battles: Battles, rows: Ints) -> None:
+        if check_time:
+            check_time()
+        general.play(battles, rows)
+        if watcher:
             watcher.look(rows)
             strength = battles.status["strength"][rows]
             deficits[rows] = np.maximum(deficits[rows], strength[:, ::-1] - strength)
 
-        return play
-
-    battles.play(battles.rows, [watching(general) for general in generals], seats)
-    return Outcomes(battles.status[list(ENDING.names or ())].astype(ENDING), watcher.counts(), deficits)
+    battles.play(battles.rows, [partial(play, general) for general in generals], seats)
+    endings = battles.status[list(ENDING.names or ())].astype(ENDING)
+    return Outcomes(endings, watcher.counts(), deficits) if watcher else Outcomes(endings)

@@ -27,7 +27,7 @@ from warenv.training.vec_env import WholeVecEnv
 Opponents = list[tuple[General, float]]
 """Each with the chance of meeting it."""
 
-_HEAD_START_TURNS = 20
+_HEAD_START_TURNS, _HEAD_START_ORDERS = 20, 150
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,8 @@ class Arena(WholeVecEnv):
         script = load_general(battles.system.yardstick)
         turns = self._generator.integers(_HEAD_START_TURNS, size=self.num_envs)
         for turn in range(_HEAD_START_TURNS):
-            script.play(battles, battles.ongoing(battles.rows[turns > turn]))
+            if battles.status["steps"].mean() < _HEAD_START_ORDERS:
+                script.play(battles, battles.ongoing(battles.rows[turns > turn]))
         battles.play(battles.rows, series.opponents, series.seats)
         series.renew(battles.rows[battles.result != 0])
 

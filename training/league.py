@@ -68,7 +68,7 @@ class League:
     origin: dict[str, Any] = field(default_factory=dict)
     """What the run was started from."""
     unfinished: dict[int, Unfinished] = field(default_factory=dict)
-    """Each learner's battles, for its next stint. A checkpoint leaves them out."""
+    """Each learner's battles, for its next stint; a new one copies the first's. A checkpoint leaves them out."""
 
     def plan(self, workers: int, device: str) -> list[tuple[bool, Stint]]:
         """The next round's stints, each with whether it is the exploiter's. The main general's others are copies."""
@@ -81,8 +81,9 @@ class League:
         )
 
         usual = Stint(self.system, settings, self.main, self._opponents(), None, seconds, rates, (), device)
+        battles = [self.unfinished.get(number, self.unfinished.get(0)) for number in range(workers)]
         stints = [
-            (False, replace(usual, seed=(tally.seed, tally.rounds, number), unfinished=self.unfinished.get(number)))
+            (False, replace(usual, seed=(tally.seed, tally.rounds, number), unfinished=battles[number]))
             for number in range(workers)
         ]
         if tally.imitation_left > 0:

@@ -40,7 +40,7 @@ def test_short_matches_that_share_a_job_end_as_they_do_alone():
         Match(system, kiter, greedy, 3, 2),
         Match(system, kiter, kiter, 4, 1, 0, (riders, archers)),
     ]
-    for match, together in zip(matches, Referee().play(matches, watched=True), strict=True):
+    for match, together in zip(matches, Referee(played=100).play(matches, watched=True), strict=True):
         assert np.array_equal(together.table, play_matches([match])[0].table)
 
 
@@ -56,3 +56,29 @@ def test_matches_that_are_stopped_have_all_come_about_as_far():
     first, second = stopped.value.outcomes
     assert (len(first), len(second)) == (384, 256)
     assert np.array_equal(second.table, play_matches([replace(matches[1], battles=256)])[0].table)
+
+
+def test_each_match_has_a_battle_before_any_has_two():
+    def interrupt():
+        if referee.played >= 5:
+            raise KeyboardInterrupt
+
+    referee, greedy = Referee(progress=interrupt), load_general("greedy")
+    with pytest.raises(Halt) as stopped:
+        referee.play([Match(load_system("skirmish"), greedy, greedy, 5000, seed) for seed in range(5)])
+    assert [len(outcomes) for outcomes in stopped.value.outcomes] == [1] * 5
+
+
+def test_a_battle_is_called_off_when_the_time_runs_out(monkeypatch):
+    def play_late(general, battles, rows):
+        if referee.played:
+            referee.deadline = 0
+            late_turns.append(rows)
+        play(general, battles, rows)
+
+    referee, greedy, late_turns = Referee(), load_general("greedy"), []
+    play = type(greedy).play
+    monkeypatch.setattr(type(greedy), "play", play_late)
+    with pytest.raises(Halt) as stopped:
+        referee.play([Match(load_system("skirmish"), greedy, greedy, 2)])
+    assert (len(stopped.value.outcomes[0]), len(late_turns)) == (1, 1)

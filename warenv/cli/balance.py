@@ -3,7 +3,6 @@
 from argparse import Namespace
 from contextlib import suppress
 
-import numpy as np
 from rich.console import RenderableType
 
 from warenv.agents import General, load_general
@@ -22,6 +21,8 @@ from warenv.evaluation.reports.files import write_report
 from warenv.evaluation.reports.rows import balance_rows
 from warenv.render.replay import Replay
 from warenv.systems.catalogue import load_system
+
+_TRIES_FOR_A_WIN = 8
 
 
 def run(arguments: Namespace) -> None:
@@ -68,8 +69,8 @@ def _widest(system: System, general: General, balance: Balance) -> Replay:
     """A battle of the least even match-up, which the favourite wins if any of the first few."""
     widest = max(balance.matrix.matchups, key=lambda matchup: abs(matchup.score - 0.5))
     system = system.with_factions(widest.a, widest.b, widest.score < 0.5)
-    (outcomes,) = play_matches([Match(system, general, general, min(general.battles_a_job // 8, 8), balance.seed)])
-    return record_battle(Match(system, general, general, 1, balance.seed, int(np.argmax(outcomes.red_scores))))
+    matches = [Match(system, general, general, 1, balance.seed, number) for number in range(_TRIES_FOR_A_WIN)]
+    return record_battle(next((one for one in matches if play_matches([one])[0].red_scores[0] == 1), matches[0]))
 
 
 def _parts(balance: Balance) -> list[RenderableType]:

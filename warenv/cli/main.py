@@ -119,7 +119,7 @@ def _add_train(parser: argparse.ArgumentParser) -> None:
     opponents = f"{_GENERAL}; repeat for several (default: the scripts, less one that is held out)"
     parser.add_argument("--opponent", action="append", metavar="G", help=opponents)
     parser.add_argument(
-        "--settings", metavar="FILE", help="a TOML file, or a preset: brisk, recruit, veteran or exploiter"
+        "--settings", metavar="FILE", help="a TOML file, or a preset: brisk, dogged, recruit, veteran or exploiter"
     )
     parser.add_argument("--from", dest="start", metavar="G", help="fine-tune a copy of this trained general")
     parser.add_argument("--resume", action="store_true", help="go on with the run in DIR")

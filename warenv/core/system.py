@@ -88,6 +88,8 @@ class System(ABC):
     grid_shape: tuple[int, int, int]
     unit_table_shape: tuple[int, int]
 
+    is_crowded = False
+    """Whether there are so many units that a play-out cannot tell one order from another."""
     has_own_rewards = False
     """Whether agents of one side can end with different rewards."""
 

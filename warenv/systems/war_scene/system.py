@@ -43,6 +43,7 @@ from warenv.systems.war_scene.tactics.rows import FEATURE_VERSION, Appraisal, Su
 from warenv.systems.war_scene.tactics.scripts import load_styles, read_data
 from warenv.systems.war_scene.words import Words
 
+_CROWD = 100
 _STYLES = load_styles()
 _NO_SKETCHES, _NO_ACTIONS = np.empty((0, 0), np.uint8), np.empty(0, np.int64)
 _NO_WORK, _NO_LISTS = np.empty((0, 0), np.float32), np.empty((0, 0), np.int64)
@@ -81,6 +82,7 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
         self.sides = tuple(SIDES.index(scenario.battalions[number].side) for number in scenario.seating)
         self.agents = scenario.agents
         red, blue, blockades = piece_counts(scenario, rules)
+        self.is_crowded = red + blue > _CROWD
         slots = max(max(red, blue) + blockades, MIN_SLOTS)
         self.action_count = Order.ATTACK + 2 * slots
         self.grid_shape = (setup.height, setup.width, len(PLANES))
