@@ -1,45 +1,36 @@
-"""Seconds that each command takes in each system, once compiled: on its usual scenario, and on its largest."""
+"""Seconds that each command takes once compiled, as the battle grows."""
 
+import itertools
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-_SIDES = "[red]\n{0}\n[blue]\n{0}\n"
-_FIELD = "map = { width = 48, height = 48 }\n"
-_BATTALION = '[[battalions]]\nside = "{}"\nfaction = "random"\nsize = 20\n'
-_LARGEST = {
-    "skirmish": "map = { width = 128, height = 128 }\n" + 8 * (_BATTALION.format("red") + _BATTALION.format("blue")),
-    "demon-lord": 'system = "demon-lord"\n' + _SIDES.format("size = 8"),
-    "army-clash": 'system = "army-clash"\n' + _FIELD + _SIDES.format("size = 8"),
-    "stamina": 'system = "stamina"\n' + _FIELD + _SIDES.format("size = 8"),
-    "hordes": 'system = "hordes"\n' + _FIELD + _SIDES.format("points = 96"),
-}
+from benchmarks.sizes import USUAL, scenarios
+
 _COMMANDS = {
     "`check`": "check {}",
     "`advise`": "advise {}",
+    "by `champion`": "advise {} --general champion",
     "`resolve`": "resolve {} --seed 1",
-    "`match`, 20 battles": "match {} --red veteran --battles 20 --replay r.json --overwrite",
-    "`replay` as a page": "replay r.json --out r.html --overwrite",
+    "`match`": "match {} --red veteran --battles 20 --replay r.json --overwrite",
+    "`replay`": "replay r.json --out r.html --overwrite",
     "as a GIF": "replay r.json --out r.gif --overwrite",
 }
 
 
-def _seconds(words: str, folder: str) -> float:
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "warenv", *words.split()], cwd=folder, check=True, capture_output=True)
+def _seconds(command: str, scenario: str, folder: str) -> float:
+    words, start = [word.format(scenario) for word in command.split()], time.perf_counter()
+    subprocess.run([sys.executable, "-m", "warenv", *words], cwd=folder, check=True, capture_output=True)
     return time.perf_counter() - start
 
 
 def measure(seconds: float) -> list[list[str]]:
     table = [["", *_COMMANDS]]
     with tempfile.TemporaryDirectory() as folder:
-        for name, text in _LARGEST.items():
-            Path(folder, "largest.toml").write_text(text, encoding="utf-8")
-            for words in list(_COMMANDS.values())[1:4]:
-                _seconds(words.format(name), folder)
-            for label, scenario in ((f"`{name}`", name), ("the largest", "largest.toml")):
-                table.append([label, *(f"{_seconds(one.format(scenario), folder):.1f}" for one in _COMMANDS.values())])
-                print(*table[-1], file=sys.stderr, flush=True)
+        for name, command in itertools.product(USUAL, _COMMANDS.values()):
+            _seconds(command, name, folder)
+        for label, scenario in scenarios(Path(folder)):
+            table.append([label, *(f"{_seconds(command, scenario, folder):.1f}" for command in _COMMANDS.values())])
     return table

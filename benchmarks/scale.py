@@ -1,4 +1,4 @@
-"""How the cost of a step grows with the battle."""
+"""Microseconds that a step costs through each interface, as the battle grows."""
 
 import math
 import tempfile
@@ -6,32 +6,22 @@ from pathlib import Path
 
 import warenv
 from benchmarks import loops
+from benchmarks.sizes import scenarios
 from benchmarks.timing import side_by_side
 
 
-def _scenario(folder: Path, side: int, battalions: int, units: int) -> str:
-    text = f"round_limit = 40\n[map]\nwidth = {side}\nheight = {side}\ndifficult = 0.08\nimpassable = 0.03\n"
-    for colour in ("red", "blue"):
-        text += f'[[battalions]]\nside = "{colour}"\nfaction = "random"\nsize = {units}\n' * battalions
-    path = folder / f"{side}.toml"
-    path.write_text(text, encoding="utf-8")
-    return str(path)
-
-
 def measure(seconds: float) -> list[list[str]]:
+    table = [["", "grid, KB", "`batch`", "`env`", "`parallel_env`", "`gym_env`", "`vector_env`"]]
     with tempfile.TemporaryDirectory() as folder:
-        scenarios = {name: name for name in ("skirmish", "defence", "war")}
-        scenarios["100 units on 24 x 24"] = _scenario(Path(folder), 24, 5, 10)
-        scenarios["100 units on 76 x 76"] = _scenario(Path(folder), 76, 5, 10)
-        scenarios["320 units on 128 x 128"] = _scenario(Path(folder), 128, 8, 20)
-        table = [["", "grid, KB", "`batch`, µs a step", "`env`", "`gym_env`"]]
-        for name, scenario in scenarios.items():
-            many = warenv.batch(scenario, 64)
+        for label, scenario in scenarios(Path(folder)):
+            many, vector = warenv.batch(scenario, 64), warenv.vector_env(scenario, 64)
             works = {
                 "batch": loops.batch(many),
                 "env": loops.aec(warenv.env(scenario)),
+                "parallel": loops.parallel(warenv.parallel_env(scenario)),
                 "gym": loops.gym(warenv.gym_env(scenario)),
+                "vector": loops.batch(vector.batch, vector),
             }
-            costs = [f"{1e6 / rate:.1f}" for rate in side_by_side(works, seconds).values()]
-            table.append([name, f"{math.prod(many.system.grid_shape) / 1000:.0f}", *costs])
+            costs = [f"{1e6 / rate:.1f}" for rate in side_by_side(works, seconds / 2).values()]
+            table.append([label, f"{math.prod(many.system.grid_shape) / 1000:.0f}", *costs])
     return table

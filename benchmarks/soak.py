@@ -9,6 +9,7 @@ import time
 import numba
 import numpy as np
 
+from benchmarks.sizes import USUAL
 from warenv.agents import load_general
 from warenv.core.battles import Battles
 from warenv.core.status import TO_ACT
@@ -46,7 +47,7 @@ def _check(system: System, battles: Battles, row: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenarios", nargs="*", default=["skirmish", "demon-lord", "army-clash", "stamina", "hordes"])
+    parser.add_argument("scenarios", nargs="*", default=USUAL)
     parser.add_argument("--battles", type=int, default=200_000, help="of each")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()

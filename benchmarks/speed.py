@@ -8,6 +8,7 @@ import numpy as np
 
 import warenv
 from benchmarks import loops, peers
+from benchmarks.sizes import USUAL
 from benchmarks.timing import Work, side_by_side
 from warenv.agents import load_general
 from warenv.evaluation.match import Match
@@ -29,7 +30,7 @@ def _batches() -> dict[str, tuple[Work, str]]:
         works[name] = (loops.batch(warenv.batch("skirmish", count)), _SPIEL)
         if count > 64:
             works[f"{name}, two threads"] = (loops.batch(warenv.batch("skirmish", count, threads=2)), name)
-    for name in ("demon-lord", "army-clash", "stamina", "hordes"):
+    for name in USUAL[1:]:
         works[f"`batch`, 256 battles of `{name}`"] = (loops.batch(warenv.batch(name)), _SPIEL)
     return works
 

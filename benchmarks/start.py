@@ -6,7 +6,9 @@ import sys
 import tempfile
 import time
 
-_MATCH = "match skirmish --red tactician --blue random --battles 1"
+from benchmarks.sizes import USUAL
+
+_MATCH = "match {} --red tactician --blue random --battles 1"
 _BATCH = "import warenv; many = warenv.batch('skirmish'); many.reset(); many.step(many.random_actions())"
 
 
@@ -21,7 +23,7 @@ def _seconds(cache: str, *words: str) -> float:
 def measure(seconds: float) -> list[list[str]]:
     commands = {
         "`warenv --help`": ("-m", "warenv", "--help"),
-        "`warenv match`, one battle": ("-m", "warenv", *_MATCH.split()),
+        **{f"`warenv match {name}`, one battle": ("-m", "warenv", *_MATCH.format(name).split()) for name in USUAL},
         "`warenv.batch`, one step": ("-c", _BATCH),
     }
     table = [["", "first run, s", "later runs, s"]]

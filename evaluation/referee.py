@@ -44,7 +44,7 @@ class Referee:
 
     @property
     def seconds_left(self) -> float:
-        return self.deadline - time.monotonic()
+        return self.deadline - (time.monotonic() if self.played else self.started)
 
     @property
     def seconds_spent(self) -> float:
@@ -60,7 +60,7 @@ class Referee:
         halted = False
 
         def check_time() -> None:
-            if halted or (self.played and self.seconds_left <= 0):
+            if halted or self.seconds_left <= 0:
                 raise KeyboardInterrupt
 
         try:

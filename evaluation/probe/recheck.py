@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from warenv.core.errors import InputError
-from warenv.core.files import blame, read_json
+from warenv.core.files import blame, complaint, read_json
 from warenv.core.limits import MAX_BATTLES, MAX_SEED
 from warenv.evaluation.armies import ANY
 from warenv.evaluation.intervals import Estimate, estimate
@@ -22,8 +22,8 @@ def read_finding(path: Path, number: int) -> Finding:
         try:
             probe = TypeAdapter(Probe).validate_python(table)
         except ValidationError as errors:
-            place = ".".join(map(str, errors.errors()[0]["loc"]))
-            raise InputError(f"this is not what `warenv probe` writes ({place}: {errors.errors()[0]['msg']})") from None
+            error = errors.errors()[0]
+            raise complaint(error["loc"], f"this is not what `warenv probe` writes: {error['msg']}") from None
         findings = probe.findings + probe.blind_spots
         if not 1 <= number <= len(findings):
             raise InputError(f"there is no finding {number}; it has {len(findings)}")

@@ -49,3 +49,12 @@ def test_its_order_in_one_battle_does_not_depend_on_the_others():
         QUICK.choose(many.battles, np.array([4]), alone)
         assert alone[4] == actions[4]
         many.step(actions)
+
+
+def test_a_crowded_battle_is_left_to_the_guide(tmp_path, monkeypatch):
+    battalions = (f'[[battalions]]\nside = "{side}"\nfaction = "elf"\nsize = 20\n' for side in ("red", "blue") * 3)
+    (tmp_path / "crowd.toml").write_text("map = { width = 40, height = 40 }\n" + "".join(battalions))
+    monkeypatch.delattr(Search, "_race")
+    env = warenv.env(tmp_path / "crowd.toml")
+    env.reset(seed=0)
+    assert QUICK.act(env) == TACTICIAN.act(env)

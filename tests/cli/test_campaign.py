@@ -101,3 +101,9 @@ def test_what_was_fought_is_kept_when_a_later_battle_fails_and_opens_from_anothe
     assert "past the limit" in campaign(run, "c.toml --fight --general greedy --out saves/c.toml", text, 2)
     assert len(campaign(run, "saves/c.toml")["chapters"]) == 1
     assert "not allowed with" in campaign(run, "c.toml --fight --next b.toml", code=2)
+
+
+def test_a_misspelt_character_is_refused_before_the_battle(run):
+    chapter = '[[chapters]]\nname = "One"\nbattle = "plain-of-storms"\ncharacters = [{ name = "Adda", item_price = 9 }]'
+    assert "did you mean 'Ada'" in campaign(run, "c.toml", PARTY + chapter, 2)
+    assert "valid campaign" in run("check korog").out

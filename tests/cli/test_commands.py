@@ -1,8 +1,10 @@
 """The commands, run as a user runs them."""
 
 import json
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -126,3 +128,15 @@ def test_units_and_factions_answer_to_their_names_and_a_new_unit_needs_a_price(r
     assert "units.bones.cost: missing" in run("check r.toml", 2).err
     (tmp_path / "r.toml").write_text(f"{rules}cost = 5")
     assert "Chevaliers d'Os" in run("resolve s.toml --rules r.toml --seed 1 --general greedy").out
+
+
+def test_a_replay_does_not_replace_the_general_in_a_runs_folder(run, tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "stored" / "1" / "run", tmp_path / "mine")
+    assert "reads this file" in run("match --red mine --replay mine/general.safetensors --overwrite", 2).err
+
+
+def test_hordes_elements_that_are_called_by_their_names_can_be_studied(run, tmp_path):
+    (tmp_path / "r.toml").write_text('system = "hordes"\nunits.blades.name = "Legionaries"')
+    sides = "".join(f'[{side}]\nelements = ["Legionaries", "spears", "riders"]\n' for side in ("red", "blue"))
+    (tmp_path / "s.toml").write_text(f'system = "hordes"\nrules = "r.toml"\n{sides}')
+    assert "first mover" in run("balance s.toml --quick --precision 25 --general greedy").out

@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -82,3 +83,10 @@ def test_a_battle_is_called_off_when_the_time_runs_out(monkeypatch):
     with pytest.raises(Halt) as stopped:
         referee.play([Match(load_system("skirmish"), greedy, greedy, 2)])
     assert (len(stopped.value.outcomes[0]), len(late_turns)) == (1, 1)
+
+
+def test_the_clock_stands_still_until_the_first_battle_is_over():
+    referee = Referee(started=time.monotonic() - 100, deadline=time.monotonic() - 40)
+    assert referee.was_interrupted(False)
+    assert len(referee.play([Match(load_system("skirmish"), *[load_general("greedy")] * 2, 4)])[0]) == 4
+    assert 0 < referee.seconds_left <= 60.1

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from contextlib import suppress
+from dataclasses import replace
 
 from rich.console import RenderableType
 
@@ -66,11 +67,12 @@ def report(
 
 
 def _widest(system: System, general: General, balance: Balance) -> Replay:
-    """A battle of the least even match-up, which the favourite wins if any of the first few."""
+    """A battle of the least even match-up. If there was time, it is the first of a few that the favourite wins."""
     widest = max(balance.matrix.matchups, key=lambda matchup: abs(matchup.score - 0.5))
     system = system.with_factions(widest.a, widest.b, widest.score < 0.5)
-    matches = [Match(system, general, general, 1, balance.seed, number) for number in range(_TRIES_FOR_A_WIN)]
-    return record_battle(next((one for one in matches if play_matches([one])[0].red_scores[0] == 1), matches[0]))
+    first = Match(system, general, general, 1, balance.seed)
+    tries = (replace(first, first=number) for number in range(_TRIES_FOR_A_WIN * balance.complete))
+    return record_battle(next((one for one in tries if play_matches([one])[0].red_scores[0] == 1), first))
 
 
 def _parts(balance: Balance) -> list[RenderableType]:

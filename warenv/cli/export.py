@@ -1,12 +1,10 @@
 """`warenv export`."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from warenv.agents.exported import export_general
 from warenv.agents.network import Network
-from warenv.agents.saved import FILE_NAME
-from warenv.cli.inputs import check_free, general_in_character
+from warenv.cli.inputs import check_free, files_named, general_in_character
 from warenv.cli.terminal import show
 from warenv.core.errors import InputError
 from warenv.systems.catalogue import system_class
@@ -17,7 +15,7 @@ def run(arguments: Namespace) -> None:
     if not isinstance(general, Network):
         raise InputError(f"{general.name} is not a network, and only networks can be exported; try veteran")
     system = system_class(arguments.system or general.about["system"])
-    check_free(arguments.out, arguments.overwrite, [Path(arguments.general), Path(arguments.general, FILE_NAME)])
+    check_free(arguments.out, arguments.overwrite, files_named(arguments.general))
     about = export_general(general.for_system(system), system, arguments.out)
     size = arguments.out.stat().st_size
     figures = {"out": str(arguments.out), "general": general.name, "bytes": size, **about}

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from warenv.agents import General, load_general
+from warenv.agents.saved import FILE_NAME
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame, locate, make_writable
@@ -38,9 +39,14 @@ def missing_for_training() -> str | None:
     return next((name for name in ("torch", "stable_baselines3", "tensorboard") if not find_spec(name)), None)
 
 
+def files_named(*sources: Source | None) -> list[Path]:
+    """With the general in each that is a run's folder. Those that are built-in names lead nowhere."""
+    return [Path(source, inside) for source in sources if source for inside in ("", FILE_NAME)]
+
+
 def files_read(arguments: Namespace, *others: Source | None) -> list[Path]:
-    """By a command that takes a scenario and rules. Those of `others` that are names lead nowhere."""
-    return [*map(Path, filter(None, (arguments.scenario, *others))), *rules_files(arguments.scenario, arguments.rules)]
+    """By a command that takes a scenario and rules."""
+    return files_named(arguments.scenario, *others) + rules_files(arguments.scenario, arguments.rules)
 
 
 def report_stem(folder: Path, name: str, interrupted: bool) -> Path:

@@ -1,6 +1,7 @@
 """`warenv probe`."""
 
 import dataclasses
+import itertools
 import shlex
 from argparse import Namespace
 from contextlib import suppress
@@ -55,7 +56,11 @@ def _exploiter(general: General, arguments: Namespace) -> Exploiter | None:
     def train(system: System, seconds: float) -> General:
         from warenv.training.exploiter import train_exploiter
 
-        return train_exploiter(general, arguments.out / "probe-exploiter", arguments.seed, system, seconds)
+        # An earlier one stays, since the report that names it may stay too.
+        folders = (arguments.out / f"probe-exploiter-{number}" for number in itertools.count(1))
+        return train_exploiter(
+            general, next(one for one in folders if not one.exists()), arguments.seed, system, seconds
+        )
 
     return train
 

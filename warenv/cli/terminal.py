@@ -18,13 +18,15 @@ from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Referee, refereeing
 
 _SECONDS_A_LINE = 15
+_FILE_WIDTH = 1000
+"""Tables are folded only to fit a terminal."""
 
 
 def show(as_json: bool, figures: dict[str, Any], *parts: RenderableType) -> None:
     if as_json:
         print(json.dumps(figures, indent=2))
         return
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _FILE_WIDTH)
     for part in parts:
         console.print(part, soft_wrap=isinstance(part, str))
 

@@ -26,6 +26,10 @@ _SYSTEMS = {
 }
 
 
+def built_in_campaigns() -> dict[str, Path]:
+    return _built_in("*", "campaigns")
+
+
 def built_in_scenarios(system: type[System] | None = None) -> dict[str, Path]:
     return _built_in(_SYSTEMS[system.name][0] if system else "*", "scenarios")
 
@@ -70,7 +74,7 @@ def saved_system(saved: SavedBattle) -> System:
 
 def check_file(source: Source) -> str:
     """Check a scenario, a rules file or a saved battle, and say which it is. A campaign is only told apart."""
-    built_in = built_in_scenarios() | _built_in("*", "rules")
+    built_in = built_in_scenarios() | _built_in("*", "rules") | built_in_campaigns()
     if is_saved_battle(locate("scenario or rules", source, built_in)):
         saved = read_battle(source)
         saved.restore(saved_system(saved))

@@ -166,6 +166,15 @@ def test_the_talisman_enslaves_on_any_higher_total_and_is_spent_either_way(die, 
     assert (field.blue[0].side, field.battle.losses[1], field.battle.commands[0].artefacts) == (side, 4 - 4 * side, 0)
 
 
+def test_an_enslaved_ally_still_counts_half_in_the_army_that_lost_it():
+    allies = {"commands": [{"ally": True, "elements": [at("spears", 11)]}]}
+    field = Field([at("magician", 5)], [], red_keys={"artefacts": ["talisman"]}, blue_keys=allies)
+    total = field.battle.totals[1]
+    field.give("use the Talisman", "enslave")
+    field.fight(4, 3)
+    assert (field.battle.totals[1], field.battle.losses[1]) == (total, 4)
+
+
 def test_the_horn_moves_one_feature_200_paces_a_pip_and_displaces_those_who_cannot_stay():
     field = Field([], [at("artillery", 12)], {(8, 5): "T", (8, 6): "T"}, red_keys={"artefacts": ["horn"]})
     field.give("wind the Horn", "take the woods", "move it east", "move it east", "leave it")

@@ -349,7 +349,8 @@ def _target_worth(battle: Battle, phase: int, target: Element) -> float:
     if phase == Phase.HAMMER:
         return worth_of(battle, target)
     if phase == Phase.TALISMAN:
-        own, theirs = distant_factors(battle, battle.units[enslaver_of(battle, target)], target, Contest.SPELL, 0)
+        caster = battle.units[enslaver_of(battle, target)]
+        own, theirs = distant_factors(battle, caster, target, Contest.SPELL, 0, False)
         return (worth_of(battle, target) + type_of(battle, target).cost) * min(
             max(0.42 + 0.15 * (own - theirs), 0.0), 1.0
         )

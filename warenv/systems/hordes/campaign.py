@@ -16,13 +16,13 @@ from warenv.core.files import Source, Table, blame, locate, read_bytes, read_tom
 from warenv.core.names import fold, resolve, resolve_entry
 from warenv.core.schema import Name, Section, Text, at_most, one_of, validate
 from warenv.core.status import SIDES, Result
-from warenv.systems.catalogue import built_in_scenarios, load_system, path_from, rules_reference
+from warenv.systems.catalogue import built_in_campaigns, built_in_scenarios, load_system, path_from, rules_reference
 from warenv.systems.hordes.conversion import Aftermath, aftermath_of
 from warenv.systems.hordes.files import Artefacts, Characters, CharacterTable, Elements, Level, ScenarioFile
 from warenv.systems.hordes.state import MAX_CHARACTERS
 from warenv.systems.hordes.system import Hordes
 
-_BUILT_IN = {path.stem: path for path in (Path(__file__).parent / "data" / "campaigns").glob("*.toml")}
+_BUILT_IN = built_in_campaigns()
 
 
 class Spoils(Section):
@@ -130,8 +130,12 @@ class Campaign:
             (f"{self.name}: chapters[{place}]", [one.escort, *one.on_victory.allies], one.characters)
             for place, one in enumerate(self.chapters)
         ]
+        known: list[str] = []
         for where, contingents, characters in lists:
+            known += [one.name for one in characters if one.classes]
             with blame(where):
+                for one in characters:
+                    resolve("character", one.name, known)
                 for element in chain(*contingents):
                     resolve_entry("element", element.type, units)
                 for name in chain(*(one.classes for one in characters)):

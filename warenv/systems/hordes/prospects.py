@@ -71,8 +71,8 @@ def melees_around(battle: Battle, x: int, y: int) -> tuple[float, float]:
 
 @rule
 def distant_worth(battle: Battle, one: Element, target: Element, contest: int) -> float:
-    own, theirs = distant_factors(battle, one, target, contest, 0)
     answers = can_answer_spell(battle, target) if contest == Contest.SPELL else mark_of(battle, target) == one.index
+    own, theirs = distant_factors(battle, one, target, contest, 0, answers)
     loss = expected_loss(battle, one, target, own, theirs, False, False) * answers
     loss += worth_of(battle, one) / 6 * (contest == Contest.SPELL and one.ones > 0)
     return expected_loss(battle, target, one, theirs, own, False, False) - loss

@@ -200,6 +200,7 @@ class Element(Member):
     aim: I16  # of its spell this bound, or -1
     ones: I16  # that it has rolled in bespelling
     appearances: I16
+    allied: bool  # whether it was raised in an ally's command
     done: bool  # this bound, as for the next four
     moved: bool
     charged: bool

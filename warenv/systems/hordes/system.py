@@ -11,6 +11,7 @@ from numpy.random import Generator
 from warenv.core.cards import Card
 from warenv.core.design import Army
 from warenv.core.files import Table, read_toml
+from warenv.core.names import resolve_entry
 from warenv.core.records import Bytes, Floats, Ints
 from warenv.core.scene import Scene, Token, sign_of, title_for
 from warenv.core.status import SIDES
@@ -100,7 +101,8 @@ class Hordes(KitSystem):
         return HordesDesign(self)
 
     def _drawn_command(self, table: files.CommandTable) -> Table:
-        points = sum(self.rules.units[one.type].cost * one.count for one in table.elements)
+        units = self.rules.units
+        points = sum(units[resolve_entry("element", one.type, units)].cost * one.count for one in table.elements)
         characters = [one.model_copy(update={"element": None}) for one in table.characters]
         return {
             "elements": [],

@@ -98,18 +98,21 @@ def is_warded(battle: Battle, caster: Element, target: Element) -> bool:
 
 
 @rule
-def guard(battle: Battle, one: Element, warded: bool) -> int:
+def _guard(battle: Battle, one: Element, warded: bool) -> int:
     """What it adds when it is shot at or bespelled."""
     return is_general(battle, one) + 2 * (warded or terrain_at(battle, one.x, one.y) == Terrain.WOODS)
 
 
 @rule
-def distant_factors(battle: Battle, one: Element, target: Element, contest: int, helpers: int) -> tuple[int, int]:
+def distant_factors(
+    battle: Battle, one: Element, target: Element, contest: int, helpers: int, answers: bool
+) -> tuple[int, int]:
     """Of the shooter or caster, and of its target."""
     warded = contest == Contest.SPELL and is_warded(battle, one, target)
     hinders = battle.options.wards_hinder_caster
     own = base_factor(battle, one, target) - 2 * (warded and hinders) - 2 * _is_hampered(battle, one)
-    theirs = base_factor(battle, target, one) + guard(battle, target, warded and not hinders) - min(helpers, 2)
+    own += _guard(battle, one, False) * (answers and contest == Contest.SHOT)
+    theirs = base_factor(battle, target, one) + _guard(battle, target, warded and not hinders) - min(helpers, 2)
     return own, theirs - 2 * _is_hampered(battle, target)
 
 

@@ -3,14 +3,7 @@
 from warenv.core.dice import roll_die
 from warenv.core.jit import rule
 from warenv.systems.hordes.play.board import ahead, crosses, front_foe, is_engaged, is_within, occupant, type_of
-from warenv.systems.hordes.play.factors import (
-    assailant,
-    can_answer_spell,
-    direction_to,
-    distant_factors,
-    guard,
-    melee_factor,
-)
+from warenv.systems.hordes.play.factors import assailant, can_answer_spell, direction_to, distant_factors, melee_factor
 from warenv.systems.hordes.state import Arm, Battle, Contest, Element, Happening, Terrain
 from warenv.systems.kit.records import ATTACKS, NOBODY, count_use, note, note_more
 
@@ -72,8 +65,9 @@ def _next_spell(battle: Battle) -> bool:
                 helper = battle.units[other]
                 if helper.aim != NOBODY and helper.aim % ENSLAVES == target.index:
                     helpers, enslaves, helper.aim = helpers + 1, enslaves or helper.aim >= ENSLAVES, NOBODY
-            own, theirs = distant_factors(battle, one, target, Contest.SPELL, helpers)
-            _roll(battle, Contest.SPELL, one, target, own, theirs, can_answer_spell(battle, target))
+            answers = can_answer_spell(battle, target)
+            own, theirs = distant_factors(battle, one, target, Contest.SPELL, helpers, answers)
+            _roll(battle, Contest.SPELL, one, target, own, theirs, answers)
             battle.fight.enslaves = enslaves
             return True
     return False
@@ -93,8 +87,8 @@ def _next_shot(battle: Battle) -> bool:
                     helpers, helper.has_shot = helpers + 1, True
             answers = not target.has_shot and mark_of(battle, target) == one.index
             target.has_shot = target.has_shot or answers
-            own, theirs = distant_factors(battle, one, target, Contest.SHOT, helpers)
-            _roll(battle, Contest.SHOT, one, target, own + answers * guard(battle, one, False), theirs, answers)
+            own, theirs = distant_factors(battle, one, target, Contest.SHOT, helpers, answers)
+            _roll(battle, Contest.SHOT, one, target, own, theirs, answers)
             return True
     return False
 

@@ -51,6 +51,7 @@ def _enrol(battle: Battle, side: int, command: int, kind: int) -> Element:
     one = battle.units[battle.side_start[side + 1]]
     one.index, one.kind, one.side, one.owner, one.command = battle.side_start[side + 1], kind, side, side, command
     one.label = one.character = one.aim = NOBODY
+    one.allied = battle.commands[command].is_ally
     one.out, one.place, one.facing, one.x = True, Place.WAITING.value, 2 * side, DRAWN
     battle.side_start[side + 1] += 1
     return one

@@ -31,7 +31,7 @@ def weigh(battle: Battle) -> None:
         for index in range(battle.side_start[side], battle.side_start[side + 1]):
             one = battle.units[index]
             cost, command = type_of(battle, one).cost * (one.place != Place.CUT_OFF), battle.commands[one.command]
-            battle.totals[side] += cost * (1 if command.is_ally and one.side == side else 2)
+            battle.totals[side] += cost * (1 if one.allied else 2)
             battle.losses[side] += 2 * cost * is_lost(one)
             whole, command.share = whole + cost, command.share + cost * (not is_lost(one))
         battle.strength[side] = 0.0
