@@ -131,7 +131,7 @@ def test_units_and_factions_answer_to_their_names_and_a_new_unit_needs_a_price(r
 
 
 def test_a_replay_does_not_replace_the_general_in_a_runs_folder(run, tmp_path):
-    shutil.copytree(Path(__file__).parents[1] / "stored" / "1" / "run", tmp_path / "mine")
+    shutil.copytree(Path(__file__).parents[1] / "stored" / "1", tmp_path / "mine")
     assert "reads this file" in run("match --red mine --replay mine/general.safetensors --overwrite", 2).err
 
 

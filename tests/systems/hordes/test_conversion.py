@@ -171,7 +171,7 @@ def test_an_enslaved_ally_still_counts_half_in_the_army_that_lost_it():
     field = Field([at("magician", 5)], [], red_keys={"artefacts": ["talisman"]}, blue_keys=allies)
     total = field.battle.totals[1]
     field.give("use the Talisman", "enslave")
-    field.fight(4, 3)
+    field.fight(6, 3)
     assert (field.battle.totals[1], field.battle.losses[1]) == (total, 4)
 
 
