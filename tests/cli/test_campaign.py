@@ -90,7 +90,7 @@ def test_a_level_keeps_the_rest_of_a_character(run):
     assert (ada.name, ada.classes, ada.item_price, ada.general) == ("Ada", {"fighter": 9}, 5000, True)
     assert (bo.classes, bo.flying) == ({"rogue": 3}, True)
     assert "valid campaign" in run("check c.toml").out
-    assert "classes: missing" in campaign(run, "c.toml", party + chapters.replace('"Bo"', '"Cy"'), 2)
+    assert "needs `classes`" in campaign(run, "c.toml", party + chapters.replace('"Bo"', '"Cy"'), 2)
     assert "classes: missing" in run("check c.toml", 2).err
 
 

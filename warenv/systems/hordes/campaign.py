@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import Source, Table, blame, locate, read_bytes, read_toml
-from warenv.core.names import fold, resolve, resolve_entry
+from warenv.core.names import fold, resolve, resolve_entry, unknown
 from warenv.core.schema import Name, Section, Text, at_most, one_of, validate
 from warenv.core.status import SIDES, Result
 from warenv.systems.catalogue import built_in_campaigns, built_in_scenarios, load_system, path_from, rules_reference
@@ -130,12 +130,14 @@ class Campaign:
             (f"{self.name}: chapters[{place}]", [one.escort, *one.on_victory.allies], one.characters)
             for place, one in enumerate(self.chapters)
         ]
-        known: list[str] = []
+        known: dict[str, str] = {}
         for where, contingents, characters in lists:
-            known += [one.name for one in characters if one.classes]
+            known = {fold(one.name): one.name for one in characters if one.classes} | known
             with blame(where):
-                for one in characters:
-                    resolve("character", one.name, known)
+                if strangers := [one.name for one in characters if fold(one.name) not in known]:
+                    raise InputError(
+                        unknown("character", strangers[0], known.values()) + "; a newcomer needs `classes`"
+                    )
                 for element in chain(*contingents):
                     resolve_entry("element", element.type, units)
                 for name in chain(*(one.classes for one in characters)):
