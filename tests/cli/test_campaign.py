@@ -91,7 +91,7 @@ def test_a_level_keeps_the_rest_of_a_character(run):
     assert (bo.classes, bo.flying) == ({"rogue": 3}, True)
     assert "valid campaign" in run("check c.toml").out
     assert "needs `classes`" in campaign(run, "c.toml", party + chapters.replace('"Bo"', '"Cy"'), 2)
-    assert "classes: missing" in run("check c.toml", 2).err
+    assert "unknown character 'Cy'" in run("check c.toml", 2).err
 
 
 def test_what_was_fought_is_kept_when_a_later_battle_fails_and_opens_from_another_folder(run):
