@@ -7,8 +7,9 @@ import numpy as np
 from warenv.agents.general import Follower
 from warenv.core.errors import InputError
 from warenv.core.names import resolve
+from warenv.core.products import BLOCK
 from warenv.core.records import Floats
-from warenv.core.scoring import BLOCK, Wiring
+from warenv.core.scoring import Wiring
 from warenv.core.system import System
 from warenv.systems.catalogue import system_class
 

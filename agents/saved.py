@@ -11,7 +11,8 @@ import safetensors.numpy
 from warenv.agents.network import Network, Weights, weight_shapes
 from warenv.core.errors import InputError
 from warenv.core.files import blame, check_version, read_bytes, write_atomically
-from warenv.core.scoring import BLOCK, MAX_WIDTH
+from warenv.core.products import BLOCK
+from warenv.core.scoring import MAX_WIDTH
 from warenv.core.system import System
 
 FORMAT_VERSION = 1

@@ -7,8 +7,9 @@ from pydantic import Field
 
 from warenv.agents import load_general
 from warenv.core.files import Source, blame, locate
+from warenv.core.products import BLOCK
 from warenv.core.schema import Number, Section, Whole, read_section
-from warenv.core.scoring import BLOCK, MAX_WIDTH
+from warenv.core.scoring import MAX_WIDTH
 
 Share = Annotated[Number, Field(ge=0, le=1)]
 Seconds = Annotated[Number, Field(gt=0, le=1e6)]

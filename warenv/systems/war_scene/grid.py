@@ -24,7 +24,7 @@ from warenv.systems.war_scene.planes import (
     side_of,
     turns_left,
 )
-from warenv.systems.war_scene.play.board import as_seen, square_at
+from warenv.systems.war_scene.play.board import as_seen, count_earthworks, square_at
 from warenv.systems.war_scene.play.conditions import body_of, is_standing, members_end
 from warenv.systems.war_scene.play.traps import is_known
 from warenv.systems.war_scene.rulebook import NOBODY
@@ -185,17 +185,6 @@ def _draw_grid(battle: Battle, cells: Bytes, first: int, agent: int, sketch: Ske
 
 
 @rule
-def _earthworks(battle: Battle) -> int:
-    """A count that grows whenever the ground may have changed: a trap is sprung, or a blockade rises or falls."""
-    count = 0
-    for number in range(1, battle.trap_count + 1):
-        count += battle.traps[number].state
-    for index in range(battle.side_start[2], battle.unit_count):
-        count += 1 + battle.units[index].place
-    return count
-
-
-@rule
 def _ready_members(battle: Battle) -> int:
     battalion, ready = battle.battalions[battle.agent], 0
     for index in range(battalion.first, members_end(battalion)):
@@ -240,7 +229,7 @@ def mend_grid(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
             _mend_body(battle, index + lowest_bit(changed), cells, first, sketch)
             changed &= changed - 1
     else:
-        earthworks = _earthworks(battle)
+        earthworks = count_earthworks(battle)
         same_ground = earthworks == sketch.earthworks and not (sketch.lopsided and sketch.side != battle.side)
         if sketch.mendable and same_ground:
             for place in range(sketch.mark_count):

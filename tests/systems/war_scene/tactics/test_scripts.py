@@ -4,6 +4,7 @@ import pytest
 import warenv
 from tests.playing import positions
 from warenv.agents import load_general
+from warenv.core.battles import Battles
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
@@ -144,3 +145,19 @@ def test_generals_walk_round_a_wall_to_an_objective(name, tmp_path):
     system = walled(tmp_path, "objectives = [[6, 6]]", rows, [[0, 6]], [[11, 0]])
     (outcomes,) = play_matches([Match(system, load_general(name), load_general(name), 10)])
     assert outcomes.red_scores.mean() == 1
+
+
+@pytest.mark.parametrize("scenario", ["skirmish", "defence", "war"])
+@pytest.mark.parametrize("name", ["tactician", "veteran"])
+def test_a_whole_turn_at_once_is_the_same_as_order_by_order(name, scenario):
+    """Routes are kept from one order of a turn to the next."""
+    system, general = load_system(scenario), load_general(name)
+    at_once, by_order = Battles(system, 40), Battles(system, 40)
+    for battles in (at_once, by_order):
+        battles.start(battles.rows, 5, battles.rows)
+    at_once.play(at_once.rows, [general.play], np.zeros((40, 2), int))
+    actions = np.zeros(40, np.int64)
+    while len(rows := by_order.ongoing(by_order.rows)):
+        general.choose(by_order, rows, actions)
+        system.apply(by_order.memory, rows, actions)
+    assert np.array_equal(at_once.memory, by_order.memory)

@@ -100,6 +100,17 @@ def has_cover(battle: Battle, x: int, y: int) -> bool:
 
 
 @rule
+def count_earthworks(battle: Battle) -> int:
+    """A count that grows whenever the ground may have changed: a trap is sprung, or a blockade rises or falls."""
+    count = 0
+    for number in range(1, battle.trap_count + 1):
+        count += battle.traps[number].state
+    for index in range(battle.side_start[2], battle.unit_count):
+        count += 1 + battle.units[index].place
+    return count
+
+
+@rule
 def put(battle: Battle, unit: Unit, x: int, y: int) -> None:
     """Stand a unit on a square. Its commander goes with it."""
     unit.x, unit.y, unit.place = x, y, Place.FIELD

@@ -45,7 +45,6 @@ from warenv.systems.war_scene.tactics.outlook import (
     appraise_damage,
     appraise_foe,
     attack_merit,
-    new_outlook,
     survey_enemy,
 )
 from warenv.systems.war_scene.tactics.rows import (
@@ -178,14 +177,13 @@ def _look_around(battle: Battle, unit: Unit, outlook: Outlook, here: Floats, sum
 
 
 @rule
-def _appraise_unit_orders(battle: Battle, here: Floats, summary: Summary, orders: Floats, thorough: bool) -> None:
+def _appraise_unit_orders(battle: Battle, outlook: Outlook, here: Floats, summary: Summary, orders: Floats) -> None:
     unit = battle.units[battle.actor]
-    outlook = new_outlook()
     reach = outlook.steps
     summarise_unit(battle, unit, summary)
-    moves, outlook.thorough = 0, thorough
+    moves = 0
     survey_enemy(battle, unit, body_of(battle, unit), outlook)
-    if thorough:
+    if outlook.thorough:
         summarise_fronts(battle, body_of(battle, unit), outlook, summary)
     if unit.place != Place.DUELLING:
         _look_around(battle, unit, outlook, here, summary)
@@ -224,11 +222,11 @@ def _appraise_unit_orders(battle: Battle, here: Floats, summary: Summary, orders
 
 
 @rule
-def _appraise_defence(battle: Battle, here: Floats, orders: Floats) -> None:
+def _appraise_defence(battle: Battle, outlook: Outlook, here: Floats, orders: Floats) -> None:
     for line in range(1, battle.playable_count):
         action, row = battle.orders[line], appraisal_at(orders, line)
         if battle.phase == Phase.SITE:
-            _appraise_cell(battle, new_outlook(), action - Order.PLACE, here, orders, line)
+            _appraise_cell(battle, outlook, action - Order.PLACE, here, orders, line)
         elif battle.phase == Phase.PREPARE:
             appraise_work(battle, BLOCKADE if action == Order.BLOCKADE else action - Order.TRAP, row)
         else:
@@ -236,7 +234,7 @@ def _appraise_defence(battle: Battle, here: Floats, orders: Floats) -> None:
 
 
 @rule
-def appraise(battle: Battle, orders: Floats, here: Floats, thorough: bool) -> None:
+def appraise(battle: Battle, outlook: Outlook, orders: Floats, here: Floats, thorough: bool) -> None:
     """Fill the first rows of `orders`, and the one row of `here` with the summary."""
     clear(orders, 0, battle.playable_count)
     clear(here, 0, 1)
@@ -246,9 +244,10 @@ def appraise(battle: Battle, orders: Floats, here: Floats, thorough: bool) -> No
     summarise_sides(battle, summary)
     appraisal_at(orders, 0).is_pass = 1.0
     if battle.actor == NOBODY:
-        _appraise_defence(battle, here, orders)
+        _appraise_defence(battle, outlook, here, orders)
     else:
-        _appraise_unit_orders(battle, here, summary, orders, thorough)
+        outlook.thorough = thorough
+        _appraise_unit_orders(battle, outlook, here, summary, orders)
 
 
 @rule

@@ -9,6 +9,7 @@ from warenv.core.status import list_best
 from warenv.systems.war_scene.engine import take_step
 from warenv.systems.war_scene.state import Battle, battle_at
 from warenv.systems.war_scene.tactics.appraisal import appraise, limit_features
+from warenv.systems.war_scene.tactics.outlook import Outlook, forget_routes, new_outlook
 from warenv.systems.war_scene.tactics.rows import Summary, appraisal_at, summary_at
 from warenv.systems.war_scene.tactics.scripts import choose_by_style
 
@@ -22,9 +23,11 @@ def _is_deadlocked(battle: Battle, summary: Summary) -> bool:
 
 
 @rule
-def _describe(battle: Battle, yardstick: Floats, orders: Floats, summaries: Floats, scores: Floats) -> None:
+def _describe(
+    battle: Battle, outlook: Outlook, yardstick: Floats, orders: Floats, summaries: Floats, scores: Floats
+) -> None:
     """A network can wait for ever at a trap or a wall that training never showed it, and a script cannot."""
-    appraise(battle, orders, summaries, True)
+    appraise(battle, outlook, orders, summaries, True)
     if _is_deadlocked(battle, summary_at(summaries, 0)):
         appraisal_at(orders, choose_by_style(battle, yardstick, orders, summaries, scores)).breaks_deadlock = 1.0
     limit_features(orders[: battle.playable_count])
@@ -35,10 +38,11 @@ def _describe(battle: Battle, yardstick: Floats, orders: Floats, summaries: Floa
 def describe_orders(
     memory: Bytes, rows: Ints, yardstick: Floats, orders: Floats, summaries: Floats, scores: Floats
 ) -> None:
-    line = 0
+    line, outlook = 0, new_outlook()
     for place in range(len(rows)):
         battle = battle_at(memory, rows[place])
-        _describe(battle, yardstick, orders[line:], summaries[place : place + 1], scores)
+        forget_routes(outlook)
+        _describe(battle, outlook, yardstick, orders[line:], summaries[place : place + 1], scores)
         line += battle.playable_count
 
 
@@ -58,15 +62,17 @@ def follow_general(
 
     The network commands, or if it is empty the script. The other arrays are room to work in, for one battle.
     """
+    outlook = new_outlook()
     for row in rows:
         battle = battle_at(memory, row)
         side = battle.side
+        forget_routes(outlook)
         while battle.side == side and battle.order_count > 0:
             if len(network):
-                _describe(battle, style, orders, summaries, scores)
+                _describe(battle, outlook, style, orders, summaries, scores)
                 place = score_orders(network[0], orders[: battle.playable_count], summaries[0], work, scores)
             else:
-                appraise(battle, orders, summaries, False)
+                appraise(battle, outlook, orders, summaries, False)
                 place = choose_by_style(battle, style, orders, summaries, scores)
             if len(actions):
                 list_best(battle, place, scores, PLAUSIBLE if len(network) else np.inf, actions[row])

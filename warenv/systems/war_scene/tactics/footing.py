@@ -99,8 +99,8 @@ def judge_squares(battle: Battle, outlook: Outlook) -> None:
         _weigh_attacks(squares, count, outlook.foes[number], number)
     for number in range(outlook.foe_count if outlook.thorough else 0):
         _look_further(squares, count, outlook.foes[number], outlook.pace)
-    for number in range(outlook.friend_count):
-        friend = battle.units[outlook.friends[number]]
+    for number in range(outlook.friends.count):
+        friend = battle.units[outlook.friends.indices[number]]
         x, y = ONE * friend.x, ONE * friend.y  # as 32-bit floats
         for place in range(count):
             squares.friends[place] += within(max(abs(x - squares.x[place]), abs(y - squares.y[place])), ONE, HALF)

@@ -8,7 +8,8 @@ from warenv.systems.war_scene.play.attacks import longest_reach
 from warenv.systems.war_scene.play.conditions import is_able, is_standing
 from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Unit
-from warenv.systems.war_scene.tactics.outlook import MAX_NEAR, Outlook, lure, softness
+from warenv.systems.war_scene.tactics.nearest import MAX_NEAR
+from warenv.systems.war_scene.tactics.outlook import Outlook, lure, softness
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots
 from warenv.systems.war_scene.tactics.rows import Front, Summary
 
@@ -107,8 +108,8 @@ def summarise_fronts(battle: Battle, body: Unit, outlook: Outlook, summary: Summ
     ours, theirs = _new_line(), _new_line()
     ours.count = theirs.count = 0
     power = _enlist(battle, body, ours)
-    for place in range(outlook.friend_count):
-        power += _enlist(battle, battle.units[outlook.friends[place]], ours)
+    for place in range(outlook.friends.count):
+        power += _enlist(battle, battle.units[outlook.friends.indices[place]], ours)
     for place in range(outlook.foe_count):
         power += _enlist(battle, battle.units[outlook.foes[place].index], theirs)
     _bear_on(ours, theirs, 2.0 / max(power, 0.1), summary.own_front)

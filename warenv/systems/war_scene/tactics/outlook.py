@@ -20,12 +20,10 @@ from warenv.systems.war_scene.play.odds import damage_on_hit, has_advantage, hit
 from warenv.systems.war_scene.play.victory import holder_of
 from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED
 from warenv.systems.war_scene.state import Battle, Place, Reach, Role, Unit
+from warenv.systems.war_scene.tactics.nearest import MAX_NEAR, Nearest, keep_if_near, new_nearest
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots
 from warenv.systems.war_scene.tactics.routes import Route, plan_route, plan_route_to
 from warenv.systems.war_scene.tactics.rows import Appraisal
-
-MAX_NEAR = 24
-"""Only this many enemies and friends count, the nearest, so that a step costs no more than the army is large."""
 
 _TYPICAL_BONUS = 5
 LANES = 8
@@ -102,8 +100,7 @@ class Outlook(Record):
     pace: float
     foe_count: int
     foes: Annotated[Array[Foe], MAX_NEAR]
-    friend_count: int
-    friends: Annotated[Array[int], MAX_NEAR]
+    friends: Nearest
     lures: Annotated[Array[float], MAX_NEAR]  # of each friend, beside the unit's own
     middle_x: float
     middle_y: float
@@ -117,6 +114,12 @@ class Outlook(Record):
 
 
 new_outlook = scratch(Outlook)
+
+
+@rule
+def forget_routes(outlook: Outlook) -> None:
+    """Before an outlook is used for a battle. It then serves for all the orders that follow there."""
+    outlook.route.goal_count = outlook.route_to_goal.goal_count = 0
 
 
 @rule
@@ -159,29 +162,6 @@ def damage_at(arms: Arms, away: float) -> float:
 
 
 @rule
-def _keep_nearest(battle: Battle, unit: Unit, other: Unit, kept: Array[int], count: int, limit: int) -> int:
-    """Add `other` to a list, dropping the furthest once it is full. Returns the new count."""
-    if count < limit:
-        kept[count] = other.index
-        return count + 1
-    furthest = 0
-    for place in range(1, limit):
-        if apart(unit, battle.units[kept[place]]) > apart(unit, battle.units[kept[furthest]]):
-            furthest = place
-    if apart(unit, other) < apart(unit, battle.units[kept[furthest]]):
-        kept[furthest] = other.index
-    return count
-
-
-@record
-class _Shortlist(Record):
-    indices: Annotated[Array[int], MAX_NEAR]
-
-
-_new_shortlist = scratch(_Shortlist)
-
-
-@rule
 def _study_heroes(battle: Battle, unit: Unit, body: Unit, enemy: Unit, foe: Foe) -> None:
     _disarm(foe.our_hero)
     _disarm(foe.their_hero)
@@ -203,8 +183,8 @@ def _study_foe(battle: Battle, unit: Unit, body: Unit, enemy: Unit, outlook: Out
     if outlook.thorough:
         _study_heroes(battle, unit, body, enemy, foe)
     nearest, support, alternative = 1000, 0.0, 0.0
-    for place in range(outlook.friend_count):
-        friend = battle.units[outlook.friends[place]]
+    for place in range(outlook.friends.count):
+        friend = battle.units[outlook.friends.indices[place]]
         away = apart(enemy, friend)
         nearest = min(nearest, away)
         if outlook.thorough:
@@ -237,29 +217,30 @@ def lure(battle: Battle, unit: Unit) -> float:
 @rule
 def survey_enemy(battle: Battle, unit: Unit, body: Unit, outlook: Outlook) -> None:
     """`body` is the piece that stands on the map for `unit`."""
-    outlook.friend_count = troops = sum_x = sum_y = 0
+    outlook.friends.count = troops = sum_x = sum_y = 0
     for index in range(battle.side_start[unit.side], battle.side_start[unit.side + 1]):
         friend = battle.units[index]
         if is_standing(friend) and index != body.index:
-            outlook.friend_count = _keep_nearest(battle, unit, friend, outlook.friends, outlook.friend_count, MAX_NEAR)
+            keep_if_near(outlook.friends, unit, friend)
             if friend.battalion == unit.battalion:
                 troops, sum_x, sum_y = troops + 1, sum_x + friend.x, sum_y + friend.y
     outlook.middle_x, outlook.middle_y = (sum_x / troops, sum_y / troops) if troops else (-1.0, -1.0)
     outlook.worth, outlook.pace = 0.5 * (1.0 + disarming(battle, body)), pace(battle, body)
     outlook.frailty = 1.0 / hp_to_break(battle, body)
-    for place in range(outlook.friend_count if outlook.thorough else 0):
-        outlook.lures[place] = lure(battle, battle.units[outlook.friends[place]]) / (lure(battle, body) + 0.001)
+    for place in range(outlook.friends.count if outlook.thorough else 0):
+        outlook.lures[place] = lure(battle, battle.units[outlook.friends.indices[place]]) / (lure(battle, body) + 0.001)
 
-    shortlist, count, nearest = _new_shortlist(), 0, NOBODY
+    enemies, nearest, least = new_nearest(), NOBODY, 1000
+    enemies.count = 0
     for index in range(battle.side_start[1 - unit.side], battle.side_start[2 - unit.side]):
         enemy = battle.units[index]
         if enemy.place == Place.FIELD:
-            count = _keep_nearest(battle, unit, enemy, shortlist.indices, count, MAX_NEAR)
-            if is_standing(enemy) and (nearest == NOBODY or apart(unit, enemy) < apart(unit, battle.units[nearest])):
-                nearest = index
-    outlook.foe_count = count
-    for place in range(count):
-        _study_foe(battle, unit, body, battle.units[shortlist.indices[place]], outlook, outlook.foes[place])
+            keep_if_near(enemies, unit, enemy)
+            if is_standing(enemy) and apart(unit, enemy) < least:
+                nearest, least = index, apart(unit, enemy)
+    outlook.foe_count = enemies.count
+    for place in range(enemies.count):
+        _study_foe(battle, unit, body, battle.units[enemies.indices[place]], outlook, outlook.foes[place])
 
     outlook.reach, outlook.per_turn = full_reach(unit), 1.0 / max(pace(battle, body), 1)
     plan_route(battle, body, battle.units[nearest], outlook.reach, outlook.route)

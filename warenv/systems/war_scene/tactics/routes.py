@@ -5,6 +5,7 @@ from warenv.core.records import Record, record
 from warenv.systems.war_scene.play.board import (
     UNREACHED,
     Flood,
+    count_earthworks,
     distance,
     flood_index,
     is_ground,
@@ -17,8 +18,13 @@ from warenv.systems.war_scene.state import STRIDE, Battle, Point, Terrain, Unit
 
 @record
 class Route(Record):
-    winding: bool  # if not, the way is clear and `flood` is not filled
+    """The enemy mostly stands still through a side's turn, so one flood is kept, and spread on as units need it."""
+
+    winding: bool  # if not, the way is clear and `flood` is not read
     horizon: int
+    goal_count: int  # the flood's queue begins with its goals; 0 if there is no flood to keep
+    earthworks: int
+    done: int  # the squares of the queue that it has spread from
     flood: Flood
 
 
@@ -47,38 +53,50 @@ def _is_clear(battle: Battle, unit: Unit, goal_x: int, goal_y: int) -> bool:
 
 
 @rule
-def _start_route(battle: Battle, unit: Unit, x: int, y: int, reach: int, route: Route) -> bool:
-    """Whether a unit needs a route, as it cannot go straight to within `reach` of [x, y]."""
-    route.winding = False
-    if unit.stats.flying or unit.moves_left == 0 or distance(unit, x, y) <= reach or _is_clear(battle, unit, x, y):
-        return False
-    start_flood(battle, route.flood)
-    return True
+def _needs_route(battle: Battle, unit: Unit, x: int, y: int, reach: int) -> bool:
+    """Whether a unit cannot go straight to within `reach` of [x, y]."""
+    return not (
+        unit.stats.flying or unit.moves_left == 0 or distance(unit, x, y) <= reach or _is_clear(battle, unit, x, y)
+    )
+
+
+@rule
+def _set_goal(route: Route, place: int, index: int) -> None:
+    route.goal_count *= route.flood.queue[place] == index
+    route.flood.queue[place] = index
 
 
 @rule
 def plan_route(battle: Battle, unit: Unit, nearest: Unit, reach: int, route: Route) -> None:
     """To whichever enemy is nearest on foot."""
-    if _start_route(battle, unit, nearest.x, nearest.y, reach, route):
+    route.winding, goals = False, 0
+    if _needs_route(battle, unit, nearest.x, nearest.y, reach):
         for index in range(battle.side_start[nearest.side], battle.side_start[nearest.side + 1]):
             if is_standing(battle.units[index]):
-                wet(route.flood, flood_index(battle, battle.units[index].x, battle.units[index].y), 0)
-        _measure(battle, unit, route)
+                _set_goal(route, goals, flood_index(battle, battle.units[index].x, battle.units[index].y))
+                goals += 1
+        _measure(battle, unit, goals, route)
 
 
 @rule
 def plan_route_to(battle: Battle, unit: Unit, goal: Point, route: Route) -> None:
-    if _start_route(battle, unit, goal.x, goal.y, 0, route):
-        wet(route.flood, flood_index(battle, goal.x, goal.y), 0)
-        _measure(battle, unit, route)
+    route.winding = False
+    if _needs_route(battle, unit, goal.x, goal.y, 0):
+        _set_goal(route, 0, flood_index(battle, goal.x, goal.y))
+        _measure(battle, unit, 1, route)
 
 
 @rule
-def _measure(battle: Battle, unit: Unit, route: Route) -> None:
+def _measure(battle: Battle, unit: Unit, goals: int, route: Route) -> None:
     """From the goals out to a little past the unit."""
-    flood = route.flood
+    flood, earthworks = route.flood, count_earthworks(battle)
+    if route.goal_count == 0 or goals != route.goal_count or earthworks != route.earthworks:
+        start_flood(battle, flood)
+        for place in range(goals):
+            wet(flood, flood.queue[place], 0)
+        route.goal_count, route.earthworks, route.done = goals, earthworks, 0
     row, offset = battle.width + STRIDE, battle.origin - flood_index(battle, 0, 0)
-    start, done = flood_index(battle, unit.x, unit.y), 0
+    start, done = flood_index(battle, unit.x, unit.y), route.done
     while done < flood.count and flood.steps[flood.queue[done]] <= flood.steps[start]:
         here = flood.queue[done]
         done += 1
@@ -92,7 +110,7 @@ def _measure(battle: Battle, unit: Unit, route: Route) -> None:
                     wet(flood, here + down, steps)
                     if beside and battle.squares[offset + here + across + down].terrain >= Terrain.OPEN:
                         wet(flood, here + across + down, steps)
-    route.winding, route.horizon = flood.steps[start] != UNREACHED, flood.steps[start] + 2
+    route.winding, route.horizon, route.done = flood.steps[start] != UNREACHED, flood.steps[start] + 2, done
 
 
 @rule
