@@ -77,14 +77,15 @@ def test_every_random_battle_ends(scenario):
 
 
 @pytest.mark.parametrize("opponent", [None, "greedy"])
-def test_threads_change_nothing(opponent):
-    one, three = (warenv.batch("defence", 10, 3, threads, opponent=opponent, shaping=1.0) for threads in (1, 3))
-    assert same(one.reset(), three.reset())
+@pytest.mark.parametrize("count", [2, 3])
+def test_threads_change_nothing(opponent, count):
+    one, several = (warenv.batch("defence", 10, 3, threads, opponent=opponent, shaping=1.0) for threads in (1, count))
+    assert same(one.reset(), several.reset())
     ended = 0
     for _ in range(1500):
         (arrays, *results), (others, *other_results) = (
             one.step(one.random_actions()),
-            three.step(three.random_actions()),
+            several.step(several.random_actions()),
         )
         assert same(arrays, others)
         assert all(map(np.array_equal, results, other_results))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from warenv.core import limits
+from warenv.core.cores import cores
 from warenv.core.errors import InputError
 from warenv.core.names import unknown
 
@@ -243,9 +244,8 @@ def _add_scenario(parser: argparse.ArgumentParser, name: str = "scenario") -> No
     parser.add_argument(name, nargs="?", const="skirmish", default="skirmish", metavar="SCENARIO", help=scenarios)
     _add_rules(parser)
     _add_seed(parser)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     threads = _number(int, 1, limits.MAX_THREADS)
-    parser.add_argument("--threads", type=threads, default=cores, metavar="N", help="default: one a core")
+    parser.add_argument("--threads", type=threads, default=cores(), metavar="N", help="default: one a core")
     parser.add_argument("--cluster", metavar="ADDRESS", help="run the jobs on this Ray cluster")
     _add_json(parser)
 

@@ -150,11 +150,11 @@ class System(ABC):
         fill_masks(memory, rows, shown.masks)
         draw_random_orders(memory, rows, shown.random_actions)
 
-    def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, shown: Shown) -> bool:
-        """A system may do both in one pass over its battles. Returns False only if none of them has ended."""
+    def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, shown: Shown) -> Ints:
+        """A system may do both in one pass over its battles. Returns the rows whose battles may have ended."""
         self.apply(memory, rows, actions)
         self.refresh(memory, rows, shown)
-        return True
+        return rows
 
     @abstractmethod
     def shares(self, memory: Bytes, rows: Ints) -> Floats:

@@ -10,7 +10,7 @@ from warenv.core.battles import Battles, whole_lines, whole_number
 from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.limits import MAX_SEED, MAX_THREADS
 from warenv.core.records import Floats, Ints, Masks
-from warenv.core.status import PASS, find_masked_order
+from warenv.core.status import PASS, RED_REWARDS, find_masked_order
 from warenv.core.system import Shown
 from warenv.envs.crew import Crew, Work
 from warenv.envs.observer import Observation, Observer
@@ -57,6 +57,7 @@ class Batch:
         sketches, draws = whole_lines(self.num_envs, self.system.sketch_bytes), np.zeros(self.num_envs, np.int64)
         self._shown = Shown(self._buffers["observation"], sketches, self._buffers["action_mask"], draws)
         self._signs = 1 - 2 * np.array(self.system.sides, np.float32)
+        self._payouts = (np.outer(RED_REWARDS, self._signs) + 0.0).astype(np.float32)
         self._crew: Crew | None = None
         self._started = self._lingering = False
         self._show_buffers()
@@ -151,20 +152,23 @@ class Batch:
             self.series.advance(rows, actions)
             self._settle(rows, renew)
             self.system.refresh(self.battles.memory, share, self._shown)
-        elif self.system.apply_and_refresh(self.battles.memory, share, actions, self._shown) or self.series.shaper:
-            self.system.refresh(self.battles.memory, self._settle(share, renew), self._shown)
+        else:
+            rows = self.system.apply_and_refresh(self.battles.memory, share, actions, self._shown)
+            if len(rows := share if self.series.shaper else rows) and len(over := self._settle(rows, renew)):
+                self.system.refresh(self.battles.memory, over, self._shown)
         self._observer.fill_tactical(self.battles, share, self._buffers)
 
     def _settle(self, rows: Ints, renew: bool) -> Ints:
         """Pay the rewards of a step. Returns the rows whose battles it ended."""
         over: Ints = rows[self.battles.result[rows] != 0]
-        if len(paid := rows if self.series.shaper else over):
-            rewards, parts = self.series.rewards(paid)
-            self.rewards[paid] = np.outer(rewards * (1 - 2 * self.series.sides[paid]), self._signs) + 0.0
-            if self.system.has_own_rewards:
-                self.rewards[paid] += self.system.own_rewards(self.battles.memory, paid)
-            self.shaping[paid] = 0 if parts is None else parts
+        if self.series.shaper:
+            rewards, self.shaping[rows] = self.series.rewards(rows)
+            self.rewards[rows] = np.outer(rewards * (1 - 2 * self.series.sides[rows]), self._signs) + 0.0
+        else:
+            self.rewards[over] = self._payouts[self.battles.result[over]]
         if len(over):
+            if self.system.has_own_rewards:
+                self.rewards[over] += self.system.own_rewards(self.battles.memory, over)
             self.terminated[over] = True
             (self._renew if renew else self.series.face_caller)(over)
         return over

@@ -8,6 +8,7 @@ from queue import SimpleQueue
 import numpy as np
 
 from warenv.core.records import Ints
+from warenv.envs.vigil import Vigil
 
 Work = Callable[[Ints], None]
 
@@ -16,9 +17,9 @@ Reports = SimpleQueue[Exception | None]
 Jobs = SimpleQueue[tuple[Work, Reports] | None]
 
 
-def _serve(share: Ints, jobs: Jobs) -> None:
+def _serve(share: Ints, jobs: Jobs, vigil: Vigil, seat: int) -> None:
     while job := jobs.get():
-        work, reports = job
+        (work, reports), number = job, int(vigil.counts[0])
         try:
             work(share)
         except Exception as error:
@@ -26,6 +27,7 @@ def _serve(share: Ints, jobs: Jobs) -> None:
         else:
             reports.put(None)
         del job, work  # or a waiting thread would keep its batch alive
+        vigil.await_job(seat, number)
 
 
 def _dismiss(queues: list[Jobs]) -> None:
@@ -39,9 +41,10 @@ class Crew:
     def __init__(self, rows: Ints, threads: int) -> None:
         self._own, *shares = np.array_split(rows, threads)
         self._queues: list[Jobs] = [SimpleQueue() for _ in shares]
+        self._vigil = Vigil(threads)
         self._threads = [
-            threading.Thread(target=_serve, args=(share, jobs), daemon=True)
-            for share, jobs in zip(shares, self._queues, strict=True)
+            threading.Thread(target=_serve, args=(share, jobs, self._vigil, seat), daemon=True)
+            for seat, (share, jobs) in enumerate(zip(shares, self._queues, strict=True), 1)
         ]
         for thread in self._threads:
             thread.start()
@@ -55,10 +58,12 @@ class Crew:
     def run(self, work: Work) -> None:
         # A new queue, as an interrupted run may leave a report in the last one.
         reports: Reports = SimpleQueue()
+        self._vigil.counts[0] += 1
         for jobs in self._queues:
             jobs.put((work, reports))
         try:
             work(self._own)
+            self._vigil.await_crew()
         finally:
             errors = [reports.get() for _ in self._queues]
         for error in filter(None, errors):

@@ -50,10 +50,10 @@ def _fetch_surroundings(battle: Battle, action: int, cells: Bytes, row: int) -> 
 
 @kernel
 def step_batch(
-    memory: Bytes, rows: Ints, actions: Ints, cells: Bytes, sketches: Bytes, masks: Masks, draws: Ints
+    memory: Bytes, rows: Ints, actions: Ints, cells: Bytes, sketches: Bytes, masks: Masks, draws: Ints, ended: Ints
 ) -> int:
-    """Each stage of fetching finds its addresses in what the stage before has fetched."""
-    last, ended = len(rows) - 1, 0
+    """List the rows whose battles end, and count them. Each stage of fetching finds its addresses in the last."""
+    last, count = len(rows) - 1, 0
     for place in range(len(rows)):
         row, following = rows[place], rows[min(place + 1, last)]
         _fetch_head(battle_at(memory, rows[min(place + 3, last)]))
@@ -65,5 +65,6 @@ def step_batch(
         mend_grid(battle, cells, row * battle.width * battle.height, sketch_at(sketches, row))
         fill_mask(status_at(memory, row), masks, row)
         draws[row] = random_order(status_at(memory, row))
-        ended += battle.result != 0
-    return ended
+        ended[count] = row
+        count += battle.result != 0
+    return count

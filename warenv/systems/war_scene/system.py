@@ -172,9 +172,10 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
     def mend(self, memory: Bytes, rows: Ints, grids: Bytes, sketches: Bytes) -> None:
         draw_grids(memory, rows, TO_ACT, grids.reshape(-1, PLANE_COUNT), sketches)
 
-    def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, shown: Shown) -> bool:
-        cells = shown.grids.reshape(-1, PLANE_COUNT)
-        return step_batch(memory, rows, actions, cells, shown.sketches, shown.masks, shown.random_actions) > 0
+    def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, shown: Shown) -> Ints:
+        cells, ended = shown.grids.reshape(-1, PLANE_COUNT), np.empty_like(rows)
+        count = step_batch(memory, rows, actions, cells, shown.sketches, shown.masks, shown.random_actions, ended)
+        return ended[:count]
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         start = Battle.battalions.offset  # type: ignore[attr-defined]

@@ -2,7 +2,6 @@
 
 from warenv.core.bits import lowest_bit
 from warenv.core.jit import rule
-from warenv.core.status import offer
 from warenv.systems.war_scene.actions import MOVE_SIDE, Order, facing
 from warenv.systems.war_scene.events import Happening, note
 from warenv.systems.war_scene.play.board import is_free, is_ground, lift, neighbour, put
@@ -44,11 +43,12 @@ def may_move(battle: Battle, unit: Unit) -> bool:
 @rule
 def offer_moves(battle: Battle, unit: Unit) -> None:
     survey(battle, unit, battle.reach)
-    stops = spread(battle.reach, unit, 0)
+    stops, count = spread(battle.reach, unit, 0), battle.order_count
     while stops:
         dx, dy = offset_of(lowest_bit(stops))
-        offer(battle, Order.MOVE + (dy + STRIDE) * MOVE_SIDE + dx + STRIDE)
-        stops &= stops - 1
+        battle.orders[count] = Order.MOVE + (dy + STRIDE) * MOVE_SIDE + dx + STRIDE
+        stops, count = stops & (stops - 1), count + 1
+    battle.order_count = count
 
 
 @rule
