@@ -11,6 +11,7 @@ import pytest
 
 from warenv.evaluation import referee
 from warenv.evaluation.referee import Referee
+from warenv.evaluation.tune.search import Tuner
 
 NAME = '=<script>alert("x")</script>'
 GIANTS = f"[units.giants]\nname = '{NAME}'\nhp = 200\nac = 18\nspeed = 90\nmelee = {{ bonus = 9, damage = '4d10' }}\n"
@@ -85,6 +86,19 @@ def test_tune_writes_rules_that_load_and_never_replaces_a_file_unasked(run, tmp_
     assert "already exists" in run(words, status=2).err
     assert "reads this file" in run("tune --rules new/fix.toml --out r.toml --overwrite", status=2).err
     assert (before, GIANTS) == ((tmp_path / "new/fix.toml").read_text(), (tmp_path / "r.toml").read_text())
+
+
+def test_an_interrupted_tune_leaves_the_last_rules(run, tmp_path, monkeypatch):
+    def measure_once(tuner, share):
+        tune(tuner, share / 8)
+        signal.raise_signal(signal.SIGINT)
+
+    tune = Tuner.run
+    monkeypatch.setattr(Tuner, "run", measure_once)
+    (tmp_path / "fix.toml").write_text("finished")
+    run("tune --general greedy --minutes 1 --threads 1 --out fix.toml --overwrite", 130)
+    assert (tmp_path / "fix.toml").read_text() == "finished"
+    run("check fix-interrupted.toml")
 
 
 def test_ctrl_c_leaves_a_report(tmp_path):

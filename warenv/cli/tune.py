@@ -37,8 +37,7 @@ def run(arguments: Namespace) -> None:
     )
     targets = read_targets(arguments.targets)
     targets = targets.model_copy(update={"lock": [*targets.lock, *arguments.lock]})
-    stem = out.parent / f"{out.stem}-report"
-    for path in (out, *report_files(stem)):
+    for path in (out, *report_files(_report_stem(out))):
         check_free(path, arguments.overwrite, files_read(arguments, arguments.general, arguments.targets))
     make_folder(out.parent)
     base = rules_reference(arguments.scenario, arguments.rules, out.parent)
@@ -53,6 +52,8 @@ def run(arguments: Namespace) -> None:
                 if interrupted:
                     raise
                 raise InputError("--minutes: the time ran out before the rules had been measured once") from None
+        if interrupted:
+            out = _beside_earlier(out)
         best, outcome = tuner.result, _outcome(tuner)
         remarks = [
             f"Written by `warenv tune`, for {Path(system.scenario_name).name} as played by {general.name}.",
@@ -71,7 +72,7 @@ def run(arguments: Namespace) -> None:
             hunt.probe.rules = str(out)
             interrupted = referee.was_interrupted(hunt.run().complete)
 
-    edits, before = edits_of(system.design, best.changes), tuner.trials[0].gauges
+    edits, before, stem = edits_of(system.design, best.changes), tuner.trials[0].gauges, _report_stem(out)
     replays, probe = (finish(hunt, arguments, out, Path(f"{stem}.json")), hunt.probe) if hunt else ({}, None)
     figures = (dataclasses.asdict(probe) if probe else {}) | {
         "out": str(out),
@@ -97,6 +98,17 @@ def run(arguments: Namespace) -> None:
     )
     if interrupted:
         raise KeyboardInterrupt
+
+
+def _report_stem(out: Path) -> Path:
+    return out.parent / f"{out.stem}-report"
+
+
+def _beside_earlier(out: Path) -> Path:
+    """What Ctrl-C has cut short replaces nothing."""
+    while any(path.exists() for path in (out, *report_files(_report_stem(out)))):
+        out = out.with_stem(f"{out.stem}-interrupted")
+    return out
 
 
 def _outcome(tuner: Tuner) -> str:
