@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import string
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -11,8 +12,18 @@ UNTOLD = ("narrow", "select", "pass")
 """The kinds of step that go without saying, unless there is no other."""
 
 
+def _is_singular(card: Card) -> bool:
+    """Troops go by their name, which for an imported monster is such as "Ogre" or "Swarm of Rats"."""
+    head = re.split(r" (?:at|of) |[(,]", card.subject.lower())[0].rstrip(string.digits + " ")
+    return card.is_one or bool(head and not re.search(r"([^sui]s|men|ry|folk|drow)$", head))
+
+
 def _does(deed: str) -> str:
-    return re.sub(r"^\w+", lambda verb: verb[0] + ("es" if verb[0].endswith(("sh", "o")) else "s"), deed)
+    def inflected(verb: re.Match[str]) -> str:
+        stem = re.sub(r"(?<![aeiou])y$", "i", verb[0])
+        return stem + ("es" if stem.endswith(("sh", "ch", "ss", "i", "o")) else "s")
+
+    return re.sub(r"(?:^|(?<=, and ))[a-z-]+", inflected, deed)
 
 
 def _told(cards: Sequence[Card]) -> Iterator[Card]:
@@ -31,7 +42,7 @@ def _told(cards: Sequence[Card]) -> Iterator[Card]:
 def sentence_of(cards: Sequence[Card]) -> str:
     """Such as "Archers at C4 move to D6 and shoot the Berserkers at H7: +7 against AC 10, 90% to hit"."""
     told = list(_told(cards)) or [Card("pass", "", "hold") if cards[0].kind == "dash" else cards[-1]]
-    deeds = [_does(card.deed) if cards[0].is_one else card.deed for card in told]
+    deeds = [_does(card.deed) if _is_singular(cards[0]) else card.deed for card in told]
     deeds[:-1] = [f"{deed} ({card.odds})" if card.odds else deed for deed, card in zip(deeds, told[:-1], strict=False)]
     text = " and ".join(filter(None, [", ".join(deeds[:-1]), deeds[-1]]))
     text = f"{cards[0].subject} {text}{told[-1].odds and f': {told[-1].odds}'}".strip()

@@ -66,6 +66,18 @@ def test_the_win_chance_is_calibrated_in_battles_that_it_has_not_seen():
         assert abs(scores[some].mean() - chances[some].mean()) < 0.07
 
 
+@pytest.mark.parametrize(
+    ("names", "verb"),
+    [
+        (["Ogre", "Swarm of Rats", "Succubus", "Priestess", "Orc (2 axes)"], "holds"),
+        (["Ogres", "Shamans of Gruumsh", "King's Men", "Cavalry", "Archers 2"], "hold"),
+    ],
+)
+def test_troops_take_the_verb_that_suits_their_name(names, verb):
+    for name in names:
+        assert sentence_of([Card("pass", f"{name} at A1", "hold")]) == f"{name} at A1 {verb}"
+
+
 def test_a_sentence_joins_moves_and_suits_its_subject():
     steps = [
         ("move", "move to A2"),
@@ -78,3 +90,5 @@ def test_a_sentence_joins_moves_and_suits_its_subject():
     assert sentence_of(cards) == "Grum at A1 dashes to A4 and uses Fury"
     assert sentence_of(cards[:2]) == "Grum at A1 moves to A2"
     assert sentence_of(cards[4:]) == "Grum at A1 holds"
+    deeds = [Card("other", "Grum", deed) for deed in ("try heroics", "force-march", "stay, and pursue")]
+    assert sentence_of(deeds) == "Grum tries heroics, force-marches and stays, and pursues"

@@ -54,7 +54,7 @@ def test_a_group_goes_at_its_slowest_pace_for_one_pip_and_leaves_those_that_face
     line = [at("riders", 9), at("blades", 9, 6), at("blades", 9, 7, "north"), at("blades", 9, 4)]
     field = Field(line, [], {(10, 4): "~"})
     field.order(field.red[0])
-    assert [words for words in field.options() if "advance" in words][-1] == "advance 200 paces with its group of 2"
+    assert [words for words in field.options() if "advance" in words][-1] == "advance 200 paces in a group of 2"
     field.give("advance 200")
     assert ([one.x for one in field.red[:4]], field.pips) == ([11, 11, 9, 9], 5)
 

@@ -82,7 +82,7 @@ def _deed(system: "Hordes", battle: Battle, action: int) -> Card:
         return Card(
             "other",
             "",
-            f"advance {steps * PACES} paces with its group of {group.count}",
+            f"advance {steps * PACES} paces in a group of {group.count}",
             ahead(one.x, one.y, one.facing, steps),
         )
     square = (
