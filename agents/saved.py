@@ -10,10 +10,11 @@ import safetensors.numpy
 
 from warenv.agents.network import Network, Weights, weight_shapes
 from warenv.core.errors import InputError
-from warenv.core.files import blame, check_version, read_bytes, write_atomically
+from warenv.core.files import blame, check_version, read_bytes
 from warenv.core.products import BLOCK
 from warenv.core.scoring import MAX_WIDTH
 from warenv.core.system import System
+from warenv.core.writing import write_atomically
 
 FORMAT_VERSION = 1
 FILE_NAME = "general.safetensors"

@@ -10,7 +10,7 @@ from typing import Any
 
 import jinja2
 
-from warenv.core.files import write_atomically
+from warenv.core.writing import write_atomically
 from warenv.render.shows import VIEWER
 
 Row = Sequence[str | float]

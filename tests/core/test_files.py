@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from warenv.core.errors import InputError
-from warenv.core.files import blame, locate, read_bytes, read_toml, write_atomically
+from warenv.core.files import blame, locate, read_bytes, read_toml
 from warenv.core.limits import MAX_FILE_BYTES
 
 TEXT = 'Round-Limit = 4\n[[Battalions]]\n"War Cry" = "Élan, Men"\n'
@@ -93,28 +93,3 @@ def test_a_built_in_name_wins_over_a_file_unless_it_is_spelt_as_a_path(tmp_path)
 def test_what_cannot_be_located(tmp_path, source, cause):
     with pytest.raises(InputError, match=cause):
         locate("scenario", source, {"skirmish": Path()}, tmp_path)
-
-
-def test_a_write_makes_its_folder_replaces_the_file_and_leaves_no_draft(tmp_path):
-    path = tmp_path / "new" / ("n" * 250)
-    write_atomically(path, b"old")
-    write_atomically(path, b"new")
-    assert [file.read_bytes() for file in path.parent.iterdir()] == [b"new"]
-
-
-def test_a_failed_write_keeps_the_old_file(path, monkeypatch):
-    def fail(_):
-        raise OSError(28, "No space left")
-
-    path.write_bytes(b"old")
-    monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(InputError, match=r"file\.toml: No space left"):
-        write_atomically(path, b"new")
-    assert [file.read_bytes() for file in path.parent.iterdir()] == [b"old"]
-
-
-def test_a_write_to_the_current_folder_is_refused(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with pytest.raises(InputError, match=r"^\.: "):
-        write_atomically(Path(), b"")
-    assert not list(tmp_path.iterdir())

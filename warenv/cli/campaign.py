@@ -7,7 +7,7 @@ from warenv.cli.inputs import check_free, given_or_fresh
 from warenv.cli.terminal import show
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
-from warenv.core.files import write_atomically
+from warenv.core.writing import write_atomically
 from warenv.evaluation.recording import play_out
 from warenv.systems.hordes.campaign import Campaign, Party
 

@@ -11,8 +11,9 @@ from typing import Any, cast
 from warenv.cli.inputs import check_free
 from warenv.cli.terminal import show
 from warenv.core.errors import InputError
-from warenv.core.files import blame, write_atomically
+from warenv.core.files import blame
 from warenv.core.names import one_line
+from warenv.core.writing import write_atomically
 from warenv.importers.maps import NO_RULE, ImportedPart, read_map
 from warenv.importers.report import ImportedUnit, Omission, Report
 from warenv.importers.terrain_table import TerrainTable

@@ -10,8 +10,9 @@ from warenv.agents import General, load_general
 from warenv.agents.saved import FILE_NAME
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
-from warenv.core.files import Source, blame, locate, make_writable
+from warenv.core.files import Source, blame, locate
 from warenv.core.saved_battles import is_saved_battle, read_battle
+from warenv.core.writing import make_writable
 from warenv.systems.catalogue import built_in_scenarios, load_system, rules_files, saved_system
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from warenv.cli.inputs import check_free
 from warenv.cli.terminal import show
 from warenv.core.errors import InputError
-from warenv.core.files import write_atomically
+from warenv.core.writing import write_atomically
 from warenv.render.replay import read_replay
 from warenv.render.shows import as_gif, as_page
 

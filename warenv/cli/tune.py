@@ -12,7 +12,7 @@ from warenv.cli.inputs import check_free, files_read, make_folder
 from warenv.cli.probe import finish, lines_of
 from warenv.cli.terminal import referee_with_progress, show, table
 from warenv.core.errors import InputError
-from warenv.core.files import write_atomically
+from warenv.core.writing import write_atomically
 from warenv.evaluation.probe.ground import Ground
 from warenv.evaluation.probe.hunt import Hunt
 from warenv.evaluation.reports.files import report_files, write_report

@@ -1,10 +1,8 @@
-"""Reading users' TOML and JSON files, and writing files so that a crash never leaves half of one."""
+"""Reading users' TOML and JSON files, and saying where in them a fault lies."""
 
 import json
 import os
 import re
-import secrets
-import tempfile
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -96,27 +94,6 @@ def check_version(found: object, newest: int) -> None:
         raise InputError(f"the file is damaged: {shown(found)} is not a version of its format")
     if found > newest:
         raise InputError(f"the file has version {found}, and this warenv reads {newest}; upgrade warenv")
-
-
-def make_writable(folder: Path) -> None:
-    """Raises `OSError` unless files can then be made in it."""
-    folder.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=folder).close()
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    with blame(path):
-        path = Path(os.path.realpath(path))  # a link stays, and its target is replaced
-        draft = path.parent / f".{secrets.token_hex(8)}.part"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
 
 
 def _parse(text: str) -> Table:

@@ -4,30 +4,24 @@ A `rule` is an ordinary Python function that is compiled when compiled code call
 Python calls it with arrays, and it runs compiled, without the GIL. Neither may allocate.
 """
 
-import functools
-import hashlib
-import re
 import sys
 import warnings
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import event, types
 from numba.core.errors import NumbaExperimentalFeatureWarning
 from numba.core.types.misc import unliteral
 from numba.core.typing.templates import infer_global
 
-from warenv.core.files import make_writable
+from warenv.core.jit_cache import enable_cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A rule that was compiled for a record is reused for one that begins with it, which is what inheritance means here.
 warnings.filterwarnings("ignore", "(?s).*has been considered a subtype of", NumbaExperimentalFeatureWarning)
 
-_PACKAGE = Path(__file__).parent.parent
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
@@ -69,41 +63,9 @@ def _widen(argument: Any) -> Any:
 
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
-    # Numba reads the folder from its configuration as it decorates, and has no argument for it.
-    configured = numba.config.CACHE_DIR
-    root = _cache_root(configured or platformdirs.user_cache_dir("warenv"))
-    if root:
-        numba.config.CACHE_DIR = str(root / _fingerprint(Path(function.__code__.co_filename)))
-    try:
-        return numba.njit(cache=root is not None, **_OPTIONS, **options)(function)
-    finally:
-        numba.config.CACHE_DIR = configured
-
-
-@functools.cache
-def _cache_root(folder: str) -> Path | None:
-    """None if it cannot be written to. Numba would then use a folder without the fingerprint, and load stale code."""
-    try:
-        make_writable(Path(folder))
-    except OSError:
-        print(f"warenv: cannot write to {folder}, so every run compiles; set NUMBA_CACHE_DIR", file=sys.stderr)
-        return None
-    return Path(folder)
-
-
-@functools.cache
-def _fingerprint(source: Path) -> str:
-    """A hash of a module, all that it imports from warenv, and the flags that change compiled code.
-
-    Numba's own cache sees neither an edit to a callee in another file nor NUMBA_BOUNDSCHECK.
-    """
-    text = source.read_text(encoding="utf-8")
-    digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK} {numba.config.OPT} {text}".encode())
-    for module in re.findall(r"^from warenv\.([\w.]+) import", text, re.MULTILINE):
-        imported = _PACKAGE.joinpath(*module.split(".")).with_suffix(".py")
-        if imported.exists():
-            digest.update(_fingerprint(imported).encode())
-    return digest.hexdigest()[:16]
+    dispatcher = numba.njit(**_OPTIONS, **options)(function)
+    enable_cache(dispatcher)
+    return dispatcher
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

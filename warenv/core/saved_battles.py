@@ -9,13 +9,14 @@ from typing import Any
 from warenv.core.battles import whole_lines
 from warenv.core.dice import Dice
 from warenv.core.errors import InputError
-from warenv.core.files import Place, Source, Table, blame, check_version, complaint, read_json, write_atomically
+from warenv.core.files import Place, Source, Table, blame, check_version, complaint, read_json
 from warenv.core.forms import Form, Listed, Named, Omitted, Within, as_table, entry, omitted, read_key
 from warenv.core.limits import MAX_DIE_SIDES, MAX_SEED
 from warenv.core.names import shown
 from warenv.core.records import Bytes, field_types
 from warenv.core.status import FAMILIES, Status, status_at
 from warenv.core.system import Document, System
+from warenv.core.writing import write_atomically
 
 FORMAT = "warenv-battle"
 VERSION = 1

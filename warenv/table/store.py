@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from warenv.core.errors import InputError
-from warenv.core.files import Table, blame, make_writable
+from warenv.core.files import Table, blame
+from warenv.core.writing import make_writable
 
 VERSION = 1
 _TABLES = f"""
