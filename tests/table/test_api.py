@@ -1,12 +1,15 @@
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
 
 import warenv
+from warenv.agents.advice import advise
 from warenv.table.app import make_app
 from warenv.table.shelf import Shelf
 from warenv.table.store import Store
@@ -171,3 +174,20 @@ def test_the_example_client_gets_orders_and_plays_a_battle(server):
     said = subprocess.run([sys.executable, example, server.url], capture_output=True, text=True, check=True).stdout
     assert "% to hit" in said
     assert said.strip().endswith("wins")
+
+
+def test_the_table_answers_other_requests_while_it_works_out_advice(client, tmp_path, monkeypatch):
+    def advise_and_write(*given):
+        with closing(sqlite3.connect(tmp_path / "battles.sqlite", timeout=0)) as other:
+            other.execute("BEGIN EXCLUSIVE")
+        return advise(*given)
+
+    monkeypatch.setattr("warenv.table.app.advise", advise_and_write)
+    assert client.get(f"{Battle(client, scenario=duel()).path}/advice").json()["agent"] == "red_0"
+
+
+def test_a_side_gets_no_advice_on_the_other_sides_turn(client):
+    battle = Battle(client, scenario=duel(turn="blue"), seats={"blue_0": "human"})
+    refusal = client.get(f"{battle.path}/advice?side=red")
+    assert (refusal.status_code, refusal.json()["detail"][:17]) == (422, "it is blue's turn")
+    assert [client.get(f"{battle.path}/advice{end}").json()["agent"] for end in ("", "?side=blue")] == ["blue_0"] * 2

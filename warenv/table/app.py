@@ -14,7 +14,6 @@ from fastapi_offline import FastAPIOffline
 
 from warenv.agents.advice import Advice, advise
 from warenv.core.battles import Battles
-from warenv.core.errors import InputError
 from warenv.core.limits import MAX_SEED
 from warenv.render.shows import VIEWER, as_page
 from warenv.systems.war_scene.umpire import CONDITIONS, Umpire
@@ -23,7 +22,7 @@ from warenv.table.requests import Change, Correction, DuelResult, NewBattle, Ord
 from warenv.table.shelf import HUMAN, Shelf
 from warenv.table.sitting import Sitting, settings_of
 from warenv.table.store import Store
-from warenv.table.views import View, view_of, viewer_of
+from warenv.table.views import View, check_may_plan, view_of
 
 api = APIRouter(prefix="/api")
 
@@ -39,6 +38,16 @@ class _Room:
             if change and change.moment not in (None, ledger.moment):
                 raise StaleError(f"the battle has gone on to moment {ledger.moment}")
             yield Sitting(self.shelf, ledger)
+
+    def position(self, key: str, side: str | None) -> tuple[Battles, str]:
+        """A copy of the battle for this side to plan in, and the general to plan with. The database is free again.
+
+        The copy still holds both sides' secrets and the real dice, so determinize it before playing it on.
+        """
+        with self.sitting(key) as sitting:
+            check_may_plan(sitting, side)
+            own = sitting.commander if sitting.commander not in (HUMAN, None) else None
+            return Battles.copy_of(sitting.system, sitting.battles.memory), own or "veteran"
 
 
 Room = Annotated[_Room, Depends()]
@@ -145,11 +154,8 @@ def undo(room: Room, key: str, change: Change, side: Side = None) -> View:
 @api.get("/battles/{key}/advice")
 def orders_for_a_battle(room: Room, key: str, general: str | None = None, side: Side = None) -> Advice:
     """The turn at hand, as the seat's own general would play it, or the veteran, or the one named."""
-    with room.sitting(key) as sitting:
-        if sitting.umpire.is_secret and sitting.status.side != viewer_of(sitting, side):
-            raise InputError("the orders at hand are the other side's secret")
-        own = sitting.commander if sitting.commander not in (HUMAN, None) else None
-        return advise(sitting.battles, room.shelf.general(general or own or "veteran"))
+    battles, own = room.position(key, side)
+    return advise(battles, room.shelf.general(general or own))
 
 
 @api.get("/battles/{key}/replay")

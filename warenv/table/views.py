@@ -75,6 +75,17 @@ def viewer_of(sitting: Sitting, asked: str | None) -> int | None:
     return min(people, default=None) if len(people) < 2 else sitting.status.side
 
 
+def check_may_plan(sitting: Sitting, asked: str | None) -> None:
+    """A plan is made from what the side to act knows, so nobody on the other side may have it.
+
+    The game master's window may, unless it shows the players' view and the plan is a defender's.
+    """
+    viewer, acting = viewer_of(sitting, asked), sitting.status.side
+    is_private = asked is not None or (viewer is not None and acting == sitting.umpire.defender)
+    if is_private and acting != viewer and not sitting.status.result:
+        raise InputError(f"it is {SIDES[acting]}'s turn, and its plans are its own; ask again on your turn")
+
+
 def view_of(sitting: Sitting, asked: str | None = None) -> View:
     side, status, umpire, ledger = viewer_of(sitting, asked), sitting.status, sitting.umpire, sitting.ledger
     scene, is_theirs = (

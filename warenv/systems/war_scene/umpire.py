@@ -65,6 +65,11 @@ class Umpire:
         return not self._battle.result and self._battle.phase in (Phase.PREPARE, Phase.SITE, Phase.TRAP)
 
     @property
+    def defender(self) -> int | None:
+        """The only side that can have secrets. That it defends is known to all."""
+        return None if self._battle.defender == NOBODY else self._battle.defender
+
+    @property
     def may_correct(self) -> bool:
         return not self._battle.result and self._battle.phase in (Phase.UNIT, Phase.DUEL)
 
