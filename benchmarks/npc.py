@@ -61,7 +61,7 @@ def _advice(scenario: str) -> None:
         env.reset(seed=seed)
         while not env.battles.first.result:
             start = time.perf_counter()
-            warenv.advise(env, general)
+            warenv.advise(env, general, playouts=0)
             times.append(1000 * (time.perf_counter() - start))
             general.play(env.battles, env.battles.rows)
     print(f"{scenario}: advice, {len(times)} turns: median {np.median(times):.0f} ms, most {max(times[1:]):.0f} ms")

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from gymnasium.vector import AutoresetMode
 
-from warenv.agents import General, advice, load_general
-from warenv.agents.advice import Advice
+from warenv.agents import General, load_general
 from warenv.core.battles import Battles, Player, battles_of, whole_number
 from warenv.core.errors import InputError
 from warenv.core.files import Source
@@ -27,6 +26,7 @@ from warenv.render.replay import Replay as Replay
 from warenv.systems.catalogue import load_system, saved_system
 
 if TYPE_CHECKING:
+    from warenv.evaluation.advice import Advice
     from warenv.evaluation.rank import Ranking
     from warenv.training.vec_env import SideVecEnv
 
@@ -141,9 +141,16 @@ def sb3_env(
     return SideVecEnv(batch(scenario, num_envs, opponent=_general(opponent), **settings))
 
 
-def advise(env: Any, general: Source | General = "veteran") -> Advice:
-    """The general's orders for the turn at hand, in an AEC, Parallel or Gymnasium environment."""
-    return advice.advise(battles_of(env), _general(general))
+def advise(
+    env: Any, general: Source | General = "veteran", *, playouts: int | None = None, threads: int | None = None
+) -> "Advice":
+    """The general's orders for the turn at hand, in an AEC, Parallel or Gymnasium environment, and the win chance.
+
+    The chance comes from 400 playouts, or as many as fit in a second. `playouts` sets their number, and 0 skips them.
+    """
+    from warenv.evaluation import advice
+
+    return advice.advise(battles_of(env), _general(general), playouts, threads)
 
 
 def rank(

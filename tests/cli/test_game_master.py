@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 import warenv
 
 
@@ -37,3 +39,36 @@ def test_a_replay_opens_in_the_browser(run, monkeypatch, tmp_path):
     run("match --battles 1 --replay b.json")
     page = Path(json.loads(run("replay b.json --json").out)["out"])
     assert (opened, page.exists()) == ([page.as_uri()], True)
+
+
+def scenario(red, blue, head="", size=(12, 8)):
+    battalions = f'[[battalions]]\nside = "red"\n{red}\n[[battalions]]\nside = "blue"\n{blue}\n'
+    return f"{head}\nmap = {{ width = {size[0]}, height = {size[1]} }}\n{battalions}"
+
+
+UNARMED = "commander = { melee = false, ranged = false }\nunits.fighter = { melee = false, ranged = false }"
+THREE = 'faction = "mixed"\nunits = ["fighter", "fighter", "fighter"]\nat = [[0, 0], [0, 1], [0, 2]]'
+ONE = 'faction = "mixed"\nunits = ["fighter"]'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        scenario(THREE, ONE, 'rules = "unarmed.toml"\nturn = "red"'),
+        scenario(THREE, f"{ONE}\nat = [[39, 0]]", 'round_limit = 20\nround = 17\nturn = "red"', (40, 8)),
+    ],
+    ids=["nobody has a weapon", "nobody can arrive in time"],
+)
+def test_a_certain_draw_is_an_even_chance(run, text):
+    Path("unarmed.toml").write_text(UNARMED)
+    Path("battle.toml").write_text(text)
+    assert json.loads(run("advise battle.toml --json").out)["win_chance"] == 0.5
+    assert "50% (95% interval: " in (told := run("advise battle.toml").out)
+    assert "with veteran as red and veteran as blue; 0 won" in told
+
+
+def test_the_chance_in_a_siege_is_what_a_match_gives(run):
+    siege = Path(__file__).parent / "data" / "siege.toml"
+    stated = json.loads(run(f"advise '{siege}' --json").out)["win_chance"]
+    played = json.loads(run(f"match '{siege}' --red veteran --blue veteran --battles 400 --json").out)
+    assert stated == pytest.approx((played["red_wins"] + played["draws"] / 2) / 400, abs=0.12)

@@ -9,7 +9,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 import warenv
-from warenv.agents.advice import advise
+from warenv.evaluation.advice import advise
 from warenv.table.app import make_app
 from warenv.table.shelf import Shelf
 from warenv.table.store import Store
@@ -191,3 +191,18 @@ def test_a_side_gets_no_advice_on_the_other_sides_turn(client):
     refusal = client.get(f"{battle.path}/advice?side=red")
     assert (refusal.status_code, refusal.json()["detail"][:17]) == (422, "it is blue's turn")
     assert [client.get(f"{battle.path}/advice{end}").json()["agent"] for end in ("", "?side=blue")] == ["blue_0"] * 2
+
+
+def test_the_plan_comes_without_any_playout_and_the_chance_apart(client, monkeypatch):
+    battle = Battle(client, scenario=duel())
+    advice, chance = (client.get(f"{battle.path}/{end}").json() for end in ("advice", "chance"))
+    monkeypatch.setattr("warenv.evaluation.win_chance._play_share", None)
+    assert client.get(f"{battle.path}/plan").json() | chance == advice
+    assert client.post("/api/plan", json={"scenario": duel()}).json()["orders"]
+    assert chance["low"] <= chance["win_chance"] <= chance["high"]
+
+
+@pytest.mark.parametrize("end", ["plan", "chance"])
+def test_neither_half_of_the_advice_goes_to_the_other_side(client, end):
+    battle = Battle(client, scenario="defence", seats={"blue_0": "human"})
+    assert [client.get(f"{battle.path}/{end}?side={side}").is_success for side in ("red", "blue")] == [False, True]

@@ -60,6 +60,7 @@ def test_a_battle_is_set_up_by_clicking_played_to_its_end_and_outlives_the_serve
     assert page.locator('.impassable[x="5"][y="5"]').count() == 1
     press(page, "Advice")
     expect(page.locator(".advice li").first).to_be_visible()
+    expect(page.locator(".advice .chance")).to_contain_text("playouts of veteran against veteran", timeout=30_000)
     press(page, "Done")
     before = page.locator("aside").inner_text()
     server.kill()

@@ -1,17 +1,34 @@
 """`warenv advise`."""
 
 import dataclasses
+import math
 from argparse import Namespace
 from collections.abc import Iterator
 
-from warenv.agents.advice import Advice, advise
 from warenv.cli.inputs import general_in_character, opened_position
 from warenv.cli.terminal import show
 from warenv.core.files import blame
+from warenv.evaluation.advice import Advice, advise
+
+
+def _chance_lines(advice: Advice) -> Iterator[str]:
+    played = advice.playouts
+    if finished := played.wins + played.draws + played.losses:
+        low, high = math.floor(100 * advice.low), math.ceil(100 * advice.high)
+        yield f"Its side's chance of winning is {advice.win_chance:.0%} (95% interval: {low}% to {high}%)."
+        counts = f"{played.wins} won, {played.draws} drawn (each counts as half) and {played.losses} lost"
+        generals = " and ".join(f"{general} as {side}" for side, general in played.generals.items())
+        yield f"Playouts: {finished}, with {generals}; {counts}."
+    if played.unfinished and finished:
+        yield f"Another {played.unfinished} did not end in time; --playouts N waits for N of them."
+    elif played.unfinished:
+        yield "Its side's chance of winning is unknown (0% to 100%): no playout ended in time."
+        yield "--playouts N waits for N of them."
 
 
 def _lines(advice: Advice) -> Iterator[str]:
-    yield f"{advice.title}. Its side's chance of winning is about {min(max(advice.win_chance, 0.01), 0.99):.0%}."
+    yield f"{advice.title}."
+    yield from _chance_lines(advice)
     for number, order in enumerate(advice.orders, 1):
         yield f"\n{number}. {order.text}"
         if order.depends_on:
@@ -24,5 +41,5 @@ def _lines(advice: Advice) -> Iterator[str]:
 def run(arguments: Namespace) -> None:
     general, battles = general_in_character(arguments), opened_position(arguments)
     with blame(arguments.file):
-        advice = advise(battles, general)
+        advice = advise(battles, general, arguments.playouts, arguments.threads)
     show(arguments.json, dataclasses.asdict(advice), *_lines(advice))

@@ -151,8 +151,11 @@ def _add_advise(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--general", default="veteran", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
     _add_character(parser)
+    playouts = "play the position out this often for the win chance (default: 400, or what fits in a second)"
+    parser.add_argument("--playouts", type=_number(int, 0, limits.MAX_BATTLES), metavar="N", help=playouts)
     _add_rules(parser)
     _add_seed(parser)
+    _add_threads(parser)
     _add_json(parser)
 
 
@@ -235,6 +238,11 @@ def _add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:
     parser.add_argument("--seed", type=_number(int, 0, limits.MAX_SEED), default=default, help=meaning)
 
 
+def _add_threads(parser: argparse.ArgumentParser) -> None:
+    threads = _number(int, 1, limits.MAX_THREADS)
+    parser.add_argument("--threads", type=threads, default=cores(), metavar="N", help="default: one a core")
+
+
 def _add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
@@ -244,8 +252,7 @@ def _add_scenario(parser: argparse.ArgumentParser, name: str = "scenario") -> No
     parser.add_argument(name, nargs="?", const="skirmish", default="skirmish", metavar="SCENARIO", help=scenarios)
     _add_rules(parser)
     _add_seed(parser)
-    threads = _number(int, 1, limits.MAX_THREADS)
-    parser.add_argument("--threads", type=threads, default=cores(), metavar="N", help="default: one a core")
+    _add_threads(parser)
     parser.add_argument("--cluster", metavar="ADDRESS", help="run the jobs on this Ray cluster")
     _add_json(parser)
 

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 
 import platformdirs
 
-from warenv.agents.advice import advise
+from warenv.agents.plan import plan_turn
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import blame
@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> None:
     with blame(f"--port {arguments.port}"):
         listener = socket.create_server((LOOPBACK, arguments.port))
     # Whatever has to be compiled is compiled now, where the terminal says so, and not behind a silent page.
-    advise(Battles.one(shelf.system("skirmish", None), 0), shelf.general("veteran"))
+    plan_turn(Battles.one(shelf.system("skirmish", None), 0), shelf.general("veteran"))
     address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
     print(f"The table is at {address} and its API at {address}docs\nBattles are kept in {store.path}", flush=True)
     if not arguments.no_browser:

@@ -140,4 +140,9 @@ def battles_of(env: Any) -> Battles:
     return battles
 
 
+def check_ongoing(position: Battles) -> None:
+    if position.first.result:
+        raise InputError(f"the battle is over ({position.system.scene(position.memory).title})")
+
+
 _RED_REWARDS = np.array(RED_REWARDS, np.float32)

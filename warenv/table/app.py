@@ -12,9 +12,11 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
-from warenv.agents.advice import Advice, advise
+from warenv.agents.plan import Plan, plan_turn
 from warenv.core.battles import Battles
 from warenv.core.limits import MAX_SEED
+from warenv.evaluation.advice import Advice, advise
+from warenv.evaluation.win_chance import WinChance, win_chance
 from warenv.render.shows import VIEWER, as_page
 from warenv.systems.war_scene.umpire import CONDITIONS, Umpire
 from warenv.table.guards import StaleError, guard
@@ -58,11 +60,20 @@ def _seed(position: Position) -> int:
     return secrets.randbelow(MAX_SEED) if position.seed is None else position.seed
 
 
-@api.post("/advice")
-def orders_for_a_position(room: Room, question: Question) -> Advice:
+def _asked_about(room: Room, question: Question) -> Battles:
+    return Battles.one(room.shelf.system(question.scenario, question.rules), question.seed or 0)
+
+
+@api.post("/plan")
+def orders_for_a_position(room: Room, question: Question) -> Plan:
     """A general's orders for a position that the caller keeps. Nothing is stored."""
-    battles = Battles.one(room.shelf.system(question.scenario, question.rules), question.seed or 0)
-    return advise(battles, room.shelf.general(question.general))
+    return plan_turn(_asked_about(room, question), room.shelf.general(question.general))
+
+
+@api.post("/advice")
+def advice_for_a_position(room: Room, question: Question) -> Advice:
+    """The plan for a position that the caller keeps, with the win chance, which takes up to a second."""
+    return advise(_asked_about(room, question), room.shelf.general(question.general))
 
 
 @api.get("/shelf")
@@ -151,9 +162,22 @@ def undo(room: Room, key: str, change: Change, side: Side = None) -> View:
         return view_of(Sitting(room.shelf, sitting.ledger), side)
 
 
-@api.get("/battles/{key}/advice")
-def orders_for_a_battle(room: Room, key: str, general: str | None = None, side: Side = None) -> Advice:
+@api.get("/battles/{key}/plan")
+def orders_for_a_battle(room: Room, key: str, general: str | None = None, side: Side = None) -> Plan:
     """The turn at hand, as the seat's own general would play it, or the veteran, or the one named."""
+    battles, own = room.position(key, side)
+    return plan_turn(battles, room.shelf.general(general or own))
+
+
+@api.get("/battles/{key}/chance")
+def chance_of_winning(room: Room, key: str, side: Side = None) -> WinChance:
+    """For the side to act. Its playouts take up to a second, and hold up no other request."""
+    return win_chance(room.position(key, side)[0])
+
+
+@api.get("/battles/{key}/advice")
+def advice_for_a_battle(room: Room, key: str, general: str | None = None, side: Side = None) -> Advice:
+    """The plan and the win chance in one answer."""
     battles, own = room.position(key, side)
     return advise(battles, room.shelf.general(general or own))
 

@@ -80,7 +80,7 @@ export async function showBattle(id, side) {
     const duels = pending || !view.may_correct ? [] : [...Map.groupBy(heroes, (piece) => piece.duel).values()];
     orders.replaceChildren(...question(),
       ...duels.map((duel) => button("Enter the result of the Battle of Heroes", () => askDuel(duel, (hp) => send("/duel", { hp })))),
-      ...(advice ? adviceOf(advice) : []));
+      ...(advice ? [advice] : []));
   }
 
   function show(next) {
@@ -105,6 +105,13 @@ export async function showBattle(id, side) {
     else show(next);
   }
 
+  async function askAdvice() {
+    const [asked, plan] = [view, await api(path("/plan"))];
+    if (asked !== view) return;
+    advice = adviceOf(plan, api(path("/chance")));
+    drawOrders();
+  }
+
   async function download(end, name) {
     const href = URL.createObjectURL(new Blob([JSON.stringify(await api(path(end)))], { type: "application/json" }));
     make("a", { href, download: name }).click();
@@ -113,7 +120,7 @@ export async function showBattle(id, side) {
 
   screen("", [
     undo,
-    button("Advice", async () => ((advice = await api(path("/advice"))), drawOrders())),
+    button("Advice", askAdvice),
     make("a", { class: "button", href: `api/${path("/replay.html")}`, target: "_blank" }, "Replay"),
     button("Save replay", () => download("/replay", "replay.json")),
     button("Save battle", () => download("/saved", "battle.json")),

@@ -40,10 +40,20 @@ export function rollOf(wanted, roll, cancel) {
   ];
 }
 
-export function adviceOf(advice) {
+function chanceText({ win_chance: chance, low, high, playouts: { generals, wins, draws, losses } }) {
+  const finished = wins + draws + losses;
+  if (!finished) return "The battle is too long to play out for a chance of winning.";
+  const interval = `${Math.floor(100 * low)}% to ${Math.ceil(100 * high)}%`;
+  return `Chance of winning: ${Math.round(100 * chance)}% (${interval}), from ${finished} playouts of ${generals.red} against ${generals.blue}. A draw counts as half.`;
+}
+
+// The plan shows at once. The chance is a promise, and fills in its own line when it comes.
+export function adviceOf(plan, chance) {
   const note = (order) => order.depends_on.length ? make("small", {}, `Depends on a roll (order ${order.depends_on.join(", ")}). If not: ${order.otherwise}`) : null;
-  return [make("div", { class: "advice" }, make("b", {}, `${advice.general} would play, with about ${percent(advice.win_chance)} to win:`),
-    make("ol", {}, ...advice.orders.map((order) => make("li", {}, order.text, note(order)))))];
+  const line = make("p", { class: "hint chance" }, "Playing the battle out…");
+  chance.then(chanceText, (error) => error.message).then((text) => (line.textContent = text));
+  return make("div", { class: "advice" }, make("b", {}, `${plan.general} would play:`),
+    make("ol", {}, ...plan.orders.map((order) => make("li", {}, order.text, note(order)))), line);
 }
 
 export function bannersOf(view) {

@@ -10,11 +10,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from warenv.agents.general import General
-from warenv.agents.judge import judge_of
 from warenv.agents.sentences import UNTOLD, sentence_of
-from warenv.core.battles import Battles
+from warenv.core.battles import Battles, check_ongoing
 from warenv.core.cards import Card
-from warenv.core.errors import InputError
 from warenv.core.records import Ints
 from warenv.core.system import System
 
@@ -39,12 +37,11 @@ class AdvisedOrder:
     alternatives: list[str] = field(default_factory=list)
 
 
-@dataclass
-class Advice:
+@dataclass(frozen=True)
+class Plan:
     title: str
     agent: str
     general: str
-    win_chance: float
     orders: list[AdvisedOrder]
 
 
@@ -154,12 +151,11 @@ def _causes(orders: list[AdvisedOrder], other: list[Card], own_roll: bool) -> li
     return [*alike, len(orders)] if own_roll else alike or rolled
 
 
-def advise(battles: Battles, general: General) -> Advice:
+def plan_turn(battles: Battles, general: General) -> Plan:
     """For the side to act, from what it may know. The battle is left as it is."""
     system, battle = battles.system, battles.memory
     general.check_suits(system)
-    if battles.first.result:
-        raise InputError(f"the battle is over ({system.scene(battle).title})")
+    check_ongoing(battles)
     adviser, orders, given = _Adviser(battles, general), list[AdvisedOrder](), 0
     courses = adviser.courses()
     votes = Counter((key, course.order(key)) for course in courses for key in course.places)
@@ -184,5 +180,4 @@ def advise(battles: Battles, general: General) -> Advice:
             order.holds, order.otherwise = 1 - len(others) / len(courses), sentence_of(told) if told else "No order"
     if orders:
         orders[-1].actions += main.actions[given:]
-    chance = float(judge_of(system.name).chances(battles, battles.rows)[0])
-    return Advice(system.scene(battle).title, system.agents[battles.first.agent], general.name, chance, orders)
+    return Plan(system.scene(battle).title, system.agents[battles.first.agent], general.name, orders)

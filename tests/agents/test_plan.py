@@ -1,10 +1,8 @@
-import numpy as np
 import pytest
 
 import warenv
 from tests.tabletop import blue, lay_out, red
 from warenv.agents import load_general
-from warenv.agents.judge import judge_of
 from warenv.agents.sentences import sentence_of
 from warenv.core.cards import Card
 from warenv.systems.catalogue import built_in_scenarios
@@ -40,7 +38,7 @@ def test_advice_changes_nothing_and_starts_with_the_generals_own_order(scenario,
             break
         if step % 7 == 0:
             before = env.battles.memory.tobytes()
-            advice = warenv.advise(env, general)
+            advice = warenv.advise(env, general, playouts=1)
             assert env.battles.memory.tobytes() == before
             assert (advice.orders[0].actions[0], advice.agent) == (general.act(env), env.agent_selection)
             assert 0 <= advice.win_chance <= 1
@@ -50,20 +48,6 @@ def test_advice_changes_nothing_and_starts_with_the_generals_own_order(scenario,
 def test_advice_is_the_same_wherever_a_secret_trap_lies():
     tables = [lay_out(red(cavalry=(5, 5)), blue(archer=(11, 5)), works=[("pitfall", at)]) for at in ((7, 5), (7, 0))]
     assert warenv.advise(tables[0].env) == warenv.advise(tables[1].env)
-
-
-def test_the_win_chance_is_calibrated_in_battles_that_it_has_not_seen():
-    many, general, seen = warenv.batch("skirmish", 600, seed=77, family="test"), load_general("veteran"), []
-    many.reset()
-    battles = many.battles
-    while len(rows := battles.ongoing(battles.rows)):
-        seen.append((rows, battles.side[rows], judge_of("war-scene").chances(battles, rows)))
-        general.play(battles, rows)
-    rows, sides, chances = map(np.concatenate, zip(*seen, strict=True))
-    scores = (1 + battles.red_rewards(rows) * (1 - 2 * sides)) / 2
-    for fifth in range(5):
-        some = np.minimum(5 * chances, 4).astype(int) == fifth
-        assert abs(scores[some].mean() - chances[some].mean()) < 0.07
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,17 @@
+"""Advice for the side to act: a general's orders for the turn, and the chance of winning."""
+
+from dataclasses import dataclass
+
+from warenv.agents import General
+from warenv.agents.plan import Plan, plan_turn
+from warenv.core.battles import Battles
+from warenv.evaluation.win_chance import WinChance, win_chance
+
+
+@dataclass(frozen=True)
+class Advice(WinChance, Plan):
+    pass
+
+
+def advise(position: Battles, general: General, playouts: int | None = None, threads: int | None = None) -> Advice:
+    return Advice(**vars(plan_turn(position, general)), **vars(win_chance(position, playouts, threads)))
