@@ -1,5 +1,6 @@
 """A trained general as one ONNX file. docs/exporting.md gives its inputs and outputs."""
 
+import copy
 import hashlib
 import json
 from pathlib import Path
@@ -81,6 +82,18 @@ def _checksum(graph: onnx.GraphProto) -> str:
     return hashlib.sha256(graph.SerializeToString(deterministic=True)).hexdigest()
 
 
+def _metadata_checksum(model: onnx.ModelProto) -> str:
+    """Of all that the graph's checksum leaves out.
+
+    The graph holds it, so damage cannot make a file look like one from before there was such a checksum.
+    """
+    rest = copy.deepcopy(model)
+    rest.ClearField("graph")
+    rest.ClearField("metadata_props")
+    texts = sorted((entry.key, entry.value) for entry in model.metadata_props if entry.key != "checksum")
+    return hashlib.sha256(rest.SerializeToString(deterministic=True) + json.dumps(texts).encode()).hexdigest()
+
+
 def export_general(network: Network, system: type[System], path: Path) -> dict[str, Any]:
     """Returns the metadata."""
     network.check_suits(system)
@@ -95,12 +108,14 @@ def export_general(network: Network, system: type[System], path: Path) -> dict[s
         "training": network.about.get("training", {}),
         "order_features": system.order_features,
         "summary_features": system.summary_features,
-        "checksum": _checksum(graph),
     }
     opsets = [helper.make_opsetid("", _OPSET)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="warenv")
     texts = {key: json.dumps(value) if key in _JSON_KEYS else str(value) for key, value in about.items()}
     helper.set_model_props(model, texts)
+    model.graph.doc_string = _metadata_checksum(model)
+    about["checksum"] = _checksum(model.graph)
+    model.metadata_props.add(key="checksum", value=about["checksum"])
     write_atomically(path, model.SerializeToString())
     return about
 
@@ -116,7 +131,7 @@ def read_exported(content: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
         check_version(about["format_version"], FORMAT_VERSION)
         if not isinstance(about["traits"], list):
             raise ValueError
-        if about["checksum"] != _checksum(model.graph):
+        if about["checksum"] != _checksum(model.graph) or model.graph.doc_string not in ("", _metadata_checksum(model)):
             raise InputError("the general is damaged, or was changed after it was exported: its checksum is wrong")
         layers = (one for one in model.graph.initializer if one.name in _LAYERS)
         return {one.name: np.frombuffer(one.raw_data, "<f4").reshape(one.dims).T for one in layers}, about

@@ -1,5 +1,6 @@
 """The file of a saved general: safetensors weights, with JSON in the header. Reading one never runs code."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -10,21 +11,39 @@ import safetensors.numpy
 
 from warenv.agents.network import Network, Weights, weight_shapes
 from warenv.core.errors import InputError
-from warenv.core.files import blame, check_version, read_bytes
+from warenv.core.files import blame, check_version, read_bytes, read_start
 from warenv.core.products import BLOCK
 from warenv.core.scoring import MAX_WIDTH
 from warenv.core.system import System
 from warenv.core.writing import write_atomically
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "general.safetensors"
+RUN_FILE_NAME = "run.safetensors"
+
+_CHECKSUM_SINCE = 2
+"""The version, of generals and of runs, from which a file without a checksum is a damaged one."""
+
+_DISK_BLOCK = 4096
 
 _PICKLES, _ONNX = (b"\x80", b"PK"), b"\x08"
 """How such files start."""
 
 
 def write_weights(path: Path, weights: Weights, about: dict[str, Any]) -> None:
-    write_atomically(path, safetensors.numpy.save(weights, {"warenv": json.dumps(about)}))
+    # safetensors copies an array's memory as it lies, whatever its strides, and so would scramble a transposed view.
+    weights = {name: np.asarray(array, order="C") for name, array in weights.items()}
+    header = about | {"checksum": _checksum(weights, about)}
+    write_atomically(path, safetensors.numpy.save(weights, {"warenv": json.dumps(header)}))
+
+
+def _checksum(weights: Weights, about: dict[str, Any]) -> str:
+    names = sorted(weights)
+    layout = [(name, weights[name].dtype.name, weights[name].shape) for name in names]
+    digest = hashlib.sha256(json.dumps([about, layout]).encode())
+    for name in names:
+        digest.update(weights[name].tobytes())
+    return digest.hexdigest()
 
 
 def read_weights(path: Path, what: str, newest_version: int) -> tuple[Weights, dict[str, Any]]:
@@ -43,6 +62,9 @@ def _parse(content: bytes, what: str, newest_version: int) -> tuple[Weights, dic
     except (safetensors.SafetensorError, KeyError, TypeError, ValueError, RecursionError):
         raise InputError(f"not a {what} saved by warenv, or a damaged one") from None
     check_version(version, newest_version)
+    checksum = about.pop("checksum", None)
+    if (checksum is not None or version >= _CHECKSUM_SINCE) and checksum != _checksum(weights, about):
+        raise InputError(f"the {what} is damaged, or was changed after it was saved: its checksum is wrong")
     return _checked(weights, what), about
 
 
@@ -63,15 +85,31 @@ def save_general(folder: Path, weights: Weights, system: System, training: dict[
     write_weights(folder / FILE_NAME, weights, about)
 
 
+def _is_safetensors(content: bytes) -> bool:
+    return content[8:10] == b'{"'
+
+
+def holds_general(path: Path) -> bool:
+    """Whether a path is a run's folder or a general's file, even a damaged one."""
+    if path.is_dir():
+        return any((path / name).is_file() for name in (FILE_NAME, RUN_FILE_NAME))
+    start = read_start(path)
+    return (_is_safetensors(start) or start.startswith(_ONNX)) and b"warenv" in start
+
+
 def _parse_general(content: bytes, suffix: str) -> tuple[Weights, dict[str, Any]]:
-    is_safetensors = content[8:10] == b'{"'
+    is_safetensors = _is_safetensors(content)
     if content.startswith(_PICKLES) and not is_safetensors:
         raise InputError(
             "this is a pickle or a zip, as torch and SB3 save; warenv opens neither, as that can run code. "
             "Load it yourself, and play it as a warenv.agents.Policy"
         )
     if is_safetensors or not (suffix == ".onnx" or content.startswith(_ONNX)):
-        return _parse(content, "general", FORMAT_VERSION)
+        weights, about = _parse(content, "general", FORMAT_VERSION)
+        # Training starts from random weights, so this much shows even in a file that has no checksum.
+        if about["format_version"] < _CHECKSUM_SINCE and about.get("training") and bytes(_DISK_BLOCK) in content:
+            raise InputError("the general is damaged: a whole block of its weights is zero")
+        return weights, about
     from warenv.agents.exported import read_exported  # onnx is slow to import
 
     weights, about = read_exported(content)

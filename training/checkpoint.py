@@ -7,15 +7,15 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from warenv.agents.network import Weights
-from warenv.agents.saved import check_network, read_weights, write_weights
+from warenv.agents.saved import RUN_FILE_NAME, check_network, read_weights, write_weights
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.system import System
 from warenv.training.league import League, Rival, Tally
 from warenv.training.settings import Settings
 
-FORMAT_VERSION = 1
-FILE_NAME = "run.safetensors"
+FORMAT_VERSION = 2
+FILE_NAME = RUN_FILE_NAME
 
 
 def save_league(league: League, folder: Path) -> None:

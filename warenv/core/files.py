@@ -5,7 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ Place = tuple[str | int, ...]
 """The keys and list positions that lead to a value."""
 
 _TOO_DEEP = "tables or lists are nested too deeply"
+_START_BYTES = 100_000
 
 
 @contextmanager
@@ -58,6 +59,15 @@ def read_bytes(path: Path) -> bytes:
         if len(content) > MAX_FILE_BYTES:
             raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
     return content
+
+
+def read_start(path: Path) -> bytes:
+    """Enough of a file to tell what it is meant to be. Nothing, for a folder or whatever else cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(_START_BYTES)
+    return b""
 
 
 def read_toml(path: Path) -> Table:
