@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from warenv.agents.general import General
-from warenv.agents.saved import read_general
+from warenv.agents.saved import holds_general, read_general
 from warenv.agents.scripted import RandomGeneral, Script
 from warenv.agents.search import Search
 from warenv.agents.shipped import Shipped
-from warenv.core.files import Source, blame, locate
-from warenv.core.names import fold
+from warenv.core.files import Source, blame, built_in_name, locate, refuse_if_ambiguous
+from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, fold
 
 _BUILT_IN: dict[str, Callable[[str], General]] = {
     "random": lambda _: RandomGeneral(),
@@ -19,20 +19,39 @@ _BUILT_IN: dict[str, Callable[[str], General]] = {
     **dict.fromkeys(("recruit", "veteran"), Shipped),
     "champion": lambda name: Search(name, Shipped("veteran")),
 }
-BUILT_IN_NAMES = tuple(_BUILT_IN)
+BUILT_IN_NAMES: tuple[str, ...] = tuple(map(BuiltIn, _BUILT_IN))
+
+_WITH_TRAIT = re.compile(rf"(?!{BUILT_IN_PREFIX}[^:]*$)(.+):([\w -]+)", re.IGNORECASE)
 
 
 def load_general(source: Source, folder: Path = Path()) -> General:
-    """A built-in general by name, or a saved one by path. A name wins: write "./greedy" for a folder of that name.
+    """A built-in general by name, or a saved one by path. Traits may follow either, as in "veteran:cautious".
 
-    Traits may follow either, as in "veteran:cautious".
+    Beside a run that has a built-in's name, write "./veteran" for the run and "builtin:veteran" for the built-in.
     """
-    if isinstance(source, str) and (found := re.fullmatch(r"(.+):([\w -]+)", source)):
+    if isinstance(source, str) and (found := _WITH_TRAIT.fullmatch(source)):
+        if _starts_built_in(source):
+            refuse_if_ambiguous("general", source, folder, holds_general)
         with blame(source):
-            whole_path = (folder / source).exists()
+            whole_path = not _starts_built_in(source) and (folder / source).exists()
         if not whole_path:
-            return load_general(found[1], folder).with_trait(found[2])
-    if isinstance(source, str) and fold(source) in _BUILT_IN:
-        return _BUILT_IN[fold(source)](fold(source))
+            first = BuiltIn(found[1]) if isinstance(source, BuiltIn) else found[1]
+            return load_general(first, folder).with_trait(found[2])
+    if name := built_in_name("general", source, _BUILT_IN, folder, holds_general):
+        return _BUILT_IN[name](name)
     path = locate("general", source, dict.fromkeys(_BUILT_IN, Path()), folder)
-    return read_general(path, f"./{path}" if fold(str(path)) in _BUILT_IN else None)
+    return read_general(path, f"./{path}" if _starts_built_in(str(path)) else None)
+
+
+def general_named(name: str) -> General:
+    """The general with this `name`, which warenv chose or stored. A saved general's is never that of a built-in."""
+    return load_general(settled(name))
+
+
+def settled(name: str) -> str:
+    """A general's `name`, in a form that no file can make ambiguous."""
+    return BuiltIn(name) if _starts_built_in(name) else name
+
+
+def _starts_built_in(name: str) -> bool:
+    return name.lower().startswith(BUILT_IN_PREFIX) or fold(name.partition(":")[0]) in _BUILT_IN

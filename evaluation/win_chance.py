@@ -7,7 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from warenv.agents import General, load_general
+from warenv.agents import General
+from warenv.agents.roster import general_named
 from warenv.core.battles import Battles, check_ongoing, whole_number
 from warenv.core.cores import cores
 from warenv.core.limits import MAX_BATTLES
@@ -56,7 +57,7 @@ def win_chance(position: Battles, playouts: int | None = None, threads: int | No
     check_ongoing(position)
     seconds = _SECONDS if playouts is None else math.inf
     trials = np.arange(_PLAYOUTS if playouts is None else whole_number("playouts", playouts, 0, MAX_BATTLES))
-    general, count = load_general("veteran"), min(cores() if threads is None else threads, _MOST_THREADS)
+    general, count = general_named("veteran"), min(cores() if threads is None else threads, _MOST_THREADS)
     _warm_up(position, general)
     with workers(count) as run:
         shares = run(partial(_play_share, position, general, seconds), [trials[one::count] for one in range(count)])

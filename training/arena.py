@@ -8,8 +8,9 @@ from gymnasium import spaces
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from warenv.agents import General, load_general
+from warenv.agents import General
 from warenv.agents.network import Network
+from warenv.agents.roster import general_named
 from warenv.core.battles import CALLER, Battles
 from warenv.core.limits import MAX_SEED
 from warenv.core.records import Bytes, Floats, Ints
@@ -102,7 +103,7 @@ class Arena(WholeVecEnv):
         """A script opens each battle for a drawn number of turns, or all would be at the same stage together."""
         battles, series = self.battles, self.series
         series.restart(battles.rows, seed)
-        script = load_general(battles.system.yardstick)
+        script = general_named(battles.system.yardstick)
         turns = self._generator.integers(_HEAD_START_TURNS, size=self.num_envs)
         for turn in range(_HEAD_START_TURNS):
             if battles.status["steps"].mean() < _HEAD_START_ORDERS:

@@ -10,9 +10,11 @@ from torch.utils.tensorboard import SummaryWriter
 
 from warenv.agents import General, load_general
 from warenv.agents.network import Network
+from warenv.agents.roster import general_named
 from warenv.agents.saved import FILE_NAME, save_general
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame
+from warenv.core.names import BuiltIn
 from warenv.core.system import System
 from warenv.evaluation.jobs import workers
 from warenv.training.checkpoint import save_league
@@ -29,11 +31,11 @@ def found_league(
 ) -> League:
     """A new run: from nothing, or from a trained general, which then also joins the pool."""
     settings = settings or Settings()
-    names = settings.opponents or [name for name in system.scripts if name != system.held_out]
+    names = settings.opponents or [BuiltIn(name) for name in system.scripts if name != system.held_out]
     league = League(system, settings, Tally(60 * minutes, seed), [_rival(load_general(name), system) for name in names])
     league.origin = {"scenario": Path(system.scenario_name).name, "rules": Path(system.rules_name).name}
     if start is None:
-        load_general(settings.teacher or system.yardstick).check_suits(system)
+        load_general(settings.teacher or BuiltIn(system.yardstick)).check_suits(system)
         league.tally.imitation_left = min(settings.imitation_seconds, league.tally.planned / 2)
         return league
     source = _rival(load_general(start), system)
@@ -103,7 +105,7 @@ def _compile(system: System) -> None:
             system,
             Settings(battles=2, steps=1),
             {},
-            [(load_general(system.yardstick), 1)],
+            [(general_named(system.yardstick), 1)],
             None,
             1e-9,
             (0, 0),

@@ -6,7 +6,8 @@ from typing import Annotated
 from pydantic import Field
 
 from warenv.agents import load_general
-from warenv.core.files import Source, blame, locate
+from warenv.agents.roster import settled
+from warenv.core.files import Source, blame, locate, skim_toml
 from warenv.core.products import BLOCK
 from warenv.core.schema import Number, Section, Whole, read_section
 from warenv.core.scoring import MAX_WIDTH
@@ -55,11 +56,19 @@ class Settings(Section):
 def read_settings(source: Source | None) -> Settings:
     if source is None:
         return Settings()
-    path = locate("settings", source, PRESETS)
+    path = locate("settings", source, PRESETS, is_one=_holds_settings)
     settings = read_section(Settings, path)
     with blame(path):
         with blame("opponents"):
-            opponents = settings.opponents and [load_general(name, path.parent).name for name in settings.opponents]
+            opponents = settings.opponents and [_name_of(name, path.parent) for name in settings.opponents]
         with blame("teacher"):
-            teacher = settings.teacher and load_general(settings.teacher, path.parent.resolve()).name
+            teacher = settings.teacher and _name_of(settings.teacher, path.parent.resolve())
     return settings.model_copy(update={"opponents": opponents, "teacher": teacher})
+
+
+def _holds_settings(path: Path) -> bool:
+    return not skim_toml(path).keys().isdisjoint(Settings.model_fields)
+
+
+def _name_of(general: str, folder: Path) -> str:
+    return settled(load_general(general, folder).name)

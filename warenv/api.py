@@ -13,6 +13,7 @@ from warenv.core.battles import Battles, Player, battles_of, whole_number
 from warenv.core.errors import InputError
 from warenv.core.files import Source
 from warenv.core.limits import MAX_BATCH, MAX_BATTLES
+from warenv.core.names import BuiltIn
 from warenv.core.saved_battles import read_battle
 from warenv.core.system import System
 from warenv.envs.aec import BattleEnv
@@ -30,9 +31,11 @@ if TYPE_CHECKING:
     from warenv.evaluation.rank import Ranking
     from warenv.training.vec_env import SideVecEnv
 
+_SKIRMISH, _GREEDY, _VETERAN = BuiltIn("skirmish"), BuiltIn("greedy"), BuiltIn("veteran")
+
 
 def env(
-    scenario: Source = "skirmish",
+    scenario: Source = _SKIRMISH,
     rules: Source | None = None,
     observation: str = "grid",
     render_mode: str | None = None,
@@ -62,7 +65,7 @@ def load_battle(
 
 
 def parallel_env(
-    scenario: Source = "skirmish",
+    scenario: Source = _SKIRMISH,
     rules: Source | None = None,
     observation: str = "grid",
     render_mode: str | None = None,
@@ -77,8 +80,8 @@ def parallel_env(
 
 
 def gym_env(
-    scenario: Source = "skirmish",
-    opponent: Source | General = "greedy",
+    scenario: Source = _SKIRMISH,
+    opponent: Source | General = _GREEDY,
     *,
     side: str = "red",
     rules: Source | None = None,
@@ -96,7 +99,7 @@ def gym_env(
 
 
 def batch(
-    scenario: Source = "skirmish",
+    scenario: Source = _SKIRMISH,
     num_envs: int = 256,
     seed: int = 0,
     threads: int = 1,
@@ -117,9 +120,9 @@ def batch(
 
 
 def vector_env(
-    scenario: Source = "skirmish",
+    scenario: Source = _SKIRMISH,
     num_envs: int = 64,
-    opponent: Source | General = "greedy",
+    opponent: Source | General = _GREEDY,
     *,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     copy: bool = True,
@@ -133,7 +136,7 @@ def vector_env(
 
 
 def sb3_env(
-    scenario: Source = "skirmish", num_envs: int = 64, opponent: Source | General = "greedy", **settings: Any
+    scenario: Source = _SKIRMISH, num_envs: int = 64, opponent: Source | General = _GREEDY, **settings: Any
 ) -> "SideVecEnv":
     """A Stable-Baselines3 `VecEnv` for one side. `settings` are those of `batch`. It needs the extra `train`."""
     from warenv.training.vec_env import SideVecEnv
@@ -142,7 +145,7 @@ def sb3_env(
 
 
 def advise(
-    env: Any, general: Source | General = "veteran", *, playouts: int | None = None, threads: int | None = None
+    env: Any, general: Source | General = _VETERAN, *, playouts: int | None = None, threads: int | None = None
 ) -> "Advice":
     """The general's orders for the turn at hand, in an AEC, Parallel or Gymnasium environment, and the win chance.
 
@@ -155,7 +158,7 @@ def advise(
 
 def rank(
     generals: Sequence[Source | General],
-    scenario: Source = "skirmish",
+    scenario: Source = _SKIRMISH,
     rules: Source | None = None,
     *,
     battles: int = 1000,

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from warenv.agents import General, load_general
+from warenv.agents import General
+from warenv.agents.roster import general_named
 from warenv.core.design import id_of
 from warenv.core.errors import InputError
 from warenv.core.system import System
@@ -170,7 +171,7 @@ class Study:
         armies = [army for army, _ in draw_pairs(self._recruiter(self.system), self._share(6))]
         rivals = dict.fromkeys(("random", self.system.scripts[0], self.system.yardstick))
         skill = {}
-        for rival in (load_general(name) for name in rivals if name != self.general.name):
+        for rival in (general_named(name) for name in rivals if name != self.general.name):
             matches = [
                 Match(self.system, *seats, 1, self.seed, number, (army, army))
                 for number, army in enumerate(armies)

@@ -9,8 +9,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from warenv.agents import General, load_general
+from warenv.agents import General
 from warenv.agents.network import Network
+from warenv.agents.roster import general_named
 from warenv.core.design import Army
 from warenv.core.errors import InputError
 from warenv.core.system import System
@@ -128,7 +129,7 @@ class Ground:
 
     def commander(self, name: str) -> General:
         if name not in self.generals:
-            self.generals[name] = load_general(name)
+            self.generals[name] = general_named(name)
         return self.generals[name]
 
     def play(self, pairings: Sequence[Pairing], battles: int, watched: bool = False) -> list[Results]:

@@ -1,5 +1,6 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -66,13 +67,35 @@ def with_metadata(**changes):
         (lambda content: pickle.dumps(content), "is a pickle"),
         (with_metadata(format="other"), "not a general"),
         (with_metadata(format_version="2"), "upgrade warenv"),
-        (with_metadata(feature_version="1"), "version 1 of the features"),
-        (with_metadata(system="chess"), "trained for chess"),
+        (with_metadata(feature_version="1"), "checksum"),
+        (with_metadata(system="chess"), "checksum"),
+        (with_metadata(rules_hash="0" * 16), "checksum"),
+        (lambda content: content.replace(b"training", b"trainimg"), "checksum"),
+        (lambda content: content[:8192] + bytes(4096) + content[12288:], "damaged"),
         (with_metadata(traits="5"), "damaged"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_damaged_or_incompatible_file_is_refused(exported, change, message):
     exported.write_bytes(change(exported.read_bytes()))
     with pytest.raises(warenv.InputError, match=message):
         warenv.gym_env("skirmish", opponent=exported)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [(with_metadata(feature_version="1"), "version 1 of the features"), (with_metadata(system="chess"), "for chess")],
+)
+def test_an_export_for_other_features_is_refused(tmp_path, change, message):
+    """This file is from before its metadata had a checksum."""
+    (tmp_path / "old.onnx").write_bytes(change((Path(__file__).parents[1] / "stored/1/general.onnx").read_bytes()))
+    with pytest.raises(warenv.InputError, match=message):
+        warenv.gym_env("skirmish", opponent=tmp_path / "old.onnx")
+
+
+def test_an_export_that_has_lost_its_metadatas_checksum_is_not_taken_for_an_old_one(exported):
+    model = onnx.load_model(exported)
+    model.graph.ClearField("doc_string")
+    exported.write_bytes(model.SerializeToString())
+    with pytest.raises(warenv.InputError, match="checksum is wrong"):
+        load_general(exported)

@@ -1,5 +1,6 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import warenv
 from warenv.agents import load_general
 from warenv.agents.network import weight_shapes
 from warenv.agents.saved import FILE_NAME, save_general
+from warenv.agents.shipped import FOLDER
 from warenv.systems.catalogue import load_system
 
 SYSTEM = load_system("skirmish")
@@ -50,7 +52,7 @@ class Bomb:
         (pickle.dumps(Bomb()), "is a pickle"),
         (file_of(weights())[:-9], "not a general"),
         (safetensors.numpy.save(weights()), "not a general"),
-        (file_of(weights(), format_version=2), "upgrade warenv"),
+        (file_of(weights(), format_version=3), "upgrade warenv"),
         (file_of(weights(), system="hordes"), "trained for hordes"),
         (file_of(weights(), feature_version=0), "version 0 of the features"),
         (file_of(weights(40)), "damaged"),
@@ -74,3 +76,56 @@ def test_names_are_folded_and_wrong_ones_explained(tmp_path):
     ):
         with pytest.raises(warenv.InputError, match=message):
             load_general(source)
+
+
+def test_transposed_and_strided_views_are_saved_as_their_values(tmp_path):
+    views = {name: np.asfortranarray(array) for name, array in weights().items()}
+    views["mix.bias"] = np.arange(64, dtype=np.float32)[::2]
+    save_general(tmp_path, views, SYSTEM, {})
+    loaded = load_general(tmp_path).weights
+    assert all(np.array_equal(loaded[name], view) for name, view in views.items())
+
+
+def without_checksum(content):
+    about = json.loads(json.loads(content[8 : 8 + int.from_bytes(content[:8], "little")])["__metadata__"]["warenv"])
+    about.pop("checksum", None)
+    return safetensors.numpy.save(safetensors.numpy.load(content), {"warenv": json.dumps(about)})
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: content[:8192] + bytes(4096) + content[12288:],
+        lambda content: content[:-4] + bytes([content[-4] ^ 1]) + content[-3:],
+        lambda content: content.replace(b"12345", b"12346"),
+        lambda content: content.replace(b"checksum", b"checksun"),
+        lambda content: content.replace(b'format_version\\": 2', b'format_version\\": 1'),
+        lambda content: (
+            content.replace(b"summary.bias", b"SWAP")
+            .replace(b"context.bias", b"summary.bias")
+            .replace(b"SWAP", b"context.bias")
+        ),
+        without_checksum,
+    ],
+    ids=["a block", "a bit", "metadata", "the checksum's key", "the version", "names", "no checksum"],
+)
+def test_a_damaged_general_is_refused(tmp_path, damage):
+    save_general(tmp_path, weights(), SYSTEM, {"seed": 12345})
+    (tmp_path / FILE_NAME).write_bytes(damage((tmp_path / FILE_NAME).read_bytes()))
+    with pytest.raises(warenv.InputError, match=r"general\.safetensors: the general is damaged.* checksum is wrong"):
+        load_general(tmp_path)
+
+
+@pytest.mark.parametrize("shipped", sorted(FOLDER.iterdir()), ids=lambda path: path.stem)
+def test_a_shipped_general_has_a_checksum(tmp_path, shipped):
+    content = shipped.read_bytes()
+    (tmp_path / FILE_NAME).write_bytes(content[:-8] + bytes(8))
+    with pytest.raises(warenv.InputError, match="checksum is wrong"):
+        load_general(tmp_path)
+
+
+def test_a_zeroed_block_shows_even_in_a_general_from_before_checksums(tmp_path):
+    content = (Path(__file__).parents[1] / "stored/1" / FILE_NAME).read_bytes()
+    (tmp_path / FILE_NAME).write_bytes(content[:8192] + bytes(4096) + content[12288:])
+    with pytest.raises(warenv.InputError, match="a whole block of its weights is zero"):
+        load_general(tmp_path)

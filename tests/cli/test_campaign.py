@@ -107,3 +107,10 @@ def test_a_misspelt_character_is_refused_before_the_battle(run):
     chapter = '[[chapters]]\nname = "One"\nbattle = "plain-of-storms"\ncharacters = [{ name = "Adda", item_price = 9 }]'
     assert "did you mean 'Ada'" in campaign(run, "c.toml", PARTY + chapter, 2)
     assert "valid campaign" in run("check korog").out
+
+
+def test_a_table_of_unknown_keys_is_refused_before_the_slow_parser_sees_it(run, tmp_path, monkeypatch):
+    keys = "".join(f"classes.c{number} = 1\n" for number in range(5000))
+    (tmp_path / "wide.toml").write_text(f'[[chapters]]\nname = "One"\n[[characters]]\nname = "Ash"\n{keys}')
+    monkeypatch.setattr("tomlkit.parse", lambda _: pytest.fail("tomlkit takes quadratic time on this"))
+    assert "unknown class 'c0'" in run("check wide.toml", 2).err

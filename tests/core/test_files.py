@@ -1,10 +1,12 @@
 import os
+import tomllib
+import tracemalloc
 from pathlib import Path
 
 import pytest
 
 from warenv.core.errors import InputError
-from warenv.core.files import blame, locate, read_bytes, read_toml
+from warenv.core.files import blame, locate, read_bytes, read_json, read_toml
 from warenv.core.limits import MAX_FILE_BYTES
 
 TEXT = 'Round-Limit = 4\n[[Battalions]]\n"War Cry" = "Élan, Men"\n'
@@ -69,10 +71,77 @@ def test_blame_does_not_hide_a_bug():
         raise ValueError("bug")
 
 
-def test_a_built_in_name_wins_over_a_file_unless_it_is_spelt_as_a_path(tmp_path):
+DEEP = {
+    "key": lambda parts: "a" + ".a" * (parts - 1) + " = 1",
+    "quoted key": lambda parts: "a" + " . 'b.#'" * (parts - 2) + '."\\"" = 1',
+    "header": lambda parts: "[a" + ".a" * (parts - 1) + "]",
+    "header of a list": lambda parts: "[[a" + ".1" * (parts - 2) + "]]",
+    "header and key": lambda parts: "[a.b.c]\nx = 1.5\na" + ".a" * (parts - 4) + " = 1",
+    "key in an inline table": lambda parts: "a = [{ x = '}', a" + ".a" * (parts - 3) + " = 1 }]",
+    "inline tables": lambda parts: "a = " + "{ a = " * (parts - 1) + "1" + " }" * (parts - 1),
+    "lists": lambda parts: "a = " + "[\n" * (parts - 1) + "1" + "]" * (parts - 1),
+    "key after odd strings": lambda parts: 'x = """a""""\ny = \'\\\' # """\na' + ".a" * (parts - 1) + " = 1",
+}
+
+
+@pytest.mark.parametrize("shape", DEEP)
+def test_the_depth_limit_is_exact(path, shape):
+    path.write_text(DEEP[shape](32))
+    assert "a" in read_toml(path)
+    path.write_text(DEEP[shape](33))
+    with pytest.raises(InputError, match="nested too deeply; the limit is 32 levels"):
+        read_toml(path)
+
+
+@pytest.mark.parametrize("shape", DEEP)
+def test_a_deep_file_is_refused_before_it_takes_much_memory(path, shape):
+    path.write_text(DEEP[shape](3000))
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=r"line \d+: .* the limit is 32 levels"):
+            read_toml(path)
+        assert tracemalloc.get_traced_memory()[1] < MAX_FILE_BYTES + 1_000_000
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# DOTS",
+        '"DOTS" = "\\"DOTS" # it\'s DOTS',
+        "['DOTS']\nb = 'DOTS\\'",
+        'a = """\nDOTS = ""\\"\n[DOTS]"""',
+        "a = '''\nDOTS = ''\n[DOTS]'''",
+        "a = [" + "1.5, [0.5], { b.c = 07:32:00.5 }, # DOTS\n" * 99 + "]",
+        "".join(f"[a.b{number}]\nc.d = 1\n" for number in range(99)),
+    ],
+    ids=range(7),
+)
+def test_dots_and_brackets_that_nest_nothing_do_not_count(path, text):
+    path.write_text(text := text.replace("DOTS", "a.[{" * 99))
+    assert read_toml(path) == tomllib.loads(text)
+
+
+def test_a_maps_row_without_its_quotes_is_not_called_too_deep(path):
+    path.write_text("[map]\n" + "." * 40)
+    with pytest.raises(InputError, match=r"not valid TOML: .*line 2"):
+        read_toml(path)
+
+
+def test_json_has_the_same_depth_limit(path):
+    path.write_text('{"a":' + "[" * 99 + "]" * 99 + "}")
+    with pytest.raises(InputError, match=r"a: .* the limit is 32 levels"):
+        read_json(path)
+
+
+def test_a_name_is_ambiguous_only_if_it_is_also_the_files_path(tmp_path):
     (tmp_path / "as-written").touch()
     built_in = {"as-written": Path("preset.toml")}
     assert locate("rules", "As Written", built_in, tmp_path) == Path("preset.toml")
+    with pytest.raises(InputError, match="'as-written' is ambiguous"):
+        locate("rules", "as-written", built_in, tmp_path)
+    assert locate("rules", "builtin:as-written", built_in, tmp_path) == Path("preset.toml")
     assert locate("rules", "./as-written", built_in, tmp_path) == tmp_path / "as-written"
     assert locate("rules", Path("as-written"), built_in, tmp_path) == tmp_path / "as-written"
 
@@ -82,13 +151,14 @@ def test_a_built_in_name_wins_over_a_file_unless_it_is_spelt_as_a_path(tmp_path)
     [
         ("skirmsh", "did you mean 'skirmish'"),
         ("", "unknown scenario ''"),
+        ("builtin:skirmsh", "unknown built-in scenario 'skirmsh'; did you mean 'skirmish'"),
         ("a\0b", "unknown scenario"),
         ("gone.toml", "gone.toml: no such scenario file"),
         ("folder/gone", "gone: no such scenario file"),
         ("x" * 5000, "xxx"),
         (None, "must be a name or a path, not None"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_cannot_be_located(tmp_path, source, cause):
     with pytest.raises(InputError, match=cause):

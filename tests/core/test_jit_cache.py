@@ -10,6 +10,17 @@ from warenv.core.jit_cache import NEVER_COMPILED
 
 pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
 
+TINY = """
+import numpy
+from warenv.core.jit import kernel
+
+TABLE = numpy.array([5, 1234567, 99])
+
+@kernel
+def add(number):
+    return number + TABLE[int(number) % 3 or 1]
+"""
+
 DAMAGE = {
     "emptied": lambda content: b"",
     "cut short": lambda content: content[: len(content) // 2],
@@ -23,7 +34,7 @@ def run(tmp_path, monkeypatch):
     """Call a tiny kernel as a new process would. Gives its answer, and whether that came from the cache."""
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
     source = tmp_path / "tiny.py"
-    source.write_text("from warenv.core.jit import kernel\n@kernel\ndef add(number): return number + 1234567\n")
+    source.write_text(TINY)
 
     def run(number=1):
         add = runpy.run_path(str(source), run_name=__name__)["add"]
@@ -45,7 +56,7 @@ def test_damaged_machine_code_is_not_run_though_it_unpickles(tmp_path, run):
     run()
     [file] = tmp_path.rglob("*.nbc")
     file.write_bytes(file.read_bytes().replace((1234567).to_bytes(4, "little"), bytes(4)))
-    assert run()[0] == 1234568
+    assert run() == (1234568, False)
 
 
 def test_the_code_for_other_argument_types_is_not_loaded(tmp_path, run):

@@ -49,3 +49,9 @@ def test_messages_stay_short():
 @pytest.mark.parametrize(("value", "text"), [(True, "true"), ("a\n", "'a\\n'"), (2.5, "2.5"), ([1, 2], "[1, 2]")])
 def test_values_are_shown_on_one_line(value, text):
     assert shown(value) == text
+
+
+def test_a_long_run_of_accents_is_sorted_in_pieces_since_that_takes_quadratic_time():
+    folded = fold("x" + "\u0301\u0316" * 5000)
+    assert folded.count("\u0301\u0316") > 10
+    assert len(folded) == 10_001

@@ -36,8 +36,8 @@ def test_a_scenario_and_its_rules(path):
 
 @each("general.*")
 def test_a_general_gives_the_orders_that_it_gave(path):
-    env, general = warenv.load_battle(path.with_name("battle-war-scene.json")), load_general(str(path))
-    for action in json.loads(path.with_name("orders.json").read_text()):
+    env, general = warenv.load_battle(HERE / "1/battle-war-scene.json"), load_general(str(path))
+    for action in json.loads((HERE / "1/orders.json").read_text()):
         assert general.act(env) == action
         env.step(action)
 

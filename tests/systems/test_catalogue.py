@@ -1,10 +1,12 @@
+import ntpath
+import os
 import re
 from pathlib import Path
 
 import pytest
 
 from warenv.core.errors import InputError
-from warenv.systems.catalogue import MAX_BASES, built_in_scenarios, check_file, load_system
+from warenv.systems.catalogue import MAX_BASES, built_in_scenarios, check_file, load_system, rules_reference
 
 FIELD = """
 [map]
@@ -135,3 +137,11 @@ def test_a_scenario_may_take_the_map_of_another(tmp_path):
     (tmp_path / "s.toml").write_text(f'map = "s.toml"\n{sides}')
     with pytest.raises(InputError, match=r"map: s.toml has no \[map\] of its own"):
         load_system(tmp_path / "s.toml")
+
+
+def test_rules_on_another_windows_drive_are_named_by_their_whole_path(tmp_path, monkeypatch):
+    (tmp_path / "house.toml").write_text('base = "tuned"')
+    monkeypatch.setattr(os.path, "relpath", lambda *_: ntpath.relpath("C:/house.toml", "D:/out"))
+    assert (
+        rules_reference("skirmish", tmp_path / "house.toml", tmp_path / "out") == (tmp_path / "house.toml").as_posix()
+    )

@@ -9,6 +9,7 @@ from rich.console import RenderableType
 from warenv.agents import General, load_general
 from warenv.cli.inputs import make_folder, report_stem
 from warenv.cli.terminal import referee_with_progress, score_cell, show, table
+from warenv.core.names import BuiltIn
 from warenv.core.system import System
 from warenv.evaluation.balance.compare import plan_sweep
 from warenv.evaluation.balance.matchups import Matrix
@@ -29,7 +30,7 @@ _TRIES_FOR_A_WIN = 8
 def run(arguments: Namespace) -> None:
     system, general = load_system(arguments.scenario, arguments.rules), load_general(arguments.general)
     thorough = not (arguments.quick or arguments.against or arguments.sweep)
-    checker = arguments.check or ("search:quick" if thorough and general.name == "veteran" else None)
+    checker = arguments.check or (BuiltIn("search:quick") if thorough and general.name == "veteran" else None)
     study = Study(
         system,
         general,

@@ -8,6 +8,7 @@ from warenv.agents import load_general
 from warenv.cli.balance import report
 from warenv.cli.terminal import play_with_progress, show
 from warenv.cli.train import summary, train_with_progress
+from warenv.core.names import BuiltIn
 from warenv.evaluation.balance.study import Study
 from warenv.evaluation.intervals import estimate, samples_for
 from warenv.evaluation.match import Match
@@ -24,7 +25,7 @@ def run(arguments: Namespace) -> None:
 
     scores = {}
     for name in ("random", "greedy", system.yardstick):
-        seats = (general, load_general(name))
+        seats = (general, load_general(BuiltIn(name)))
         matches = [Match(system, *pair, _BATTLES_A_SEAT, arguments.seed) for pair in (seats, seats[::-1])]
         as_red, as_blue = play_with_progress(matches, arguments)
         scores[name] = estimate(np.mean([as_red.red_scores, 1 - as_blue.red_scores], 0))

@@ -12,7 +12,7 @@ from warenv.cli.inputs import check_free
 from warenv.cli.terminal import show
 from warenv.core.errors import InputError
 from warenv.core.files import blame
-from warenv.core.names import one_line
+from warenv.core.names import BuiltIn, one_line
 from warenv.core.writing import write_atomically
 from warenv.importers.maps import NO_RULE, ImportedPart, read_map
 from warenv.importers.report import ImportedUnit, Omission, Report
@@ -33,8 +33,8 @@ _Imported = tuple[str, dict[str, Any], list[str]]
 
 def run(arguments: Namespace) -> None:
     _check_out(arguments)
-    system, report = cast(WarScene, load_system("skirmish", arguments.rules)), Report()
-    base = rules_reference("skirmish", arguments.rules, arguments.out.parent)
+    system, report = cast(WarScene, load_system(BuiltIn("skirmish"), arguments.rules)), Report()
+    base = rules_reference(BuiltIn("skirmish"), arguments.rules, arguments.out.parent)
     if arguments.kind == "units":
         text, figures, lines = _import_units(arguments, system, base, report)
     else:
@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> None:
 
 def _check_out(arguments: Namespace) -> None:
     out = arguments.out
-    inputs = [arguments.file, getattr(arguments, "terrain", None), *rules_files("skirmish", arguments.rules)]
+    inputs = [arguments.file, getattr(arguments, "terrain", None), *rules_files(BuiltIn("skirmish"), arguments.rules)]
     if out.suffix.lower() == ".json":
         raise InputError(f"{out}: the result is TOML, and a .json file would be taken for a saved battle")
     check_free(out, arguments.overwrite, filter(None, inputs))

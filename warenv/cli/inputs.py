@@ -10,10 +10,11 @@ from warenv.agents import General, load_general
 from warenv.agents.saved import FILE_NAME
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
-from warenv.core.files import Source, blame, locate
+from warenv.core.files import Source, blame
+from warenv.core.names import BuiltIn
 from warenv.core.saved_battles import is_saved_battle, read_battle
 from warenv.core.writing import make_writable
-from warenv.systems.catalogue import built_in_scenarios, load_system, rules_files, saved_system
+from warenv.systems.catalogue import load_system, locate_file, rules_files, saved_system
 
 
 def general_in_character(arguments: Namespace) -> General:
@@ -28,7 +29,7 @@ def given_or_fresh(seed: int | None) -> int:
 
 
 def opened_position(arguments: Namespace) -> Battles:
-    if not is_saved_battle(path := locate("scenario or saved battle", arguments.file, built_in_scenarios())):
+    if not is_saved_battle(path := locate_file(arguments.file, "scenario", "saved battle")):
         return Battles.one(load_system(arguments.file, arguments.rules, keep_log=True), arguments.seed)
     if arguments.rules:
         raise InputError(f"--rules: {path} is a saved battle, which has its own rules")
@@ -37,12 +38,15 @@ def opened_position(arguments: Namespace) -> Battles:
 
 
 def missing_for_training() -> str | None:
-    return next((name for name in ("torch", "stable_baselines3", "tensorboard") if not find_spec(name)), None)
+    return next(
+        (name for name in ("torch", "stable_baselines3", "tensorboard", "filelock") if not find_spec(name)), None
+    )
 
 
 def files_named(*sources: Source | None) -> list[Path]:
     """With the general in each that is a run's folder. Those that are built-in names lead nowhere."""
-    return [Path(source, inside) for source in sources if source for inside in ("", FILE_NAME)]
+    typed = [source for source in sources if source and not isinstance(source, BuiltIn)]
+    return [Path(source, inside) for source in typed for inside in ("", FILE_NAME)]
 
 
 def files_read(arguments: Namespace, *others: Source | None) -> list[Path]:

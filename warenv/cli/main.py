@@ -14,9 +14,10 @@ from typing import NoReturn
 from warenv.core import limits
 from warenv.core.cores import cores
 from warenv.core.errors import InputError
-from warenv.core.names import unknown
+from warenv.core.names import BuiltIn, unknown
 
 _GENERAL = "random, greedy, tactician, kiter, turtle, search, recruit, veteran, champion, or the path of a saved one"
+_SKIRMISH, _TACTICIAN, _VETERAN = BuiltIn("skirmish"), BuiltIn("tactician"), BuiltIn("veteran")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -48,8 +49,8 @@ def _add_check(parser: argparse.ArgumentParser) -> None:
 def _add_match(parser: argparse.ArgumentParser) -> None:
     """Play battles between two generals."""
     _add_scenario(parser)
-    parser.add_argument("--red", default="tactician", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
-    parser.add_argument("--blue", default="tactician", metavar="G", help="the same for blue")
+    parser.add_argument("--red", default=_TACTICIAN, metavar="G", help=f"{_GENERAL} (default: %(default)s)")
+    parser.add_argument("--blue", default=_TACTICIAN, metavar="G", help="the same for blue")
     _add_battles(parser, "default: %(default)s")
     parser.add_argument("--replay", type=Path, metavar="FILE", help="also write the first battle as a replay")
     _add_overwrite(parser)
@@ -105,7 +106,7 @@ def _add_tune(parser: argparse.ArgumentParser) -> None:
 
 def _add_study(parser: argparse.ArgumentParser, minutes: str) -> None:
     _add_scenario(parser)
-    parser.add_argument("--general", default="veteran", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
+    parser.add_argument("--general", default=_VETERAN, metavar="G", help=f"{_GENERAL} (default: %(default)s)")
     _add_minutes(parser, minutes)
 
 
@@ -149,7 +150,7 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
 def _add_advise(parser: argparse.ArgumentParser) -> None:
     """Give a general's orders for the position in a scenario or a saved battle."""
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument("--general", default="veteran", metavar="G", help=f"{_GENERAL} (default: %(default)s)")
+    parser.add_argument("--general", default=_VETERAN, metavar="G", help=f"{_GENERAL} (default: %(default)s)")
     _add_character(parser)
     playouts = "play the position out this often for the win chance (default: 400, or what fits in a second)"
     parser.add_argument("--playouts", type=_number(int, 0, limits.MAX_BATTLES), metavar="N", help=playouts)
@@ -170,7 +171,7 @@ def _add_odds(parser: argparse.ArgumentParser, seed: int | None = 0) -> None:
 def _add_resolve(parser: argparse.ArgumentParser) -> None:
     """Roll one battle, and tell it step by step."""
     _add_odds(parser, None)
-    parser.add_argument("--general", default="veteran", metavar="G", help="who makes the choices left open")
+    parser.add_argument("--general", default=_VETERAN, metavar="G", help="who makes the choices left open")
 
 
 def _add_campaign(parser: argparse.ArgumentParser) -> None:
@@ -179,7 +180,7 @@ def _add_campaign(parser: argparse.ArgumentParser) -> None:
     either = parser.add_mutually_exclusive_group()
     either.add_argument("--fight", action="store_true", help="fight every battle before the next adventure")
     either.add_argument("--next", type=Path, metavar="FILE", help="write the next battle as a scenario")
-    parser.add_argument("--general", default="veteran", metavar="G", help="who commands both sides in a fight")
+    parser.add_argument("--general", default=_VETERAN, metavar="G", help="who commands both sides in a fight")
     parser.add_argument("--out", type=Path, metavar="FILE", help="write the campaign, with those results")
     _add_overwrite(parser)
     _add_seed(parser, None)
@@ -249,7 +250,7 @@ def _add_json(parser: argparse.ArgumentParser) -> None:
 
 def _add_scenario(parser: argparse.ArgumentParser, name: str = "scenario") -> None:
     scenarios = "skirmish (the default), defence, war, demon-lord, army-clash, stamina, hordes, or a file's path"
-    parser.add_argument(name, nargs="?", const="skirmish", default="skirmish", metavar="SCENARIO", help=scenarios)
+    parser.add_argument(name, nargs="?", const=_SKIRMISH, default=_SKIRMISH, metavar="SCENARIO", help=scenarios)
     _add_rules(parser)
     _add_seed(parser)
     _add_threads(parser)

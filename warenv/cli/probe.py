@@ -12,6 +12,7 @@ from warenv.agents.network import Network
 from warenv.cli.inputs import make_folder, missing_for_training, report_stem
 from warenv.cli.terminal import referee_with_progress, show
 from warenv.core.errors import InputError
+from warenv.core.files import Source
 from warenv.core.system import System
 from warenv.evaluation.probe.ground import Ground
 from warenv.evaluation.probe.hunt import Exploiter, Hunt, Probe
@@ -20,7 +21,7 @@ from warenv.evaluation.recording import record_battle
 from warenv.evaluation.reports.files import write_report
 from warenv.evaluation.reports.rows import probe_rows
 from warenv.render.replay import Replay
-from warenv.systems.catalogue import load_system
+from warenv.systems.catalogue import load_system, to_type
 
 
 def run(arguments: Namespace) -> None:
@@ -65,10 +66,17 @@ def _exploiter(general: General, arguments: Namespace) -> Exploiter | None:
     return train
 
 
-def finish(hunt: Hunt, arguments: Namespace, rules: object, figures: Path) -> dict[int, Replay]:
+def finish(hunt: Hunt, arguments: Namespace, rules: Source | None, figures: Path) -> dict[int, Replay]:
     """Give each finding its command, and record its typical battle."""
     probe = hunt.probe
-    words = ["warenv", "probe", arguments.scenario, *(["--rules", rules] if rules else []), "--seed", probe.seed]
+    words = [
+        "warenv",
+        "probe",
+        to_type(arguments.scenario),
+        *(["--rules", to_type(rules)] if rules else []),
+        "--seed",
+        probe.seed,
+    ]
     for number, finding in enumerate(probe.findings + probe.blind_spots, 1):
         finding.command = shlex.join(map(str, [*words, "--recheck", figures, "--finding", number]))
     replays = {}

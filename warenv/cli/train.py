@@ -29,10 +29,20 @@ def summary(about: dict[str, Any], out: Path) -> str:
 def train_with_progress(system: System, out: Path, arguments: Namespace) -> dict[str, Any]:
     if package := missing_for_training():
         raise InputError(f"training needs {package}; install warenv with its extra 'train'")
+    from warenv.training.lock import locked
+
+    league_for = _resumed if arguments.resume else _founded
+    if not out.is_dir():
+        league_for(system, out, arguments)  # bad arguments leave no folder behind
+    make_folder(out)
+    # Locked before the checkpoint is read, or this run could go on from one that another is about to replace.
+    with locked(out):
+        return _train(league_for(system, out, arguments), out, arguments)
+
+
+def _train(league: "League", out: Path, arguments: Namespace) -> dict[str, Any]:
     from warenv.training.learner import train
 
-    league = _resumed(system, out, arguments) if arguments.resume else _founded(system, out, arguments)
-    make_folder(out)
     with progress_bar() as bar:
         task = bar.add_task("training", total=league.tally.planned, completed=int(league.tally.spent))
 

@@ -4,14 +4,15 @@ import json
 import os
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from warenv.core.errors import InputError
-from warenv.core.limits import MAX_FILE_BYTES
-from warenv.core.names import fold, shown, unknown
+from warenv.core.limits import MAX_DEPTH, MAX_FILE_BYTES
+from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, fold, resolve, shown, unknown
+from warenv.core.toml_depth import too_deep_at
 
 Source = str | os.PathLike[str]
 """A built-in name or a file's path."""
@@ -21,8 +22,10 @@ Table = dict[str, Any]
 Place = tuple[str | int, ...]
 """The keys and list positions that lead to a value."""
 
-_TOO_DEEP = "tables or lists are nested too deeply"
+_TOO_DEEP = f"tables or lists are nested too deeply; the limit is {MAX_DEPTH} levels"
 _START_BYTES = 100_000
+_LINE_START = re.compile(r"""^(?:([\w-]+) *= *["']?([\w-]*)|\[+([\w-]+)[].])""", re.MULTILINE)
+"""A key and the first word of its value, or the first key of a table's header."""
 
 
 @contextmanager
@@ -36,13 +39,16 @@ def blame(place: object, joint: str = ": ") -> Iterator[None]:
         raise InputError(f"{place}: {error.strerror or error}") from None
 
 
-def locate(what: str, source: Source, built_in: dict[str, Path], folder: Path = Path()) -> Path:
+def locate(
+    what: str,
+    source: Source,
+    built_in: dict[str, Path],
+    folder: Path = Path(),
+    is_one: Callable[[Path], bool] = Path.is_file,
+) -> Path:
     """The file that a built-in name, or a path relative to `folder`, stands for."""
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"{what} must be a name or a path, not {shown(source)}")
-    by_name = {fold(name): path for name, path in built_in.items()}
-    if isinstance(source, str) and fold(source) in by_name:
-        return by_name[fold(source)]
+    if name := built_in_name(what, source, built_in, folder, is_one):
+        return built_in[name]
     path = folder / source
     with blame(path):
         if str(source) and path.exists():
@@ -50,6 +56,35 @@ def locate(what: str, source: Source, built_in: dict[str, Path], folder: Path = 
     if path.suffix or len(Path(source).parts) > 1:
         raise InputError(f"{path}: no such {what} file")
     raise InputError(unknown(what, str(source), built_in))
+
+
+def built_in_name(
+    what: str, source: Source, names: Iterable[str], folder: Path, is_one: Callable[[Path], bool]
+) -> str | None:
+    """Which of `names` is meant, or None for a path.
+
+    A name is refused as ambiguous if it is also a path from `folder` to such a thing, as `is_one` judges.
+    """
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"{what} must be a name or a path, not {shown(source)}")
+    if not isinstance(source, str):
+        return None
+    if source.lower().startswith(BUILT_IN_PREFIX):
+        return resolve(f"built-in {what}", source[len(BUILT_IN_PREFIX) :], names)
+    name = {fold(name): name for name in names}.get(fold(source))
+    if name:
+        refuse_if_ambiguous(what, source, folder, is_one)
+    return name
+
+
+def refuse_if_ambiguous(what: str, name: str, folder: Path, is_one: Callable[[Path], bool]) -> None:
+    """`name` is known to be that of a built-in."""
+    # Unlike Path.exists, this raises nothing for a folder that cannot be read.
+    if not isinstance(name, BuiltIn) and os.path.exists(folder / name) and is_one(folder / name):  # noqa: PTH110
+        raise InputError(
+            f"{shown(name)} is ambiguous: write ./{name} for your {what} ({(folder / name).absolute()}), "
+            f"or {BUILT_IN_PREFIX}{name} for the built-in one"
+        )
 
 
 def read_bytes(path: Path) -> bytes:
@@ -74,6 +109,17 @@ def read_toml(path: Path) -> Table:
     """A TOML file's tables, with every key folded."""
     table: Table = _read(path, _parse)
     return table
+
+
+def skim_toml(path: Path) -> Table:
+    """What a file seems to hold, to tell what it is meant as. Of broken TOML, that is the keys that start lines."""
+    if not (start := read_start(path)):
+        return {}
+    try:
+        return read_toml(path)
+    except InputError:
+        keys = _LINE_START.findall(start.decode("utf-8-sig", "replace"))
+        return {fold(key or header): word for key, word, header in keys}
 
 
 def read_json(path: Path) -> Any:
@@ -107,12 +153,19 @@ def check_version(found: object, newest: int) -> None:
 
 
 def _parse(text: str) -> Table:
+    # What comes before a place that is too deep is still parsed, since a fault there is the likelier cause.
+    end = too_deep_at(text)
     try:
-        return tomllib.loads(text)
+        table = tomllib.loads(text[:end])
     except ValueError as error:
         found = re.search(r"at line (\d+), column \d+\)$", str(error))
-        line = ": " + shown(text.split("\n")[int(found[1]) - 1].strip(" \t\r")) if found else ""
-        raise InputError(f"not valid TOML: {error}{line}") from None
+        if found or end is None:
+            line = ": " + shown(text.split("\n")[int(found[1]) - 1].strip(" \t\r")) if found else ""
+            raise InputError(f"not valid TOML: {error}{line}") from None
+    if end is not None:
+        number = text.count("\n", 0, end) + 1
+        raise InputError(f"line {number}: {_TOO_DEEP}")
+    return table
 
 
 def parse_json(text: str) -> Any:
@@ -125,6 +178,8 @@ def parse_json(text: str) -> Any:
 
 
 def _fold_keys(value: Any, place: Place) -> Any:
+    if len(place) > MAX_DEPTH:
+        raise complaint(place[:1], _TOO_DEEP)
     if isinstance(value, list):
         return [_fold_keys(item, (*place, index)) for index, item in enumerate(value)]
     # tomllib reads integers of any length, and Python refuses even to print the longest.

@@ -4,17 +4,33 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Literal
 
 from warenv.core.errors import InputError
 
 _LONGEST_SHOWN = 80
 _MOST_LISTED = 20
+_NORMALIZED_AT_ONCE = 500
+
+BUILT_IN_PREFIX = "builtin:"
+"""What users write before a built-in name, where a file of theirs has the same name."""
+
+
+class BuiltIn(str):
+    """A built-in name that warenv itself chose, such as a default. No file of that name makes it ambiguous."""
+
+    __slots__ = ()
+
+
+def _normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
+    """In pieces, because the time to sort a run of accents grows with the square of its length."""
+    starts = range(0, len(text), _NORMALIZED_AT_ONCE)
+    return "".join([unicodedata.normalize(form, text[start : start + _NORMALIZED_AT_ONCE]) for start in starts])
 
 
 def fold(name: str) -> str:
     """The form in which names are compared. Apostrophes are dropped, so that "King's Men" is `kings_men`."""
-    plain = re.sub(r"['\u2019]", "", unicodedata.normalize("NFKC", name).casefold())
+    plain = re.sub(r"['\u2019]", "", _normalized("NFKC", name).casefold())
     return re.sub(r"[\s_\u2010-\u2015-]+", "_", plain.strip())
 
 
@@ -64,5 +80,5 @@ def resolve(what: str, name: str, valid: Iterable[str]) -> str:
 
 def one_line(text: str) -> str:
     """Without the line breaks and invisible characters that come with pasted text."""
-    words = ("".join(filter(str.isprintable, word)) for word in unicodedata.normalize("NFC", text).split())
+    words = ("".join(filter(str.isprintable, word)) for word in _normalized("NFC", text).split())
     return " ".join(filter(None, words))

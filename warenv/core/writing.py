@@ -74,7 +74,7 @@ def _back_up(replacement: _Replacement, cleanup: ExitStack) -> None:
         if target.exists():
             old = target.stat()
             replacement.backup = _draft_beside(target)
-            cleanup.callback(lambda: replacement.backup and _discard(replacement.backup))
+            cleanup.callback(lambda: _discard(replacement.backup) if replacement.backup else None)
             _write_like(target, replacement.backup, target.read_bytes())
             with suppress(PermissionError):
                 os.utime(replacement.backup, ns=(old.st_atime_ns, old.st_mtime_ns))

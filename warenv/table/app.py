@@ -1,5 +1,6 @@
 """The table's routes. Each function's docstring is its entry on the OpenAPI page."""
 
+import mimetypes
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -208,6 +209,9 @@ def make_app(shelf: Shelf, store: Store) -> FastAPI:
     app.state.shelf, app.state.store = shelf, store
     guard(app)
     app.include_router(api)
+    # On Windows these come from the registry, which may say text/plain, and a browser then refuses the file.
+    for suffix, kind in ((".js", "text/javascript"), (".css", "text/css"), (".html", "text/html")):
+        mimetypes.add_type(kind, suffix)
     app.mount("/viewer", StaticFiles(directory=VIEWER))
     app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
     return app

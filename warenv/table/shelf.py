@@ -9,7 +9,7 @@ from warenv.agents.network import Network
 from warenv.agents.roster import BUILT_IN_NAMES
 from warenv.core.errors import InputError
 from warenv.core.files import Table
-from warenv.core.names import name_of, resolve, title_of
+from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, name_of, resolve, title_of
 from warenv.core.scene import sign_of
 from warenv.core.system import Document
 from warenv.systems.catalogue import built_in_scenarios, load_system, presets_of
@@ -32,13 +32,17 @@ def _load(scenario: str, rules: str | None) -> WarScene:
 
 class Shelf:
     def __init__(self, files: Sequence[str] = (), rules: str | None = None, generals: Sequence[str] = ()) -> None:
-        self.rules = {name: _load("skirmish", name) for name in presets_of(WarScene)}
+        self.rules = {name: _load(BuiltIn("skirmish"), name) for name in presets_of(WarScene)}
         """A system under each."""
-        self.default_rules = self._admit(_load("skirmish", rules))
+        self.default_rules = self._admit(_load(BuiltIn("skirmish"), rules))
         self.scenarios: dict[str, tuple[Table, str]] = {}
-        for source in dict.fromkeys([*files, *built_in_scenarios(WarScene)]):
+        built_in = built_in_scenarios(WarScene)
+        for source in dict.fromkeys([*files, *built_in]):
             system = _load(source, rules)
-            self.scenarios[_label(source, self.scenarios)] = system.documents()[0], self._admit(system)
+            name = system.scenario_name
+            if source.removeprefix(BUILT_IN_PREFIX) not in built_in:
+                name = _label(source, [*self.scenarios, *built_in])
+            self.scenarios[name] = system.documents()[0], self._admit(system)
         self.generals = {name: load_general(name) for name in BUILT_IN_NAMES}
         for source in generals:
             (general := load_general(source)).check_suits(self.rules[self.default_rules])

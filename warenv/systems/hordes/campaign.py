@@ -12,11 +12,19 @@ from pydantic import Field, model_validator
 
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
-from warenv.core.files import Source, Table, blame, locate, read_bytes, read_toml
-from warenv.core.names import fold, resolve, resolve_entry, unknown
+from warenv.core.files import Source, Table, blame, read_bytes, read_toml
+from warenv.core.names import BuiltIn, fold, resolve, resolve_entry, unknown
 from warenv.core.schema import Name, Section, Text, at_most, one_of, validate
 from warenv.core.status import SIDES, Result
-from warenv.systems.catalogue import built_in_campaigns, built_in_scenarios, load_system, path_from, rules_reference
+from warenv.systems.catalogue import (
+    built_in_campaigns,
+    built_in_scenarios,
+    load_system,
+    locate_file,
+    name_from,
+    path_from,
+    rules_reference,
+)
 from warenv.systems.hordes.conversion import Aftermath, aftermath_of
 from warenv.systems.hordes.files import Artefacts, Characters, CharacterTable, Elements, Level, ScenarioFile
 from warenv.systems.hordes.state import MAX_CHARACTERS
@@ -99,7 +107,7 @@ class Campaign:
     """It stands at its first chapter without a result."""
 
     def __init__(self, source: Source) -> None:
-        self.path = locate("campaign", source, _BUILT_IN)
+        self.path = locate_file(source, "campaign")
         self.name, table = self.path.stem if self.path in _BUILT_IN.values() else str(self.path), read_toml(self.path)
         with blame(self.name):
             self.file = validate(CampaignFile, table)
@@ -110,9 +118,10 @@ class Campaign:
         self.party = Party(
             dict(zip(names, self.file.characters, strict=True)), [*self.file.allies], [*self.file.artefacts]
         )
-        self._document = tomlkit.parse(read_bytes(self.path).decode("utf-8-sig"))
         self._check_names()
         self._catch_up()
+        # Only now that every key is known to be a valid one: tomlkit's time grows with the square of a table's keys.
+        self._document = tomlkit.parse(read_bytes(self.path).decode("utf-8-sig"))
 
     def _check_names(self) -> None:
         """At once, and not only when a battle far ahead needs them. A name must be in the rules of some battle."""
@@ -120,7 +129,7 @@ class Campaign:
         for place, chapter in enumerate(self.chapters):
             with blame(f"{self.name}: chapters[{place}]"):
                 rules += [self._scenario(chapter).rules] if chapter.battle else []
-        rules = rules or [load_system("hordes").rules]  # type: ignore[attr-defined]
+        rules = rules or [load_system(BuiltIn("hordes")).rules]  # type: ignore[attr-defined]
         units, classes = (
             {key: entry for one in rules for key, entry in getattr(one, part).items()} for part in ("units", "classes")
         )
@@ -158,7 +167,7 @@ class Campaign:
             self.done += 1
 
     def _source(self, chapter: Chapter) -> Path:
-        return locate("scenario", chapter.battle, built_in_scenarios(), self.path.parent)
+        return locate_file(chapter.battle, "scenario", folder=self.path.parent)
 
     def _scenario(self, chapter: Chapter) -> Hordes:
         if not isinstance(system := load_system(self._source(chapter), keep_log=True), Hordes):
@@ -207,9 +216,17 @@ class Campaign:
         """The file as it was written, with the results that have been recorded, for saving in `folder`."""
         document = copy.deepcopy(self._document)
         for chapter, written in zip(self.chapters, _chapters_of(document), strict=True):
-            is_own = chapter.battle and self._source(chapter) not in built_in_scenarios().values()
-            if is_own and not Path(chapter.battle).is_absolute() and folder.resolve() != self.path.parent.resolve():
-                written[_as_spelt(written, "battle")] = path_from(folder, self._source(chapter))
+            if (
+                not chapter.battle
+                or Path(chapter.battle).is_absolute()
+                or folder.resolve() == self.path.parent.resolve()
+            ):
+                continue
+            key, source = _as_spelt(written, "battle"), self._source(chapter)
+            if source not in built_in_scenarios().values():
+                written[key] = path_from(folder, source)
+            elif (name := name_from(folder, chapter.battle, "scenario")) != chapter.battle:
+                written[key] = name
         return document.as_string()
 
 
