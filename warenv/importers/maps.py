@@ -5,23 +5,20 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from pytiled_parser import ObjectLayer, TileLayer, tiled_object
 
 from warenv.core.errors import InputError
 from warenv.core.files import blame
-from warenv.core.names import one_line, shown
+from warenv.core.names import shown
 from warenv.importers import tiled_files
 from warenv.importers.report import Omission, Report
 from warenv.importers.shapes import covered
 from warenv.importers.terrain_table import TerrainTable
-from warenv.importers.terrain_words import Ground
-from warenv.importers.tiled import GID_MASK, Placed, TiledMap, read_tiled
+from warenv.importers.terrain_words import Ground, is_background
+from warenv.importers.tiled import Box, Placed, TiledMap, read_tiled
+from warenv.importers.tiled_objects import MapObject
 from warenv.importers.verdicts import Clues, Verdict, judge
 
 NO_RULE = "no rule gives its terrain, so it is open unless something else covers the square"
-
-# What pytiled-parser, and we, run into in a file that Tiled did not write.
-_MALFORMED = (ArithmeticError, AssertionError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -48,13 +45,7 @@ class Field:
 def read_map(path: Path, table: TerrainTable, report: Report) -> Field:
     root = tiled_files.load(path)
     with blame(path):
-        try:
-            return _survey(read_tiled(root, path.parent, report), table, report)
-        except InputError:
-            raise
-        except _MALFORMED as error:
-            cause = f"`{error.args[0]}` is missing" if isinstance(error, KeyError) else one_line(str(error))
-            raise InputError(f"not a valid Tiled map: {cause}") from None
+        return _survey(read_tiled(root, path.parent, report), table, report)
 
 
 def _survey(tiled: TiledMap, table: TerrainTable, report: Report) -> Field:
@@ -63,53 +54,56 @@ def _survey(tiled: TiledMap, table: TerrainTable, report: Report) -> Field:
         report.notes.append(f"square [0, 0] is the map's tile [{tiled.box.left}, {tiled.box.top}]")
     # Collision layers are often hidden, wherever they lie in the stack, so hidden layers go last.
     for placed in sorted(tiled.layers, key=lambda placed: not placed.visible):
-        if not isinstance(placed.layer, TileLayer | ObjectLayer):
+        if placed.layer.type == "imagelayer":
             report.skipped.append(Omission(placed.name, "an image has no squares"))
         elif not placed.visible and not judge(Clues(), placed, table):
             report.skipped.append(Omission(placed.name, "it is hidden, and no rule gives it a terrain"))
-        elif isinstance(placed.layer, TileLayer):
-            _lay_tiles(tiled, placed, tiled.gids(placed.layer), table, result, report)
+        elif placed.layer.type == "tilelayer":
+            _lay_tiles(tiled.box, placed, table, result, report)
         else:
-            for thing in placed.layer.tiled_objects:
+            for thing in placed.objects:
                 _lay_object(tiled, placed, thing, table, result, report)
     report.skipped += table.unused()
     return result
 
 
-def _lay_tiles(
-    tiled: TiledMap, placed: Placed, gids: NDArray[np.int64], table: TerrainTable, result: Field, report: Report
-) -> None:
-    result.parts.append(ImportedPart(placed.name, "", int(np.count_nonzero(gids))))
-    if any(2 * abs(shift) >= side for shift, side in zip(placed.offset, tiled.tile_size, strict=True)):
-        report.notes.append(f"{placed.name} is drawn with an offset; its tiles keep their own squares")
-    for gid in np.unique(gids[gids > 0]):
-        tile = tiled.tile(int(gid))
-        if verdict := judge(Clues(tile, (tile.kind, tile.image), tile.properties), placed, table):
-            result.paint(gids == gid, verdict, f"tile {tile}", placed)
-        else:
-            kind = f", class {shown(tile.kind)}" if tile.kind else ""
+def _lay_tiles(box: Box, placed: Placed, table: TerrainTable, result: Field, report: Report) -> None:
+    result.parts.append(ImportedPart(placed.name, "", sum(len(at) for _, at in placed.tiles)))
+    for tile, at in placed.tiles:
+        verdict = judge(Clues(tile, tile.names, tile.entry.properties), placed, table)
+        if not verdict:
+            kind = f", class {shown(tile.entry.kind)}" if tile.entry.kind else ""
             report.skipped.append(Omission(f"tile {tile}", NO_RULE, placed.name + kind))
+            continue
+        inside, squares = box.holds(at), np.zeros(result.ground.shape, bool)
+        xs, ys = (at[inside] - box[:2]).T
+        squares[ys, xs] = True
+        result.paint(squares, verdict, f"tile {tile}", placed)
+        if not inside.all():
+            why = f"an offset puts {(~inside).sum()} of its {len(at)} squares off the map"
+            report.skipped.append(Omission(f"tile {tile}", why, placed.name))
 
 
 def _lay_object(
-    tiled: TiledMap, placed: Placed, thing: tiled_object.TiledObject, table: TerrainTable, result: Field, report: Report
+    tiled: TiledMap, placed: Placed, thing: MapObject, table: TerrainTable, result: Field, report: Report
 ) -> None:
-    name = f"object {thing.id}" + "".join(f" {shown(text)}" for text in [thing.name or thing.class_] if text)
-    with report.skipping(name, placed.name):
-        if isinstance(thing, tiled_object.Text):
+    with report.skipping(str(thing), placed.name):
+        if thing.shape.name == "text":
             raise InputError("text is not terrain")
-        verdict = judge(_clues_of(thing, tiled), placed, table)
+        if not thing.visible and not judge(Clues(), placed, table):
+            raise InputError("it is hidden, and no rule gives its layer a terrain")
+        verdict = judge(_clues_of(thing), placed, table)
         if not verdict:
             raise InputError("no rule gives its class, its name or its layer a terrain")
         squares = covered(thing, placed.offset, tiled)
         if not squares.any():
             raise InputError("it is off the map")
-        result.paint(squares, verdict, name, placed)
+        result.paint(squares, verdict, str(thing), placed)
 
 
-def _clues_of(thing: tiled_object.TiledObject, tiled: TiledMap) -> Clues:
-    # A template numbers its tile by a tileset of its own.
-    if isinstance(thing, tiled_object.Tile) and thing.new_tileset is None:
-        tile = tiled.tile(thing.gid & GID_MASK)
-        return Clues(tile, (thing.class_, thing.name, tile.kind, tile.image), tile.properties | thing.properties)
-    return Clues(None, (thing.class_, thing.name), thing.properties)
+def _clues_of(thing: MapObject) -> Clues:
+    if not thing.tile:
+        return Clues(None, (thing.kind, thing.name), thing.properties)
+    # A class such as "Grass" yields to any other name, but it does replace the class of the object's tile.
+    inherited = () if is_background(thing.kind) else thing.tile.names
+    return Clues(thing.tile, (thing.kind, thing.name, *inherited), thing.tile.entry.properties | thing.properties)

@@ -13,7 +13,7 @@ from warenv.core.names import fold, shown
 from warenv.core.schema import Name, Section, read_section
 from warenv.importers.report import Omission
 from warenv.importers.terrain_words import Ground
-from warenv.importers.tiled import Tile
+from warenv.importers.tiled_tilesets import Tile
 
 
 class _Span(NamedTuple):
@@ -27,8 +27,9 @@ class _Span(NamedTuple):
         return f"{self.tileset}:{numbers}" if self.tileset else numbers
 
     def holds(self, tile: Tile) -> bool:
-        number = tile.id if self.tileset else tile.gid
-        return self.tileset in ("", fold(tile.tileset)) and self.first <= number <= self.last
+        number = tile.entry.id if self.tileset else tile.gid
+        named = self.tileset in ("", fold(tile.tileset.name))
+        return named and number is not None and self.first <= number <= self.last
 
 
 def _span(entry: object) -> _Span:

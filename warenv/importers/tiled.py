@@ -1,31 +1,25 @@
-"""A Tiled map as flat layers of tiles and objects."""
+"""A Tiled map as flat layers of tiles and objects, each where Tiled draws it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pytiled_parser import Layer, LayerGroup, TileLayer, Tileset
-from pytiled_parser.parsers.json import layer as json_layer
-from pytiled_parser.parsers.json import tileset as json_tileset
-from pytiled_parser.parsers.tmx import layer as tmx_layer
-from pytiled_parser.parsers.tmx import tileset as tmx_tileset
 
 from warenv.core.errors import InputError
-from warenv.core.files import blame
+from warenv.core.files import Table, blame
 from warenv.core.limits import MAX_MAP_SIDE
-from warenv.core.names import one_line, shown
-from warenv.importers import tiled_files
-from warenv.importers.report import Omission, Report
-from warenv.importers.tiled_files import Node
+from warenv.core.names import shown
+from warenv.importers.report import Report
+from warenv.importers.tiled_data import Cells, Unpacker
+from warenv.importers.tiled_format import Layer, MapFile, Pair
+from warenv.importers.tiled_grid import Grid
+from warenv.importers.tiled_objects import MapObject, ObjectReader
+from warenv.importers.tiled_tilesets import Tile, Tilesets
 
-GID_MASK = 0x0FFFFFFF
-"""The top four bits of a tile's number say how it is flipped."""
-
-_ENCODING = "utf-8-sig"  # of templates, which the parser opens itself
+_DEEPEST_GROUP = 100
 _REFUSED = {
     "hexagonal": "this is a hexagonal (hex) map",
     "staggered": "this is a staggered isometric map, whose rows are offset",
@@ -38,30 +32,27 @@ class Box(NamedTuple):
     width: int
     height: int
 
-
-@dataclass(frozen=True)
-class Tile:
-    gid: int
-    tileset: str
-    id: int
-    kind: str = ""
-    """Its class, which Tiled also calls its type."""
-    image: str = ""
-    properties: dict[str, Any] = field(default_factory=dict)
-
-    def __str__(self) -> str:
-        return f"{self.tileset}:{self.id}" if self.tileset else str(self.gid)
+    def holds(self, squares: NDArray[np.int64]) -> NDArray[np.bool_]:
+        inside: NDArray[np.bool_] = ((squares >= self[:2]) & (squares - self[:2] < self[2:])).all(1)
+        return inside
 
 
-class Placed(NamedTuple):
-    """A layer, with the groups that hold it, innermost first."""
+@dataclass
+class Placed:
+    """A layer, with what it holds."""
 
-    layer: Layer
-    groups: tuple[Layer, ...]
+    lineage: tuple[Layer, ...]
+    """The layer and its groups, innermost first."""
+    offset: Pair = (0, 0)
+    """On the screen, with that of its groups."""
+    tiles: list[tuple[Tile, NDArray[np.int64]]] = field(default_factory=list)
+    """Each tile, with the column and row of every square on which it is drawn."""
+    objects: list[MapObject] = field(default_factory=list)
+    """From the bottom up."""
 
     @property
-    def lineage(self) -> tuple[Layer, ...]:
-        return self.layer, *self.groups
+    def layer(self) -> Layer:
+        return self.lineage[0]
 
     @property
     def name(self) -> str:
@@ -71,69 +62,45 @@ class Placed(NamedTuple):
     def visible(self) -> bool:
         return all(layer.visible for layer in self.lineage)
 
-    @property
-    def offset(self) -> tuple[float, float]:
-        return sum(layer.offset.x for layer in self.lineage), sum(layer.offset.y for layer in self.lineage)
-
 
 @dataclass(frozen=True)
 class TiledMap:
     box: Box
-    tile_size: tuple[int, int]
-    isometric: bool
+    grid: Grid
     layers: list[Placed]
     """From the bottom up."""
-    tilesets: dict[int, Tileset]
-
-    def tile(self, gid: int) -> Tile:
-        first = max((first for first in self.tilesets if first <= gid), default=None)
-        if first is None:
-            return Tile(gid, "", gid)
-        tileset = self.tilesets[first]
-        name, tile = one_line(tileset.name), (tileset.tiles or {}).get(gid - first)
-        if tile is None:
-            return Tile(gid, name, gid - first)
-        image = tile.image.stem if tile.image else ""
-        return Tile(gid, name, tile.id, one_line(tile.class_ or ""), image, tile.properties or {})
-
-    def gids(self, layer: TileLayer) -> NDArray[np.int64]:
-        """The layer's tile on each square, or 0."""
-        grid = np.zeros((self.box.height, self.box.width), np.int64)
-        for xs, ys, gids in _tiles_in(layer):
-            xs, ys = xs - self.box.left, ys - self.box.top
-            if xs.max() >= self.box.width or ys.max() >= self.box.height:
-                raise InputError(f"layer {shown(layer.name)} has tiles outside the map")
-            grid[ys, xs] = gids
-        return grid
 
 
-def read_tiled(root: Node, folder: Path, report: Report) -> TiledMap:
+def read_tiled(root: Table, folder: Path, report: Report) -> TiledMap:
     _check_kind(root)
-    infinite = root.get("infinite") in (True, "1")
-    size = Box(0, 0, int(_needed(root, "width")), int(_needed(root, "height")))
-    if not infinite:
+    file, tilesets = MapFile.read(root), Tilesets(report)
+    size = Box(0, 0, file.width, file.height)
+    if not file.infinite:
         _check_size(size)
-    tiled_files.prepare_layers(root, folder)
-    layers = list(_flatten([_parse_layer(layer, folder) for layer in tiled_files.layers_of(root)], ()))
-    box = (infinite and _painted_part(layers)) or size
+    grid = Grid((file.tilewidth, file.tileheight), root.get("orientation") == "isometric")
+    tilesets.of_map = tilesets.read(file.tilesets, folder)
+    layers, unpacker, reader = list(_flatten(file.layers, ())), Unpacker(), ObjectReader(folder, tilesets)
+    for placed in layers:
+        with blame(placed.name):
+            placed.offset = _offset(placed, grid, report)
+            cells = unpacker.cells(placed.layer)
+            if not file.infinite and not size.holds(cells[:, :2]).all():
+                raise InputError("it has tiles outside the map")
+            placed.tiles = [(tile, at + grid.shift(tile, placed.offset)) for tile, at in _by_tile(cells, tilesets)]
+            placed.objects = list(map(reader.read, placed.layer.objects))
+        if placed.layer.draworder == "topdown":
+            placed.objects.sort(key=lambda thing: grid.to_screen(thing.position)[1])
+    box = (file.infinite and _painted_part(layers)) or size
     _check_size(box)
-    tile_size = int(_needed(root, "tilewidth")), int(_needed(root, "tileheight"))
-    tilesets = [_parse_tileset(tileset, folder, report) for tileset in tiled_files.tilesets_of(root)]
-    isometric = root.get("orientation") == "isometric"
-    return TiledMap(box, tile_size, isometric, layers, {tileset.firstgid: tileset for tileset in tilesets})
+    return TiledMap(box, grid, layers)
 
 
-def _needed(node: Node, key: str) -> Any:
-    if node.get(key) is None:
-        raise InputError(f"`{key}` is missing")
-    return node.get(key)
-
-
-def _check_kind(root: Node) -> None:
-    kind = root.tag if isinstance(root, Element) else root.get("type", "map" if "layers" in root else "")
+def _check_kind(root: Table) -> None:
+    kind = root.get("type", "map" if "layers" in root else "")
     if kind != "map":
-        raise InputError("this is a tileset; give the map that uses it" if kind == "tileset" else "not a Tiled map")
-    orientation = root.get("orientation", "orthogonal")
+        used = kind in ("tileset", "template")
+        raise InputError(f"this is a {kind}; give the map that uses it" if used else "not a Tiled map")
+    orientation = str(root.get("orientation", "orthogonal"))
     if orientation not in ("orthogonal", "isometric"):
         what = _REFUSED.get(orientation, f"the orientation is {shown(orientation)}")
         raise InputError(f"orientation: {what}; battles are fought on squares, so use an orthogonal or isometric map")
@@ -144,52 +111,36 @@ def _check_size(box: Box) -> None:
         raise InputError(f"the map is {box.width} x {box.height}; the limit is 1 to {MAX_MAP_SIDE} squares a side")
 
 
-def _parse_layer(layer: Any, folder: Path) -> Layer:
-    if isinstance(layer, Element):
-        return tmx_layer.parse(layer, _ENCODING, folder)
-    return json_layer.parse(layer, _ENCODING, folder)
-
-
-def _parse_tileset(node: Any, folder: Path, report: Report) -> Tileset:
-    first = int(_needed(node, "firstgid"))
-    if source := node.get("source"):
-        path = folder / source.replace("\\", "/")
-        with blame(path):
-            found = path.is_file()
-        if not found:
-            why = "the file is missing, so its tiles have no classes or properties"
-            report.skipped.append(Omission(f"tileset {shown(source)}", why))
-            return Tileset(name=path.stem, tile_width=0, tile_height=0, tile_count=0, columns=0, firstgid=first)
-        node = tiled_files.load(path)
-    tiled_files.prepare_tileset(node)
-    if isinstance(node, Element):
-        return tmx_tileset.parse(node, first, _ENCODING)
-    return json_tileset.parse(node, first, _ENCODING)
-
-
-def _flatten(layers: list[Layer], groups: tuple[Layer, ...]) -> Iterator[Placed]:
-    for layer in layers:
-        if isinstance(layer, LayerGroup):
-            yield from _flatten(layer.layers or [], (layer, *groups))
+def _flatten(tables: list[Table], groups: tuple[Layer, ...]) -> Iterator[Placed]:
+    if len(groups) > _DEEPEST_GROUP:
+        raise InputError(f"groups are nested past the limit of {_DEEPEST_GROUP}")
+    for table in tables:
+        with blame(f"layer {shown(table.get('name', ''))}"):
+            layer = Layer.read(table)
+        if layer.type == "group":
+            yield from _flatten(layer.layers, (layer, *groups))
         else:
-            yield Placed(layer, groups)
+            yield Placed((layer, *groups))
 
 
-def _tiles_in(layer: TileLayer) -> Iterator[tuple[NDArray[np.int64], ...]]:
-    """The columns, rows and numbers of the tiles in each chunk that has any."""
-    blocks = [(chunk.coordinates, chunk.size, chunk.data) for chunk in layer.chunks or ()]
-    for (left, top), size, rows in [((0, 0), layer.size, layer.data)] if layer.data else blocks:
-        if size is None or sum(map(len, rows)) != size.width * size.height:
-            raise InputError(f"layer {shown(layer.name)}: its tiles do not fill its width and height")
-        gids = np.array(rows, np.int64) & GID_MASK
-        ys, xs = gids.nonzero()
-        if len(xs):
-            yield xs + int(left), ys + int(top), gids[ys, xs]
+def _offset(placed: Placed, grid: Grid, report: Report) -> Pair:
+    x, y = sum(layer.offsetx for layer in placed.lineage), sum(layer.offsety for layer in placed.lineage)
+    # Tiled has no heights, so the storeys of an isometric map are layers that are drawn further up.
+    if grid.isometric and x == 0 and y < 0 and placed.layer.type == "tilelayer":
+        report.notes.append(f"{placed.name} is drawn higher up, as an upper storey is; its tiles keep their squares")
+        return 0, 0
+    return x, y
+
+
+def _by_tile(cells: Cells, tilesets: Tilesets) -> Iterator[tuple[Tile, NDArray[np.int64]]]:
+    cells = cells[cells[:, 2].argsort()]
+    gids, starts = np.unique(cells[:, 2], return_index=True)
+    return zip(map(tilesets.tile, gids.tolist()), np.split(cells[:, :2], starts[1:]), strict=False)
 
 
 def _painted_part(layers: list[Placed]) -> Box | None:
-    parts = [part for one in layers if isinstance(one.layer, TileLayer) for part in _tiles_in(one.layer)]
+    parts = [squares for placed in layers for _, squares in placed.tiles]
     if not parts:
         return None
-    xs, ys, _ = map(np.concatenate, zip(*parts, strict=True))
+    xs, ys = np.concatenate(parts).T
     return Box(int(xs.min()), int(ys.min()), int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1)

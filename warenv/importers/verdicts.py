@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from warenv.core.names import shown
 from warenv.importers.terrain_table import TerrainTable
 from warenv.importers.terrain_words import Ground, ground_in, ground_named, is_background
-from warenv.importers.tiled import Placed, Tile
+from warenv.importers.tiled import Placed
+from warenv.importers.tiled_tilesets import Tile
 
 
 class Verdict(NamedTuple):
@@ -38,7 +39,7 @@ def _evidence(clues: Clues, placed: Placed, table: TerrainTable) -> Iterator[tup
         yield table.for_name("layers", layer.name), "the table's layers"
     yield from _suggested(names, clues.properties, "its")
     for layer in placed.lineage:
-        yield from _suggested([layer.class_ or "", layer.name], layer.properties or {}, "its layer's")
+        yield from _suggested([layer.kind, layer.name], layer.properties, "its layer's")
     for name in filter(is_background, names):
         yield Ground.OPEN, f"its name {shown(name)}"
 
