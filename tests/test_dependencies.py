@@ -33,7 +33,7 @@ def imports(folder):
 
 
 def test_every_library_that_the_source_imports_is_declared_for_those_who_use_that_part():
-    homes = {"train": ("training/",), "table": ("warenv/table/",), "cluster": ("evaluation/",)}
+    homes = {"train": ("training/",), "table": ("warenv/table/", "warenv/cli/table"), "cluster": ("evaluation/",)}
     providers, undeclared = packages_distributions(), set()
     for module, path in (
         found for folder in ("warenv", "agents", "evaluation", "training") for found in imports(folder)
@@ -48,9 +48,11 @@ def test_every_library_that_the_source_imports_is_declared_for_those_who_use_tha
 @pytest.mark.parametrize(
     ("name", "version"),
     [
-        ("gymnasium", "1.1.0"),
-        ("gymnasium", "1.2.1"),
-        ("pydantic", "2.7.4"),
+        ("beautifulsoup4", "4.13.4"),  # decodes an empty file as "b''"
+        ("defusedxml", "0.7.0"),  # raises a ParseError that is not the standard library's
+        ("gymnasium", "1.2.1"),  # crashes warenv.env()
+        ("pydantic", "2.7.4"),  # crashes warenv.env()
+        ("torch", "2.4.1"),  # multiplies matrices to only three digits on Arm
     ],
 )
 def test_versions_known_to_fail_are_excluded(name, version):
