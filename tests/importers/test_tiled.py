@@ -185,6 +185,7 @@ def test_a_templates_missing_tileset_is_listed_once(rows, template, report):
         ({"gid": 3}, {}, "it has no tileset for its tile 3"),
         (WALL | {"width": "wide"}, {}, "object.width: input should be a valid number.*not 'wide'"),
         (WALL, {"x": "nan"}, "x: input should be"),
+        (WALL, {"x": None}, "x: input should be a valid number"),
     ],
 )
 def test_a_bad_object_or_template_is_refused_with_its_place(rows, template, base, own, message):

@@ -70,7 +70,7 @@ def _outline(thing: MapObject, grid: Grid) -> Points:
     centre = np.array(thing.size, float) / 2
     half = _widened(abs(centre) * 2, grid) / 2
     if thing.shape.name == "rectangle":
-        return centre + (2 * _CORNERS - 1) * half
+        return np.array(centre + (2 * _CORNERS - 1) * half, float)
     radii = half if thing.shape.name == "ellipse" else half.min()
     rounded: Points = centre + _CIRCLE * radii + np.sign(_CIRCLE) * (half - radii)
     return rounded

@@ -33,7 +33,8 @@ class Box(NamedTuple):
     height: int
 
     def holds(self, squares: NDArray[np.int64]) -> NDArray[np.bool_]:
-        inside: NDArray[np.bool_] = ((squares >= self[:2]) & (squares - self[:2] < self[2:])).all(1)
+        xs, ys = (squares - self[:2]).T
+        inside: NDArray[np.bool_] = (xs >= 0) & (xs < self.width) & (ys >= 0) & (ys < self.height)
         return inside
 
 
@@ -97,9 +98,11 @@ def read_tiled(root: Table, folder: Path, report: Report) -> TiledMap:
 
 def _check_kind(root: Table) -> None:
     kind = root.get("type", "map" if "layers" in root else "")
+    if kind in ("tileset", "template"):
+        raise InputError(f"this is a {kind}; give the map that uses it")
     if kind != "map":
-        used = kind in ("tileset", "template")
-        raise InputError(f"this is a {kind}; give the map that uses it" if used else "not a Tiled map")
+        cause = f"its type is {shown(kind)}, not 'map'" if kind else "it has no layers"
+        raise InputError(f"not a Tiled map: {cause}")
     orientation = str(root.get("orientation", "orthogonal"))
     if orientation not in ("orthogonal", "isometric"):
         what = _REFUSED.get(orientation, f"the orientation is {shown(orientation)}")

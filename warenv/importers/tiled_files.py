@@ -61,7 +61,7 @@ def _keys_for(child: Element) -> Table:
         case "properties":
             return {"properties": [{"value": entry.text} | entry.attrib for entry in child.findall("property")]}
         case "image":
-            return {"image": child.get("source"), "imagewidth": child.get("width"), "imageheight": child.get("height")}
+            return {"image": child.get("source")} | {f"image{side}": child.get(side, 0) for side in ("width", "height")}
         case "tileoffset" | "text":
             return {child.tag: child.attrib}
         case "ellipse" | "capsule" | "point":

@@ -65,7 +65,11 @@ class Part(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, table: Any) -> Any:
-        return {key: value for key, value in table.items() if value is not None} if isinstance(table, dict) else table
+        """Null stands for a key that is left out. A null number is refused, since JavaScript writes NaN so."""
+        if not isinstance(table, dict):
+            return table
+        numbers = {key for key, field in cls.model_fields.items() if field.annotation in (int, float)}
+        return {key: value for key, value in table.items() if value is not None or key in numbers}
 
     @classmethod
     def read(cls, table: Table) -> Self:
@@ -85,7 +89,7 @@ class Point(Part):
 
 
 class _Classed(Part):
-    class_: Text = Field("", alias="class")
+    class_: Text = Field(default="", alias="class")
     type: Text = ""
     properties: Properties = {}
 
@@ -171,7 +175,7 @@ class TileNumbers(Part):
 class Layer(Chunk):
     type: Literal["tilelayer", "objectgroup", "imagelayer", "group"]
     name: str = ""
-    kind: Text = Field("", alias="class")
+    kind: Text = Field(default="", alias="class")
     properties: Properties = {}
     visible: bool = True
     offsetx: Number = 0
