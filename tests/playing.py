@@ -28,3 +28,13 @@ def positions(env, seed, general=None, limit=100_000):
 
 def same(first, second):
     return first.keys() == second.keys() and all(np.array_equal(first[key], second[key]) for key in first)
+
+
+def squares_of(env, grid):
+    """A grid as height x width records, with a field for each plane."""
+    return grid.astype(int).view([(name, int) for name in env.plane_names])[..., 0]
+
+
+def exact(squares, plane):
+    """The number that a plane's two further planes hold."""
+    return (256 * squares[f"{plane}_high"] + squares[f"{plane}_low"] + 2**15) % 2**16 - 2**15

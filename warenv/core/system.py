@@ -11,12 +11,13 @@ from numpy.random import Generator
 
 from warenv.core.cards import Card
 from warenv.core.design import Design
+from warenv.core.endings import ending_text
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.records import Bytes, Floats, Ints, Masks
 from warenv.core.scene import Scene
 from warenv.core.scoring import Wiring
-from warenv.core.status import TO_ACT, draw_random_orders, fill_masks
+from warenv.core.status import TO_ACT, draw_random_orders, fill_masks, status_at
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,6 @@ class System(ABC):
     """The actions that give a battle up."""
     held_out: ClassVar[str | None] = None
     """A script that training leaves out, to show how a general does against play that it has never met."""
-    planes: ClassVar[dict[str, int]]
-    """The grid's planes, with the highest value of each."""
     sketch_bytes: ClassVar[int] = 0
     """Room for `mend` to note what a grid shows."""
     order_features: ClassVar[tuple[str, ...]]
@@ -85,6 +84,8 @@ class System(ABC):
     """About how many orders a side gives before the other acts."""
     battle_bytes: int
     action_count: int
+    planes: dict[str, int]
+    """The grid's planes, with the highest value of each. Its variants keep them, so one policy plays them all."""
     grid_shape: tuple[int, int, int]
     unit_table_shape: tuple[int, int]
 
@@ -160,6 +161,16 @@ class System(ABC):
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         """A row for each of `rows`: the part of its side's starting strength that each agent still has."""
 
+    @staticmethod
+    @abstractmethod
+    def find_endings(memory: Bytes, rows: Ints, endings: Ints) -> None:
+        """Fill `endings` with the `Ending` of each of `rows`, all of them battles that are over."""
+
+    def endings(self, memory: Bytes, rows: Ints) -> Ints:
+        """Why each of these finished battles ended."""
+        self.find_endings(memory, rows, endings := np.empty(len(rows), np.int64))
+        return endings
+
     def own_rewards(self, memory: Bytes, rows: Ints) -> Floats:
         """Likewise: what each agent is paid beyond its side's result, if the battle is over."""
         return np.zeros((len(rows), len(self.agents)), np.float32)
@@ -199,8 +210,15 @@ class System(ABC):
         """Why an action is not legal now."""
 
     @abstractmethod
-    def log_text(self, battle: Bytes) -> list[str]:
+    def events_text(self, battle: Bytes) -> list[str]:
         """What has happened since `apply` last began a new log, if the system was loaded to keep one."""
+
+    def log_text(self, battle: Bytes) -> list[str]:
+        """The latest events, and once the battle is over, who won and why."""
+        lines = self.events_text(battle)
+        if result := status_at(battle, 0).result:
+            lines.append(ending_text(result, self.endings(battle, np.zeros(1, np.int64))[0]))
+        return lines
 
     @abstractmethod
     def scene(self, battle: Bytes, side: int | None = None) -> Scene:

@@ -59,6 +59,7 @@ def test_the_worked_example_as_printed():
         "loses the day, and is routed",
         "fate roll 14 (9+5 for 2 boons): trauma",
         "Will roll 4: gains 1 insanity",
+        "blue's army is broken",
     ]
     assert bout.result == "red"
 
@@ -161,8 +162,8 @@ def test_carry_overs_last_one_day_and_follow_the_losers_drop():
 
 def test_fate_uses_will_after_duty_and_the_antics_modifier_after_an_antic():
     character = PLAIN | {"will": 5, "attack": -3}
-    assert "fate roll 15 (10+5): veteran" in day([character]).give("fight", dice=[12, 11, 10])[-1]
-    assert "(13-3): survived" in day([character]).give("turn coward", dice=[5, 12, 11, 13])[-1]
+    assert "fate roll 15 (10+5): veteran" in day([character]).give("fight", dice=[12, 11, 10])[-2]
+    assert "(13-3): survived" in day([character]).give("turn coward", dice=[5, 12, 11, 13])[-2]
 
 
 @pytest.mark.parametrize(

@@ -265,14 +265,14 @@ def test_experience_plunder_and_recognition(face, recognised):
     log = field.give(END, dice=[face, 3, 1, 1, 1])
     after = aftermath_of(field.battle, 0)
     assert (after.experience, after.plunder_rolls, after.plunder_level, after.recognised) == (4, 3, 8, recognised)
-    assert log[-1].startswith("Ada: unharmed; experience x 4; 3 treasure rolls at level 8")
+    assert log[-2].startswith("Ada: unharmed; experience x 4; 3 treasure rolls at level 8")
 
 
 def test_a_captive_of_the_winner_is_ransomed_and_a_destroyed_element_earns_half():
     (field := champion(foe="warband", round_limit=1)).fight(1, 6)
     field.give("let the roll", dice=[7])
     assert (
-        field.give(END, dice=[20, 1, 2, 1, 1])[-1] == "Ada: captured (ransom 10,000 gp); experience x 1/2; no plunder"
+        field.give(END, dice=[20, 1, 2, 1, 1])[-2] == "Ada: captured (ransom 10,000 gp); experience x 1/2; no plunder"
     )
 
 

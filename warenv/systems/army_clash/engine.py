@@ -25,11 +25,11 @@ def give_orders(memory: Bytes, rows: Ints, actions: Ints, new_log: bool) -> None
 
 
 @kernel
-def draw_cells(memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, as_table: bool) -> None:
+def draw_cells(memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, as_table: bool, part: int) -> None:
     for row in rows:
         battle = battle_at(memory, row)
         clear(cells, row * count, count)
-        draw(battle, viewpoint(battle, agent), agent == OMNISCIENT, cells, row * count, as_table)
+        draw(battle, viewpoint(battle, agent), agent == OMNISCIENT, cells, row * count, as_table, part)
 
 
 @kernel

@@ -1,10 +1,11 @@
 """The grid: the map, and under it a row of each side's armies. The enemy's secret answers are not in it."""
 
 from warenv.core.jit import rule
+from warenv.core.planes import byte
 from warenv.core.records import U8, Bytes, Record, record, viewer
 from warenv.systems.army_clash.armies import clash_quality, faces_of, known_count
 from warenv.systems.army_clash.state import Army, Battle, Terrain
-from warenv.systems.kit.records import MAX_SIDE, byte
+from warenv.systems.kit.records import MAX_SIDE
 
 
 @record
@@ -45,12 +46,21 @@ class Cell(Record):
     phase: U8  # on the army to act
     turns_left: U8
 
+    acting: U8  # of a hex: the army to act is there
+    kind: U8  # of an army, as for the rest; from 1
+    weak_to: U8  # a bit for each enemy army that has something it is weak to
+    home_x: U8  # where it withdraws towards, from 1
+    home_y: U8
+
+
+FLAGS = "land sea peaks objective to_act fatigued settled moved in_clash"
+
 
 cell_at = viewer(Cell)
 
 
 @rule
-def _draw_army(battle: Battle, army: Army, is_open: bool, cell: Cell) -> None:
+def _draw_army(battle: Battle, army: Army, is_open: bool, cell: Cell, part: int) -> None:
     cell.x, cell.y, cell.level, cell.size, cell.ready = army.x + 1, army.y + 1, army.stats.level, army.size, army.ready
     cell.faces, cell.clash_faces = faces_of(army.quality), faces_of(clash_quality(battle, army, army.x, army.y))
     cell.terrains, cell.fatigued, cell.settled, cell.moved = (
@@ -59,21 +69,30 @@ def _draw_army(battle: Battle, army: Army, is_open: bool, cell: Cell) -> None:
         army.settled,
         army.moved,
     )
-    cell.in_clash, cell.edge, cell.wins, cell.losses = army.in_clash, 2 + army.edge, byte(army.wins), byte(army.losses)
-    known, cell.turns_left = 0, byte(battle.round_limit - battle.round)
+    cell.in_clash, cell.edge, cell.wins, cell.losses = (
+        army.in_clash,
+        2 + army.edge,
+        byte(army.wins, part),
+        byte(army.losses, part),
+    )
+    known, cell.turns_left = 0, byte(battle.round_limit - battle.round, part)
     for place in range(known_count(army)):
         known |= 1 << int(army.stats.tactics[place])
     cell.tactics_low, cell.tactics_middle, cell.tactics_high = known & 255, (known >> 8) & 255, known >> 16
+    cell.kind, cell.home_x, cell.home_y = army.kind + 1, army.home.x + 1, army.home.y + 1
+    first = battle.side_start[1 - army.side]
+    for index in range(first, battle.side_start[2 - army.side]):
+        cell.weak_to |= int(battle.units[index].stats.tags & army.stats.weakness != 0) << (index - first)
     if is_open:
         cell.answer = (army.asked and army.answered) * (1 + army.plan + army.duels + army.commit)
         cell.picks_low, cell.picks_middle, cell.picks_high = army.picks & 255, (army.picks >> 8) & 255, army.picks >> 16
-        cell.granted = byte(army.granted)
+        cell.granted = byte(army.granted, part)
         if army.index == battle.actor and not battle.result:
             cell.to_act, cell.phase = 1, 1 + battle.phase
 
 
 @rule
-def draw(battle: Battle, side: int, sees_all: bool, cells: Bytes, first: int, as_table: bool) -> None:
+def draw(battle: Battle, side: int, sees_all: bool, cells: Bytes, first: int, as_table: bool, part: int) -> None:
     field = battle.field
     width = MAX_SIDE if as_table else max(field.width, MAX_SIDE)
     for y in range(0 if as_table else field.height):
@@ -88,9 +107,9 @@ def draw(battle: Battle, side: int, sees_all: bool, cells: Bytes, first: int, as
         if not army.out:
             row = (army.side != side) + (0 if as_table else field.height)
             listed = cell_at(cells, first + row * width + index - battle.side_start[army.side])
-            _draw_army(battle, army, sees_all or army.side == side, listed)
+            _draw_army(battle, army, sees_all or army.side == side, listed, part)
             if not as_table:
                 cell = cell_at(cells, first + army.y * width + army.x)
                 cell.own_dice += (army.side == side) * (army.size + 1)
                 cell.enemy_dice += (army.side != side) * (army.size + 1)
-                cell.to_act |= listed.to_act
+                cell.to_act = cell.acting = cell.to_act | listed.to_act

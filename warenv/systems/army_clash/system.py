@@ -9,6 +9,7 @@ from numpy.random import Generator
 from warenv.core.cards import Card
 from warenv.core.files import Table, read_toml
 from warenv.core.forms import Named, Omitted, Within, omitted
+from warenv.core.planes import Spans
 from warenv.core.records import Bytes, Ints
 from warenv.core.scene import Scene, Token, sign_of, title_for
 from warenv.core.squares import square_name
@@ -16,6 +17,7 @@ from warenv.core.status import SIDES
 from warenv.systems.army_clash import appraisal, engine, files, planes
 from warenv.systems.army_clash.armies import weigh
 from warenv.systems.army_clash.encode import Encoder
+from warenv.systems.army_clash.endings import find_endings
 from warenv.systems.army_clash.play import forget_secrets, list_orders
 from warenv.systems.army_clash.state import (
     D12,
@@ -44,12 +46,14 @@ class ArmyClash(SeatedSystem):
     action_count = Order.COMMIT + MAX_SIZE - 1
     surrenders = (Order.SURRENDER.value,)
     seated = files.SeatedUnit
+    find_endings = staticmethod(find_endings)
     parts = Parts(
         files.ScenarioFile,
         files.RulesFile,
         Setup,
         Battle,
         planes.Cell,
+        planes.FLAGS,
         appraisal.Appraisal,
         appraisal.Summary,
         engine,
@@ -75,7 +79,10 @@ class ArmyClash(SeatedSystem):
         super().encode(setup)
         self._encoder.fill(setup.field)
         self._encoder.check_seats(self.kinds.values())
-        self.grid_shape = (setup.field.height + 2, max(setup.field.width, MAX_SIDE), len(self.planes))
+        self.board = (setup.field.height + 2, max(setup.field.width, MAX_SIDE))
+
+    def spans(self, setup: Setup) -> Spans:
+        return {"turns_left": [self.round_limit - 1]}
 
     def abilities_of(self, table: files.UnitTable) -> dict[str, tuple[str, Any, tuple[int, ...]]]:
         own = {"ace_tactic": ([table.ace_tactic] * bool(table.ace_tactic), ""), "tactics": (table.tactics, [])}

@@ -10,10 +10,12 @@ from numpy.random import Generator
 from warenv.core.cards import Card
 from warenv.core.files import Table, read_toml
 from warenv.core.forms import Form, Listed, Named, Omitted, Within, omitted
+from warenv.core.planes import Spans
 from warenv.core.records import Bytes, Floats, Ints
 from warenv.core.scene import Scene, Token, sign_of, title_for
 from warenv.core.status import RED_REWARDS, SIDES
 from warenv.systems.demon_lord import engine, files, views
+from warenv.systems.demon_lord.endings import find_endings
 from warenv.systems.demon_lord.odds import Day
 from warenv.systems.demon_lord.play import choice_meant, list_orders, next_character, weigh
 from warenv.systems.demon_lord.state import (
@@ -51,12 +53,14 @@ class DemonLord(SeatedSystem):
     feature_version = 1
     action_count = len(Choice)
     seated = files.SeatedUnit
+    find_endings = staticmethod(find_endings)
     parts = Parts(
         files.ScenarioFile,
         files.RulesFile,
         Setup,
         Battle,
         views.Cell,
+        views.FLAGS,
         views.Appraisal,
         views.Summary,
         engine,
@@ -77,12 +81,16 @@ class DemonLord(SeatedSystem):
 
     def encode(self, setup: Setup) -> None:
         super().encode(setup)
-        self.grid_shape, self.has_own_rewards = (2, MAX_SIDE, len(self.planes)), self.scenario.fate_weight > 0
+        self.board, self.has_own_rewards = (2, MAX_SIDE), self.scenario.fate_weight > 0
         setup.options = Options(**dict(self.rules.options))
         for number, faction in enumerate(self.rules.factions.values()):
             setup.factions[number] = _ratings(faction)
         for side, table in enumerate(self.scenario.sides):
             setup.armies[side] = _ratings(table)
+
+    def spans(self, setup: Setup) -> Spans:
+        healths = [stats.health for stats in self.fielded(setup)]
+        return {"health_left": healths, "insanity": [self.round_limit], "days_left": [self.round_limit - 1]}
 
     def abilities_of(self, table: files.UnitTable) -> dict[str, tuple[str, Any, tuple[int, ...]]]:
         abilities = {

@@ -1,11 +1,12 @@
 """What an agent sees: the grid, which has a row of characters for each side, and the features of its choices."""
 
 from warenv.core.jit import rule
+from warenv.core.planes import byte
 from warenv.core.records import U8, Bytes, Floats, Record, record, viewer
 from warenv.systems.demon_lord.play import can_cast, choice_meant
 from warenv.systems.demon_lord.state import Battle, Character, Choice
-from warenv.systems.demon_lord.tables import antic_boons, command_boons, modifier_for, uses_magic
-from warenv.systems.kit.records import MAX_SIDE, byte
+from warenv.systems.demon_lord.tables import advantages, antic_boons, command_boons, modifier_for, uses_magic
+from warenv.systems.kit.records import ABSENT, MAX_SIDE
 
 ZERO = 100
 """What a plane that can be negative shows for 0."""
@@ -29,6 +30,15 @@ class Cell(Record):
     army_boons: U8
     army_commanded: U8
     days_left: U8
+
+    acting: U8
+    declared: U8  # the choice that the scenario makes for it, from 1
+    fate: U8  # its latest, from 1, even if it is out
+    advantages: U8  # its army's, in each day's order of battle
+    army_status: U8  # from 1
+
+
+FLAGS = "present to_act has_chosen military army_commanded"
 
 
 @record
@@ -73,18 +83,26 @@ cell_at, appraisal_at, summary_at = viewer(Cell), viewer(Appraisal), viewer(Summ
 
 
 @rule
-def draw(battle: Battle, side: int, cells: Bytes, first: int) -> None:
+def draw(battle: Battle, side: int, cells: Bytes, first: int, part: int) -> None:
     for index in range(battle.side_start[2]):
         one = battle.units[index]
         cell = cell_at(cells, first + MAX_SIDE * (one.side != side) + index - battle.side_start[one.side])
         army, stats = battle.armies[one.side], one.stats
-        cell.army_boons, cell.army_commanded = byte(ZERO + army.boons), army.has_commander
-        cell.days_left = byte(battle.round_limit - battle.round)
+        cell.army_boons, cell.army_commanded = byte(ZERO + army.boons, part), army.has_commander
+        cell.days_left = byte(battle.round_limit - battle.round, part)
+        cell.advantages = advantages(battle.options, army.ratings, battle.armies[1 - one.side].ratings)
+        cell.army_status, cell.fate = 1 + army.status, (1 + one.fate) * (one.kind != ABSENT)
+        cell.acting = index == battle.actor and not battle.result
         if not one.out:
-            cell.present, cell.to_act = 1, index == battle.actor and not battle.result
+            cell.declared = 1 + stats.declared
+            cell.present, cell.to_act = 1, cell.acting
             cell.has_chosen, cell.choice, cell.own_boons = one.has_chosen, one.choice * one.has_chosen, ZERO + one.boons
             cell.attack, cell.magic, cell.will = ZERO + stats.attack, ZERO + stats.magic, ZERO + stats.will
-            cell.health_left, cell.soak, cell.insanity = byte(stats.health - one.damage), stats.soak, byte(one.insanity)
+            cell.health_left, cell.soak, cell.insanity = (
+                byte(stats.health - one.damage, part),
+                stats.soak,
+                byte(one.insanity, part),
+            )
             cell.castings_left, cell.military = stats.castings - one.castings_used, stats.military
 
 

@@ -26,12 +26,12 @@ def give_orders(memory: Bytes, rows: Ints, actions: Ints, new_log: bool) -> None
 
 
 @kernel
-def draw_cells(memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, as_table: bool) -> None:
+def draw_cells(memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, as_table: bool, part: int) -> None:
     for row in rows:
         battle = battle_at(memory, row)
         clear(cells, row * count, count)
         side = battle.side if agent == TO_ACT else battle.commands[max(agent, 0)].side
-        draw(battle, side, cells, row * count, as_table)
+        draw(battle, side, cells, row * count, as_table, part)
 
 
 @kernel

@@ -3,12 +3,14 @@
 from typing import Annotated
 
 from warenv.core.jit import inner_rule, rule
+from warenv.core.planes import CLIPPED, byte
 from warenv.core.records import I16, U8, Array, Bytes, Record, clear, record, viewer
 from warenv.systems.hordes.play.board import is_general, slot_of, type_of
 from warenv.systems.hordes.play.champions import has_champion, may_be_valiant
+from warenv.systems.hordes.play.fights import ENSLAVES
 from warenv.systems.hordes.play.sequence import champion_to_ask
 from warenv.systems.hordes.state import MAX_ELEMENTS, Arrival, Artefact, Battle, Element, Phase, Place
-from warenv.systems.kit.records import byte
+from warenv.systems.kit.records import NOBODY
 
 
 @record
@@ -34,13 +36,21 @@ class Cell(Record):
     asked: U8  # the phase, from 1, on the element that it is about, or else on the command's general
     moves_left: U8  # in twelfths
 
-    # On generals.
+    # On a command's general, or without one on its first element.
     pips: U8
     artefacts: U8
     waiting: U8  # a bit for each way of arriving that some element of the command could use
     losses: U8  # the side's, as for the next, in points
     army: U8
     rounds_left: U8
+
+    acting: U8  # on what is asked about: an element, or a square of the feature that the Horn moves
+    aim: U8  # the slot of the target of its spell this bound, from 1
+    bound: U8  # bits, for this bound: it has moved 1, charged 2, shot 4, fought 8
+    allied: U8
+
+
+FLAGS = "general done allied"
 
 
 @record
@@ -56,37 +66,57 @@ cell_at, sketch_at = viewer(Cell), viewer(Sketch)
 
 
 @inner_rule
-def _draw_element(battle: Battle, one: Element, side: int, cell: Cell) -> None:
+def _shows_command(battle: Battle, one: Element) -> bool:
+    general = battle.units[battle.commands[one.command].general]
+    if is_general(battle, general) and not general.out:
+        return general.index == one.index
+    for index in range(one.index):
+        if battle.units[index].command == one.command and not battle.units[index].out:
+            return False
+    return True
+
+
+@rule
+def _draw_command(battle: Battle, one: Element, cell: Cell, part: int) -> None:
+    command = battle.commands[one.command]
+    cell.general, cell.pips, cell.artefacts = is_general(battle, one), command.pips, command.artefacts
+    cell.losses, cell.army = byte(battle.losses[one.side] // 2, part), byte(battle.totals[one.side] // 2, part)
+    cell.rounds_left = byte(battle.round_limit - battle.round, part)
+    cell.asked |= (battle.phase + 1) * (battle.actor < 0 and battle.agent == one.command and not battle.result)
+    for index in range(battle.side_start[one.side], battle.side_start[one.side + 1]):
+        other = battle.units[index]
+        if other.out and other.command == one.command and other.place != Place.CUT_OFF:
+            arrival = type_of(battle, other).arrival
+            returns = other.place == Place.WAITING or arrival == Arrival.HORDE
+            cell.waiting |= 32 if other.place == Place.ENSORCELLED else returns << arrival
+
+
+@inner_rule
+def _draw_element(battle: Battle, one: Element, side: int, cell: Cell, part: int) -> None:
     kind, slot = type_of(battle, one), slot_of(battle, one, side) + 1
     cell.terrain = battle.terrain[one.y * battle.width + one.x]
     cell.x, cell.y = (battle.width - 1 - one.x, battle.height - 1 - one.y) if side else (one.x + 0, one.y + 0)
     cell.own, cell.enemy, cell.kind = slot * (one.side == side), slot * (one.side != side), one.kind + 1
     cell.command, cell.facing, cell.cost = one.command + 1, 1 + ((one.facing + 2 * side) & 3), kind.cost
     cell.against_foot, cell.against_others, cell.speed = kind.factors[0], kind.factors[1], kind.speeds[0]
-    cell.done, cell.ones = one.done, one.ones
+    cell.done, cell.ones, cell.allied = one.done, one.ones, one.allied
+    cell.bound = one.moved + 2 * one.charged + 4 * one.has_shot + 8 * one.has_fought
+    if one.aim != NOBODY:
+        cell.aim = slot_of(battle, battle.units[one.aim % ENSLAVES], side) + 1
     if has_champion(battle, one):
-        cell.champion = byte(2 * battle.characters[one.character].level + may_be_valiant(battle, one))
+        cell.champion = byte(2 * battle.characters[one.character].level + may_be_valiant(battle, one), part)
     for which in range(2 if battle.phase == Phase.VALIANT and not battle.result else 0):
         if battle.fight.elements[which] == one.index:
             cell.die, cell.total = (
                 battle.fight.dice[which],
-                byte(battle.fight.dice[which] + battle.fight.factors[which]),
+                byte(battle.fight.dice[which] + battle.fight.factors[which], part),
             )
             cell.asked = (battle.phase + 1) * (which == champion_to_ask(battle))
     if battle.phase == Phase.ELEMENT and battle.subject == one.index:
         cell.asked, cell.moves_left = battle.phase + 1, battle.moves_left // 100
-    if is_general(battle, one):
-        command = battle.commands[one.command]
-        cell.general, cell.pips, cell.artefacts = 1, command.pips, command.artefacts
-        cell.losses, cell.army = byte(battle.losses[one.side] // 2), byte(battle.totals[one.side] // 2)
-        cell.rounds_left = byte(battle.round_limit - battle.round)
-        cell.asked |= (battle.phase + 1) * (battle.actor < 0 and battle.agent == one.command and not battle.result)
-        for index in range(battle.side_start[one.side], battle.side_start[one.side + 1]):
-            other = battle.units[index]
-            if other.out and other.command == one.command and other.place != Place.CUT_OFF:
-                arrival = type_of(battle, other).arrival
-                returns = other.place == Place.WAITING or arrival == Arrival.HORDE
-                cell.waiting |= 32 if other.place == Place.ENSORCELLED else returns << arrival
+    if _shows_command(battle, one):
+        _draw_command(battle, one, cell, part)
+    cell.acting |= 0 < cell.asked != Phase.HORN + 1
 
 
 @rule
@@ -103,17 +133,19 @@ def _draw_terrain(battle: Battle, side: int, cells: Bytes, first: int) -> None:
             any_terrain |= battle.terrain[8 * block + offset]
         for square in range(8 * block, min(8 * block + 8, count) if any_terrain else 0):
             cell_at(cells, first + _cell_of(battle, side, square)).terrain = battle.terrain[square]
+    if battle.phase == Phase.HORN:
+        cell_at(cells, first + _cell_of(battle, side, battle.subject)).acting = 1
 
 
 @rule
-def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool) -> None:
+def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool, part: int) -> None:
     if not as_table:
         _draw_terrain(battle, side, cells, first)
     for index in range(battle.side_start[2]):
         one = battle.units[index]
         if not one.out:
             place = slot_of(battle, one, side) if as_table else _cell_of(battle, side, one.y * battle.width + one.x)
-            _draw_element(battle, one, side, cell_at(cells, first + place))
+            _draw_element(battle, one, side, cell_at(cells, first + place), part)
 
 
 @rule
@@ -142,6 +174,6 @@ def mend(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
         one = battle.units[index]
         if not one.out:
             sketch.cells[count] = _cell_of(battle, side, one.y * battle.width + one.x)
-            _draw_element(battle, one, side, cell_at(cells, first + sketch.cells[count]))
+            _draw_element(battle, one, side, cell_at(cells, first + sketch.cells[count]), CLIPPED)
             count += 1
     sketch.count = count

@@ -12,11 +12,13 @@ from warenv.core.cards import Card
 from warenv.core.design import Army
 from warenv.core.files import Table, read_toml
 from warenv.core.names import resolve_entry
+from warenv.core.planes import Spans
 from warenv.core.records import Bytes, Floats, Ints
 from warenv.core.scene import Scene, Token, sign_of, title_for
 from warenv.core.status import SIDES
 from warenv.systems.hordes import appraisal, engine, files, planes
 from warenv.systems.hordes.encode import STANDARD_POINTS, Encoder
+from warenv.systems.hordes.endings import find_endings
 from warenv.systems.hordes.play.board import is_general
 from warenv.systems.hordes.play.champions import has_champion
 from warenv.systems.hordes.play.muster import CHEAP, COSTLY_POINTS
@@ -62,12 +64,14 @@ class Hordes(KitSystem):
     action_count = Order.PICK + MAX_ELEMENTS
     sketch_bytes = ctypes.sizeof(planes.Sketch)
     instincts: ClassVar[dict[str, float]] = {"impatience": 10.0, "group_impatience": 20.0}
+    find_endings = staticmethod(find_endings)
     parts = Parts(
         files.ScenarioFile,
         files.RulesFile,
         Setup,
         Battle,
         planes.Cell,
+        planes.FLAGS,
         appraisal.Appraisal,
         appraisal.Summary,
         engine,
@@ -90,11 +94,16 @@ class Hordes(KitSystem):
         encode_rosters(self.rules, self.rosters, setup)
         (encoder := Encoder(self.scenario, self.rules, setup)).encode(self.rosters)
         self.sides, self.labels, self.characters = tuple(encoder.sides), encoder.labels, encoder.characters
-        self.grid_shape, self.unit_table_shape = (
-            (setup.height, setup.width, len(self.planes)),
-            (MAX_ELEMENTS, len(self.planes)),
-        )
+        self.board, self.unit_table_shape = (setup.height, setup.width), (MAX_ELEMENTS, self.table_width)
         self.turn_length = 5 * len(self.sides)
+
+    def spans(self, setup: Setup) -> Spans:
+        points = [0, 0]
+        for muster in setup.musters[: setup.command_count]:
+            listed = sum(setup.types[one.kind].cost for one in muster.elements[: muster.count])
+            points[muster.command.side] += muster.points + listed
+        levels = [2 * one.level + 1 for one in setup.characters[: setup.character_count]]
+        return {"champion": levels, "losses": points, "army": points, "rounds_left": [self.round_limit - 1]}
 
     @cached_property
     def design(self) -> HordesDesign:
@@ -148,7 +157,10 @@ class Hordes(KitSystem):
 
     def mend(self, memory: Bytes, rows: Ints, grids: Bytes, sketches: Bytes) -> None:
         height, width, depth = self.grid_shape
-        engine.mend_grids(memory, rows, grids.reshape(-1, depth), height * width, sketches)
+        if depth > len(self.cell_planes):
+            super().mend(memory, rows, grids, sketches)
+        else:
+            engine.mend_grids(memory, rows, grids.reshape(-1, depth), height * width, sketches)
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         shares: Floats = self.heads(memory)["commands"]["share"][rows, : len(self.agents)]

@@ -184,11 +184,6 @@ def viewpoint(battle: Head, agent: int) -> int:
     return battle.side if agent == TO_ACT else 0 if agent == OMNISCIENT else int(battle.units[agent].side)
 
 
-@rule
-def byte(number: int) -> int:
-    return min(max(number, 0), 255)
-
-
 @kernel
 def rank_orders(memory: Bytes, rows: Ints, scores: Floats, margin: float, actions: Ints) -> None:
     """From the scores of the rows' playable orders, one battle after another."""

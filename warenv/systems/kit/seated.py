@@ -8,7 +8,7 @@ from warenv.core.files import Table, blame
 from warenv.core.records import Bytes, Floats, Ints, Record
 from warenv.systems.kit.files import UnitTable
 from warenv.systems.kit.levying import Kind, encode_rosters, encode_sides, kinds_of
-from warenv.systems.kit.records import ABSENT, MAX_SIDE
+from warenv.systems.kit.records import ABSENT, MAX_KINDS, MAX_SIDE
 from warenv.systems.kit.saving import Saving, read_position, write_position
 from warenv.systems.kit.system import KitSystem
 
@@ -19,7 +19,7 @@ class SeatedSystem(KitSystem):
 
     def encode(self, setup: Any) -> None:
         self.sides = tuple(side for side, table in enumerate(self.scenario.sides) for _ in range(table.count))
-        self.turn_length, self.unit_table_shape = len(self.sides), (2 * MAX_SIDE, len(self.planes))
+        self.turn_length, self.unit_table_shape = len(self.sides), (2 * MAX_SIDE, self.table_width)
         self.kinds = kinds_of(self.scenario, self.rules, self.seated)
         self.origins = {number: kind.origin for number, kind in self.kinds.items()}
         fit = {key: unit for key, unit in self.rules.units.items() if unit.cap and self.can_field(unit)}
@@ -44,6 +44,14 @@ class SeatedSystem(KitSystem):
     @abstractmethod
     def saving(self) -> Saving:
         """How its positions are saved."""
+
+    def fielded(self, setup: Any) -> list[Any]:
+        """The stats of all units that a side lists or may draw."""
+        drawn = any(side.units is None for side in self.scenario.sides)
+        rostered = {key for roster in self.rosters.values() for key in roster if drawn}
+        return [
+            setup.kinds[number] for number, kind in self.kinds.items() if number >= MAX_KINDS or kind.label in rostered
+        ]
 
     def kind_of(self, unit: Any) -> Kind:
         return self.kinds[unit.kind]

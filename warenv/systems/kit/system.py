@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from warenv.core.files import Table, blame
 from warenv.core.loaded import LoadedSystem
 from warenv.core.names import name_of, resolve
+from warenv.core.planes import CLIPPED, SUFFIXES, Spans, overflowing
 from warenv.core.records import Bytes, Floats, Ints, Record, dtype_of, field_names
 from warenv.core.schema import validate
 from warenv.core.scoring import FEATURE_LIMIT, PLAUSIBLE, Wiring
@@ -33,8 +34,10 @@ class Engine(Protocol):
 
     def give_orders(self, memory: Bytes, rows: Ints, actions: Ints, new_log: bool) -> None: ...
 
-    def draw_cells(self, memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, as_table: bool) -> None:
-        """A battle has `count` cells, which are a table of units or a grid."""
+    def draw_cells(
+        self, memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, as_table: bool, part: int
+    ) -> None:
+        """A battle has `count` cells, which are a table of units or a grid. They show this part of each number."""
 
     def describe_orders(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None: ...
 
@@ -48,6 +51,9 @@ class Parts:
     setup: type[Record]
     battle: type[Record]
     cell: type[Record]
+    """Its planes from `acting` on are in the grid alone, and not in the table of units."""
+    flags: str
+    """The planes besides `acting` that show only 0 or 1."""
     order: type[Record]
     summary: type[Record]
     engine: Engine
@@ -65,6 +71,11 @@ class KitSystem(LoadedSystem[Any, Any]):
     """As for `Design`."""
     curbs: ClassVar[dict[tuple[str, ...], Any]] = {}
 
+    cell_planes: ClassVar[dict[str, int]]
+    table_width: ClassVar[int]
+
+    board: tuple[int, int]
+    """The grid's height and width."""
     rosters: Rosters
     origins: dict[int, str]
     """The id in the rules of each kind of unit."""
@@ -74,7 +85,11 @@ class KitSystem(LoadedSystem[Any, Any]):
         if not (parts := getattr(cls, "parts", None)):
             return
         cls.scenario_schema, cls.rules_schema = parts.scenario, parts.rules
-        cls.planes = dict.fromkeys(field_names(parts.cell), 255)
+        # Stable-Baselines3 takes a grid whose every plane reaches 255 for a picture, which must be 36 squares a side.
+        cls.cell_planes = dict.fromkeys(field_names(parts.cell), 255) | dict.fromkeys(
+            ["acting", *parts.flags.split()], 1
+        )
+        cls.table_width = list(cls.cell_planes).index("acting")
         cls.order_features, cls.summary_features = field_names(parts.order), field_names(parts.summary)
         cls.scripts, cls.traits = tuple(parts.ways["scripts"]), parts.ways["traits"]
         cls.novice = parts.ways["scripts"]["greedy"]
@@ -89,6 +104,17 @@ class KitSystem(LoadedSystem[Any, Any]):
         with blame(self.scenario_name):
             self.encode(setup)
         self.agents = tuple(f"{SIDES[side]}_{self.sides[:seat].count(side)}" for seat, side in enumerate(self.sides))
+        self._widen(overflowing(self.spans(setup)))
+
+    def _widen(self, wide: list[str]) -> None:
+        """Give these planes two more each, for their exact values."""
+        self._wide = wide
+        self.planes = self.cell_planes | {name + suffix: 255 for name in wide for suffix in SUFFIXES.values()}
+        self.grid_shape = (*self.board, len(self.planes))
+
+    @abstractmethod
+    def spans(self, setup: Any) -> Spans:
+        """The least and the most that this scenario can put in the planes that might overflow."""
 
     def abilities_of(self, table: Any) -> dict[str, tuple[str, Any, tuple[int, ...]]]:
         """A unit's, by key: the name, the value that takes it away, and the slots of `uses` that count it."""
@@ -100,7 +126,7 @@ class KitSystem(LoadedSystem[Any, Any]):
 
     @abstractmethod
     def encode(self, setup: Any) -> None:
-        """Fill the setup, and set `sides`, `rosters`, `origins`, `turn_length` and the shapes of observations."""
+        """Fill the setup, and set `sides`, `rosters`, `origins`, `turn_length`, `board` and `unit_table_shape`."""
 
     @abstractmethod
     def drawn_scenario(self, generator: Generator) -> Table:
@@ -133,6 +159,7 @@ class KitSystem(LoadedSystem[Any, Any]):
     def varied(self, scenario: Any = None, rules: Any = None, keep_log: bool = False, draws: Any = None) -> Self:
         names, keep_log = (self.scenario_name, self.rules_name), keep_log or self.keep_log
         system = type(self)(scenario or self.scenario, rules or self.rules, self.base_rules, names, keep_log)
+        system._widen(self._wide)
         for side in range(2):
             system.setup_record().sides[side].draw = draws[side] if draws else self.setup_record().sides[side].draw
         return system
@@ -167,11 +194,24 @@ class KitSystem(LoadedSystem[Any, Any]):
 
     def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
         height, width, planes = self.grid_shape
-        self.parts.engine.draw_cells(memory, rows, agent, grids.reshape(-1, planes), height * width, False)
+        self.parts.engine.draw_cells(memory, rows, agent, grids.reshape(-1, planes), height * width, False, CLIPPED)
+        if self._wide:
+            cells, names = grids.reshape(-1, height * width, planes), list(self.cell_planes)
+            for first, part in enumerate(SUFFIXES, len(names)):
+                drawn = self._cells(memory[rows], agent, height * width, False, part)
+                cells[rows, :, first::2] = drawn[:, :, [names.index(name) for name in self._wide]]
 
     def tabulate_units(self, memory: Bytes, rows: Ints, agent: int, tables: Bytes) -> None:
-        count, planes = self.unit_table_shape
-        self.parts.engine.draw_cells(memory, rows, agent, tables.reshape(-1, planes), count, True)
+        count, width = self.unit_table_shape
+        tables[rows] = self._cells(memory[rows], agent, count, True, CLIPPED)[:, :, :width]
+
+    def _cells(self, memory: Bytes, agent: int, count: int, as_table: bool, part: int) -> Bytes:
+        """A new array, with the cells of every battle in `memory`."""
+        cells = np.empty((len(memory) * count, len(self.cell_planes)), np.uint8)
+        self.parts.engine.draw_cells(
+            memory, np.arange(len(memory), dtype=np.int64), agent, cells, count, as_table, part
+        )
+        return cells.reshape(len(memory), count, len(self.cell_planes))
 
     def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
         orders.fill(0)
@@ -213,7 +253,7 @@ class KitSystem(LoadedSystem[Any, Any]):
         legal = [f"{self.card(battle, one).deed} ({one})" for one in record.orders[: record.order_count]]
         return f"it can only {', '.join(legal[:_MOST_TOLD])}{', ...' * (len(legal) > _MOST_TOLD)}"
 
-    def log_text(self, battle: Bytes) -> list[str]:
+    def events_text(self, battle: Bytes) -> list[str]:
         record = self.record_of(battle)
         return [self.event_text(record, event) for event in record.events[: record.event_count]]
 

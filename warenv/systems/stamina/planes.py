@@ -1,11 +1,12 @@
 """The grid, as the agent's side sees it: blue's is turned round. Nothing in this system is secret."""
 
 from warenv.core.jit import rule
+from warenv.core.planes import Spans, byte
 from warenv.core.records import U8, Bytes, Record, record, viewer
-from warenv.systems.kit.records import MAX_SIDE, byte
+from warenv.systems.kit.records import MAX_SIDE, NOBODY
 from warenv.systems.stamina.blows import blow_damage, is_left
 from warenv.systems.stamina.board import escalation, is_up
-from warenv.systems.stamina.state import MELEE, RANGED, Battle, Fighter, Phase
+from warenv.systems.stamina.state import MELEE, RANGED, Battle, Fighter, Phase, Setup, Stats
 from warenv.systems.stamina.wind import Grade, fixed_damage
 
 
@@ -42,38 +43,103 @@ class Cell(Record):
     escalation: U8
     rounds_left: U8
 
+    acting: U8
+    kind: U8  # from 1
+    long_range: U8
+    hit_die: U8
+    spell_uses: U8  # that are left, as for the next; 0 too if there is no limit
+    knack_uses: U8
+    turn: U8  # bits: it has paid a hit die 1, it has used its bonus ability 2, what it prepared is due 4
+    fainted: U8  # how many of its side have
+    groups_reached: U8  # by this pass; this and the next two are on the character to act
+    fights_left: U8
+    fight_rounds_left: U8  # until this fight is broken off, if another follows
+
+
+FLAGS = "wall acted deflects pack_tactics active"
+
 
 cell_at = viewer(Cell)
 
 
+def spans_of(fielded: list[Stats], setup: Setup) -> Spans:
+    """The least and the most that these characters can put in the planes that might overflow."""
+    melee, ranged = ([stats.weapons[which] for stats in fielded] for which in (MELEE, RANGED))
+    spells, knacks = ([stats.abilities[slot] for stats in fielded] for slot in range(2))
+    return {
+        "hp": [stats.hp for stats in fielded],
+        "melee_damage": [fixed_damage(one.damage, Grade.AVERAGE) for one in melee],
+        "melee_bonus": [one.bonus for one in melee],
+        "ranged_damage": [fixed_damage(one.damage, Grade.AVERAGE) for one in ranged],
+        "ranged_bonus": [one.bonus for one in ranged],
+        "range": [one.reach for one in ranged],
+        "harm": [fixed_damage(one.amount, Grade.AVERAGE) for one in spells + knacks if not one.heals],
+        "healing": [fixed_damage(one.amount, Grade.AVERAGE) for one in spells + knacks if one.heals],
+        "attacker": [fixed_damage(one.damage, Grade.MAXIMUM) for one in melee + ranged],
+        "rounds_left": [setup.round_limit - 1],
+        "long_range": [one.long_reach for one in ranged],
+        "spell_uses": [one.uses for one in spells],
+        "knack_uses": [one.uses for one in knacks],
+        "fight_rounds_left": [setup.series.fight_rounds - 1] * setup.series.rest_count,
+    }
+
+
 @rule
-def _draw_fighter(battle: Battle, one: Fighter, cell: Cell) -> None:
+def _draw_fighter(battle: Battle, one: Fighter, cell: Cell, part: int) -> None:
     stats, wind = one.stats, one.wind
     melee, ranged = stats.weapons[MELEE], stats.weapons[RANGED]
-    cell.hp, cell.ac, cell.hit_dice, cell.most_dice = byte(one.hp), stats.ac, wind.dice + wind.extra, wind.most
+    cell.hp, cell.ac, cell.hit_dice, cell.most_dice = byte(one.hp, part), stats.ac, wind.dice + wind.extra, wind.most
     cell.allowance, cell.speed, cell.moves_left = (
-        byte(max(stats.initiative, 1) - wind.spent),
+        byte(max(stats.initiative, 1) - wind.spent, part),
         stats.speed,
-        byte(one.moves_left),
+        byte(one.moves_left, part),
     )
     cell.group, cell.acted, cell.deflects, cell.pack_tactics = one.group, one.acted, stats.deflects, stats.pack_tactics
-    cell.melee_damage, cell.melee_bonus = byte(fixed_damage(melee.damage, Grade.AVERAGE)), byte(melee.bonus)
-    cell.ranged_damage, cell.ranged_bonus = byte(fixed_damage(ranged.damage, Grade.AVERAGE)), byte(ranged.bonus)
-    cell.reach, cell.range, cell.prepared = melee.reach, byte(ranged.reach), one.prepared + 1
+    cell.melee_damage, cell.melee_bonus = byte(fixed_damage(melee.damage, Grade.AVERAGE), part), byte(melee.bonus, part)
+    cell.ranged_damage, cell.ranged_bonus = (
+        byte(fixed_damage(ranged.damage, Grade.AVERAGE), part),
+        byte(ranged.bonus, part),
+    )
+    cell.reach, cell.range, cell.prepared = melee.reach, byte(ranged.reach, part), one.prepared + 1
+    harm = healing = 0
     for slot in range(2):
         if is_left(one, slot):
-            amount, heals = byte(fixed_damage(stats.abilities[slot].amount, Grade.AVERAGE)), stats.abilities[slot].heals
-            cell.harm, cell.healing = max(cell.harm, amount * (not heals)), max(cell.healing, amount * heals)
+            amount, heals = fixed_damage(stats.abilities[slot].amount, Grade.AVERAGE), stats.abilities[slot].heals
+            harm, healing = max(harm, amount * (not heals)), max(healing, amount * heals)
+    cell.harm, cell.healing = byte(harm, part), byte(healing, part)
     cell.active = one.index == battle.active and Phase.TURN <= battle.phase < Phase.REST
     if battle.phase == Phase.REACT and one.index == battle.blow.attacker:
-        cell.attacker = byte(blow_damage(battle, battle.blow.grade))
+        cell.attacker = byte(blow_damage(battle, battle.blow.grade), part)
     if one.index == battle.actor and not battle.result:
-        cell.asked, cell.escalation = battle.phase + 1, escalation(battle)
-        cell.rounds_left = byte(battle.round_limit - battle.round)
+        _draw_question(battle, cell, part)
 
 
 @rule
-def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool) -> None:
+def _draw_question(battle: Battle, cell: Cell, part: int) -> None:
+    cell.acting, cell.asked, cell.escalation = 1, battle.phase + 1, escalation(battle)
+    cell.rounds_left, cell.groups_reached = byte(battle.round_limit - battle.round, part), battle.reached + 1
+    cell.fights_left = battle.series.rest_count - battle.fight
+    if cell.fights_left:
+        cell.fight_rounds_left = byte(battle.series.fight_rounds - battle.round + battle.fight_start, part)
+
+
+@rule
+def _draw_reserves(battle: Battle, one: Fighter, cell: Cell, part: int) -> None:
+    abilities = one.stats.abilities
+    cell.kind, cell.hit_die, cell.long_range = (
+        one.kind + 1,
+        one.hit_die,
+        byte(one.stats.weapons[RANGED].long_reach, part),
+    )
+    cell.spell_uses = byte(max(abilities[0].uses - one.used[0], 0), part)
+    cell.knack_uses = byte(max(abilities[1].uses - one.used[1], 0), part)
+    cell.turn = one.has_paid + 2 * one.bonus_used + 4 * (one.prepared != NOBODY and battle.round >= one.due_round)
+    for index in range(battle.side_start[one.side], battle.side_start[one.side + 1]):
+        cell.fainted += battle.units[index].fainted and not battle.units[index].out
+
+
+@rule
+def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool, part: int) -> None:
     count = battle.width * battle.height
     for square in range(0 if as_table else count):
         if battle.terrain[square]:
@@ -90,4 +156,5 @@ def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool) ->
                 x,
                 y,
             )
-            _draw_fighter(battle, one, cell)
+            _draw_fighter(battle, one, cell, part)
+            _draw_reserves(battle, one, cell, part)

@@ -9,6 +9,7 @@ from warenv.core.cards import Card
 from warenv.core.files import Table, read_toml
 from warenv.core.forms import Form, Listed, Named, Omitted, OrNull, Within, omitted
 from warenv.core.limits import MAX_ROUNDS, MAX_STAT
+from warenv.core.planes import Spans
 from warenv.core.records import Bytes
 from warenv.core.scene import Scene, Token, sign_of, title_for
 from warenv.core.squares import square_name
@@ -20,6 +21,7 @@ from warenv.systems.kit.system import Parts
 from warenv.systems.stamina import appraisal, engine, files, planes
 from warenv.systems.stamina.board import is_ground, is_up
 from warenv.systems.stamina.encode import encode, stats_of
+from warenv.systems.stamina.endings import find_endings
 from warenv.systems.stamina.play import list_orders, weigh
 from warenv.systems.stamina.state import (
     ABILITIES,
@@ -45,12 +47,14 @@ class Stamina(SeatedSystem):
     instincts: ClassVar[dict[str, float]] = {"impatience": 20.0}
     action_count = Order.USE + 8 * len(ABILITIES)
     seated = files.SeatedUnit
+    find_endings = staticmethod(find_endings)
     parts = Parts(
         files.ScenarioFile,
         files.RulesFile,
         Setup,
         Battle,
         planes.Cell,
+        planes.FLAGS,
         appraisal.Appraisal,
         appraisal.Summary,
         engine,
@@ -69,7 +73,10 @@ class Stamina(SeatedSystem):
     def encode(self, setup: Setup) -> None:
         super().encode(setup)
         encode(self.scenario, self.rules, self.kinds.values(), setup)
-        self.grid_shape, self.turn_length = (setup.height, setup.width, len(self.planes)), 6
+        self.board, self.turn_length = (setup.height, setup.width), 6
+
+    def spans(self, setup: Setup) -> Spans:
+        return planes.spans_of(self.fielded(setup), setup)
 
     def abilities_of(self, table: files.UnitTable) -> dict[str, tuple[str, Any, tuple[int, ...]]]:
         named = {key: (ability_name(table, slot), slot) for slot, key in enumerate(ABILITIES)}

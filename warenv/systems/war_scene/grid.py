@@ -8,6 +8,7 @@ from typing import Annotated
 
 from warenv.core.bits import lowest_bit
 from warenv.core.jit import inner_rule, kernel, rule
+from warenv.core.planes import CLIPPED
 from warenv.core.records import I16, U8, Array, Bytes, Ints, Record, clear, record, scratch, viewer
 from warenv.core.status import OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
@@ -17,15 +18,15 @@ from warenv.systems.war_scene.planes import (
     PLANE_COUNT,
     Cell,
     cell_at,
-    draw_commander,
+    draw_duellist,
+    draw_trap,
     draw_turn,
     draw_unit,
-    is_informed,
+    is_duelling_from,
     side_of,
-    turns_left,
 )
 from warenv.systems.war_scene.play.board import as_seen, count_earthworks, square_at
-from warenv.systems.war_scene.play.conditions import body_of, is_standing, members_end
+from warenv.systems.war_scene.play.conditions import body_of, members_end
 from warenv.systems.war_scene.play.traps import is_known
 from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import (
@@ -35,9 +36,12 @@ from warenv.systems.war_scene.state import (
     Phase,
     Place,
     Terrain,
-    TrapState,
+    Trap,
+    Unit,
     battle_at,
 )
+
+EVERYTHING = -1
 
 
 @record
@@ -51,6 +55,7 @@ class Sketch(Record):
     clock: int
     actor: int  # NOBODY unless it was a unit's own turn
     ready: int  # a bit for each member of the acting battalion
+    changed: int  # likewise, for those that the last drawing touched; or EVERYTHING
     earthworks: int
     mark_count: int
     pieces: Annotated[Array[I16], MAX_PIECES]  # the square of each, or NOBODY
@@ -95,6 +100,8 @@ def _erase(cells: Bytes, index: int, marks_too: bool) -> None:
         parts.square[plane] = 0
     for plane in range(PLANE_COUNT - FIRST_UNIT_PLANE):
         parts.occupant.planes[plane] = 0
+    for plane in range(PLANE_COUNT, cells.shape[1]):
+        cells[index, plane] = 0
 
 
 @rule
@@ -118,13 +125,16 @@ def _draw_ground(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> No
 
 
 @rule
+def shows_trap(battle: Battle, trap: Trap, agent: int, side: int) -> bool:
+    return is_known(battle, trap, battle.defender if agent == OMNISCIENT else side)
+
+
+@rule
 def _draw_traps(battle: Battle, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
     for number in range(1, battle.trap_count + 1):
         trap = battle.traps[number]
-        if is_known(battle, trap, battle.defender if agent == OMNISCIENT else sketch.side):
-            cell = _mark(battle, cells, first, trap.x, trap.y, sketch)
-            cell.trap, cell.trap_state = 1 + trap.kind, 1 + trap.state
-            cell.trap_left = turns_left(battle, trap.until) if trap.state == TrapState.ACTIVE else trap.charges
+        if shows_trap(battle, trap, agent, sketch.side):
+            draw_trap(battle, trap, _mark(battle, cells, first, trap.x, trap.y, sketch), CLIPPED)
 
 
 @rule
@@ -160,18 +170,41 @@ def _draw_piece(battle: Battle, index: int, cells: Bytes, first: int, agent: int
 
 
 @rule
+def _nearest_empty_square(battle: Battle, cells: Bytes, first: int, square: int) -> int:
+    """This one if it shows no piece, or else the nearest that shows none. NOBODY if the map is full."""
+    x, y = square % battle.width, square // battle.width
+    for away in range(max(battle.width, battle.height)):
+        for near_y in range(max(y - away, 0), min(y + away + 1, battle.height)):
+            for near_x in range(max(x - away, 0), min(x + away + 1, battle.width)):
+                if cell_at(cells, first + near_y * battle.width + near_x).slot == 0:
+                    return near_y * battle.width + near_x
+    return NOBODY
+
+
+@rule
+def _draw_duel(battle: Battle, commander: Unit, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
+    """A duellist takes up no square, so without a unit to be shown with he may be shown beside his duel."""
+    _mark(battle, cells, first, commander.x, commander.y, sketch).duel = 1
+    if is_duelling_from(commander, battle.units[commander.host]):
+        draw_duellist(
+            battle, commander, cell_at(cells, first + sketch.pieces[commander.host]), agent, sketch.side, CLIPPED
+        )
+        return
+    square = _nearest_empty_square(battle, cells, first, seen_square(battle, commander.x, commander.y, sketch.side))
+    sketch.pieces[commander.index] = square
+    if square != NOBODY:
+        draw_unit(battle, commander, cell_at(cells, first + square), agent, sketch.side)
+
+
+@rule
 def _draw_all_but_ground(battle: Battle, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
-    sketch.mark_count = 0
+    sketch.mark_count, sketch.changed = 0, EVERYTHING
     _draw_traps(battle, cells, first, agent, sketch)
     for index in range(battle.unit_count):
         _draw_piece(battle, index, cells, first, agent, sketch)
-    informed = is_informed(battle, agent, sketch.side)
     for index in range(battle.unit_count if battle.duellists else 0):
-        commander = battle.units[index]
-        if commander.place == Place.DUELLING:
-            _mark(battle, cells, first, commander.x, commander.y, sketch).duel = 1
-            shown = battle.units[commander.host if is_standing(battle.units[commander.host]) else index]
-            draw_commander(battle, commander, _mark(battle, cells, first, shown.x, shown.y, sketch), informed)
+        if battle.units[index].place == Place.DUELLING:
+            _draw_duel(battle, battle.units[index], cells, first, agent, sketch)
     if battle.side == sketch.side and battle.order_count > 0:
         _draw_question(battle, cells, first, sketch)
 
@@ -216,7 +249,7 @@ def _mend_body(battle: Battle, index: int, cells: Bytes, first: int, sketch: Ske
         if now != was:
             _parts_at(cells, first + now).occupant = _parts_at(cells, first + was).occupant
             _erase(cells, first + was, False)
-        draw_turn(battle, body, cell_at(cells, first + now), True)
+        draw_turn(battle, body, cell_at(cells, first + now), True, CLIPPED)
 
 
 @inner_rule
@@ -225,6 +258,7 @@ def mend_grid(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
     if sketch.mendable and _was_calm(battle, sketch):
         index = battle.battalions[battle.agent].first
         changed = (ready ^ sketch.ready) | 1 << (sketch.actor - index) | 1 << (battle.actor - index)
+        sketch.changed = changed
         while changed:
             _mend_body(battle, index + lowest_bit(changed), cells, first, sketch)
             changed &= changed - 1
@@ -247,12 +281,12 @@ def mend_grid(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
 
 
 @kernel
-def draw_grids(memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes) -> None:
-    """`cells` has a row for each square of each battle. With `sketches`, grids for the agent to act are mended."""
+def draw_grids(memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes, mend: bool) -> None:
+    """`cells` has a row for each square of each battle. Only grids for the agent to act can be mended."""
     for row in rows:
         battle = battle_at(memory, row)
         first = row * battle.width * battle.height
-        if len(sketches):
+        if mend:
             mend_grid(battle, cells, first, sketch_at(sketches, row))
         else:
-            _draw_grid(battle, cells, first, agent, _new_sketch())
+            _draw_grid(battle, cells, first, agent, sketch_at(sketches, row) if len(sketches) else _new_sketch())

@@ -2,13 +2,14 @@
 
 from warenv.core.dice import mean_roll
 from warenv.core.jit import inner_rule, kernel, rule
+from warenv.core.planes import CLIPPED, byte
 from warenv.core.records import U8, Bytes, Ints, Record, clear, field_types, record, viewer
 from warenv.core.status import OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, first_battalion, slot_of
 from warenv.systems.war_scene.play.board import as_seen
 from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus
-from warenv.systems.war_scene.rulebook import MAX_TRAP_TYPES, MELEE, NOBODY, RANGED, Effect
-from warenv.systems.war_scene.state import Battle, Phase, Place, Role, TrapState, Unit, battle_at
+from warenv.systems.war_scene.rulebook import MAX_TRAP_TYPES, MELEE, NOBODY, RANGED, Effect, Weapon
+from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Trap, TrapState, Unit, battle_at
 
 BONUS_ZERO = 20
 """What the planes of attack bonuses show for +0."""
@@ -93,20 +94,32 @@ cell_at = viewer(Cell)
 unit_row_at = viewer(UnitRow)
 
 
-@rule
-def _byte(value: int) -> int:
-    return min(max(value, 0), 255)
+@inner_rule
+def _turns_left(battle: Battle, until: int, part: int) -> int:
+    return byte(max(until - battle.clock, 0), part)
+
+
+@inner_rule
+def shown_damage(weapon: Weapon) -> int:
+    return int(mean_roll(weapon.damage) + 0.5)
 
 
 @rule
-def turns_left(battle: Battle, until: int) -> int:
-    return _byte(until - battle.clock)
+def draw_trap(battle: Battle, trap: Trap, cell: Cell, part: int) -> None:
+    cell.trap, cell.trap_state = 1 + trap.kind, 1 + trap.state
+    is_active = trap.state == TrapState.ACTIVE
+    cell.trap_left = _turns_left(battle, trap.until, part) if is_active else byte(trap.charges, part)
 
 
 @rule
 def is_informed(battle: Battle, agent: int, side: int) -> bool:
     """Whether a side may know what is being asked: the mere question could betray a trap."""
     return battle.order_count > 0 and (agent == OMNISCIENT or battle.side == side)
+
+
+@inner_rule
+def _special_left(unit: Unit) -> int:
+    return 0 if 0 < unit.stats.special.uses <= unit.specials_used else unit.stats.special.effect
 
 
 @rule
@@ -116,13 +129,13 @@ def _draw_commanders_turn(battle: Battle, commander: Unit, cell: Cell, informed:
 
 
 @inner_rule
-def draw_turn(battle: Battle, unit: Unit, cell: Cell, informed: bool) -> None:
+def draw_turn(battle: Battle, unit: Unit, cell: Cell, informed: bool, part: int) -> None:
     """All that changes when a unit walks in the open, dashes, waits or finishes."""
     cell.acting, cell.ready = informed and battle.actor == unit.index, unit.ready
-    cell.moves_left = _byte(unit.moves_left + unit.free_step)
+    cell.moves_left = byte(unit.moves_left + unit.free_step, part)
     cell.actions_left = unit.action_left + 2 * unit.bonus_left + 4 * (unit.rallied_in_round != battle.round)
-    cell.speed = _byte(
-        unit.stats.speed + unit.stats.momentum * (unit.moved_at >= battle.clock - battle.battalion_count)
+    cell.speed = byte(
+        unit.stats.speed + unit.stats.momentum * (unit.moved_at >= battle.clock - battle.battalion_count), part
     )
     if unit.role == Role.COMMANDER or unit.commander != NOBODY:
         commander = unit if unit.role == Role.COMMANDER else battle.units[unit.commander]
@@ -130,30 +143,43 @@ def draw_turn(battle: Battle, unit: Unit, cell: Cell, informed: bool) -> None:
 
 
 @rule
-def draw_commander(battle: Battle, commander: Unit, cell: Cell, informed: bool) -> None:
-    weapons = commander.stats.weapons
+def _draw_commander(battle: Battle, commander: Unit, cell: Cell, informed: bool, part: int) -> None:
+    weapons, bonus = commander.stats.weapons, attack_bonus(battle, commander)
     weapon = weapons[MELEE if weapons[MELEE].long_reach > 0 else RANGED]
     cell.commander = 1 + commander.place
-    cell.commander_hp, cell.commander_ac = _byte(commander.hp), _byte(armour_class(battle, commander))
-    cell.commander_bonus = _byte(weapon.bonus + BONUS_ZERO)
-    cell.commander_damage = _byte(int(mean_roll(weapon.damage) + 0.5))
-    cell.commander_special = commander.stats.special.effect
+    cell.commander_hp, cell.commander_ac = byte(commander.hp, part), byte(armour_class(battle, commander), part)
+    if weapon.long_reach > 0:
+        cell.commander_bonus = byte(weapon.bonus + bonus + BONUS_ZERO, part)
+        cell.commander_damage = byte(shown_damage(weapon) + bonus, part)
+    cell.commander_special = _special_left(commander)
     _draw_commanders_turn(battle, commander, cell, informed)
-    if commander.place == Place.DUELLING and battle.options.stamina_duels:
-        cell.moves_left, cell.speed = commander.wind.dice, commander.wind.most
+
+
+@rule
+def is_duelling_from(commander: Unit, unit: Unit) -> bool:
+    """Whether a commander has left this unit for a duel, and so is shown on its square."""
+    return commander.place == Place.DUELLING and commander.host == unit.index and unit.place == Place.FIELD
+
+
+@rule
+def draw_duellist(battle: Battle, commander: Unit, cell: Cell, agent: int, side: int, part: int) -> None:
+    """Add him to the cell of the unit that he left. Orders in a duel aim at duellists, so then its slot gives way."""
+    _draw_commander(battle, commander, cell, is_informed(battle, agent, side), part)
+    if battle.phase == Phase.DUEL or battle.phase == Phase.REACT:
+        cell.subject, cell.slot = cell.slot, byte(slot_of(battle, commander, side) + 1, part)
 
 
 @inner_rule
-def _draw_arms(battle: Battle, unit: Unit, cell: Cell) -> None:
+def _draw_arms(battle: Battle, unit: Unit, cell: Cell, part: int) -> None:
     stats, bonus = unit.stats, attack_bonus(battle, unit)
     melee, ranged = stats.weapons[MELEE], stats.weapons[RANGED]
     if melee.long_reach > 0:
-        cell.melee_bonus = _byte(melee.bonus + bonus + BONUS_ZERO)
-        cell.melee_damage = _byte(int(mean_roll(melee.damage) + 0.5) + bonus)
+        cell.melee_bonus = byte(melee.bonus + bonus + BONUS_ZERO, part)
+        cell.melee_damage = byte(shown_damage(melee) + bonus, part)
     if ranged.long_reach > 0:
-        cell.ranged_bonus = _byte(ranged.bonus + bonus + BONUS_ZERO)
-        cell.ranged_damage = _byte(int(mean_roll(ranged.damage) + 0.5) + bonus)
-        cell.range, cell.long_range = _byte(ranged.reach), _byte(ranged.long_reach)
+        cell.ranged_bonus = byte(ranged.bonus + bonus + BONUS_ZERO, part)
+        cell.ranged_damage = byte(shown_damage(ranged) + bonus, part)
+        cell.range, cell.long_range = byte(ranged.reach, part), byte(ranged.long_reach, part)
     magical = (melee.long_reach > 0 and not melee.physical) or (ranged.long_reach > 0 and not ranged.physical)
     cell.traits = (
         stats.flying
@@ -164,14 +190,27 @@ def _draw_arms(battle: Battle, unit: Unit, cell: Cell) -> None:
         + 32 * stats.darkvision
         + 64 * magical
     )
-    cell.special = 0 if 0 < stats.special.uses <= unit.specials_used else stats.special.effect
+    cell.special = _special_left(unit)
 
 
-@rule
-def draw_unit(battle: Battle, unit: Unit, cell: Cell, agent: int, side: int) -> None:
-    cell.slot = (slot_of(battle, unit, side) + 1) & 255
-    cell.hp, cell.health = _byte(unit.hp), 255 * unit.hp // unit.stats.hp
-    cell.ac = _byte(armour_class(battle, unit))
+@inner_rule
+def _draw_conditions(battle: Battle, unit: Unit, cell: Cell, part: int) -> None:
+    cell.stunned = _turns_left(battle, unit.stunned_until, part)
+    cell.afraid = _turns_left(battle, unit.afraid_until, part)
+    cell.hidden = _turns_left(battle, unit.hidden_until, part)
+    cell.focused = _turns_left(battle, unit.focused_until, part)
+    cell.raging = _turns_left(battle, unit.raging_until, part)
+    cell.blessed = _turns_left(battle, unit.blessed_until, part)
+    cell.bonded = _turns_left(battle, unit.bonded_until, part)
+    cell.caught, cell.routing = unit.caught, unit.routing
+
+
+@inner_rule
+def draw_unit_part(battle: Battle, unit: Unit, cell: Cell, agent: int, side: int, part: int) -> None:
+    """Draw a piece into a cell of zeros, with this part of each number that can overflow a byte."""
+    cell.slot = byte(slot_of(battle, unit, side) + 1, part)
+    cell.hp, cell.health = byte(unit.hp, part), 255 * unit.hp // unit.stats.hp
+    cell.ac = byte(armour_class(battle, unit), part)
     if unit.role == Role.BLOCKADE:
         cell.blockade = 1
         return
@@ -179,30 +218,34 @@ def draw_unit(battle: Battle, unit: Unit, cell: Cell, agent: int, side: int) -> 
     informed = is_informed(battle, agent, side)
     cell.own, cell.enemy = unit.side == side, unit.side != side
     cell.battalion = 1 + unit.battalion - first_battalion(battle, unit.side)
-    draw_turn(battle, unit, cell, informed)
-    _draw_arms(battle, unit, cell)
+    draw_turn(battle, unit, cell, informed, part)
+    _draw_arms(battle, unit, cell, part)
     cell.feature, cell.feature_uses = battalion.feature.effect, battalion.feature_uses
     if battle.round > 0:
         wait = battalion.turn_place - battle.battalions[battle.turn].turn_place
         cell.turns_to_wait = wait + battle.battalion_count * (wait < 0)
 
-    cell.stunned, cell.afraid = turns_left(battle, unit.stunned_until), turns_left(battle, unit.afraid_until)
-    cell.hidden, cell.focused = turns_left(battle, unit.hidden_until), turns_left(battle, unit.focused_until)
-    cell.raging, cell.blessed = turns_left(battle, unit.raging_until), turns_left(battle, unit.blessed_until)
-    cell.bonded, cell.caught, cell.routing = turns_left(battle, unit.bonded_until), unit.caught, unit.routing
+    _draw_conditions(battle, unit, cell, part)
     cell.defending = unit.side == battle.defender
     if unit.role == Role.COMMANDER:
-        draw_commander(battle, unit, cell, informed)
+        _draw_commander(battle, unit, cell, informed, part)
+        if unit.place == Place.DUELLING and battle.options.stamina_duels:
+            cell.moves_left, cell.speed = byte(unit.wind.dice, part), byte(unit.wind.most, part)
     elif unit.commander != NOBODY:
-        draw_commander(battle, battle.units[unit.commander], cell, informed)
+        _draw_commander(battle, battle.units[unit.commander], cell, informed, part)
 
     # What concerns the whole battle goes on the side's own units: filling planes would cost more than all the rest.
     if unit.side == side:
-        cell.rounds_left = _byte(battle.round_limit - battle.round)
+        cell.rounds_left = byte(battle.round_limit - battle.round, part)
         cell.prep_left = battle.prep_left if side == battle.defender or agent == OMNISCIENT else 0
         if informed and (unit.battalion == battle.agent or agent == OMNISCIENT):
             cell.phase = 1 + battle.phase
-            cell.subject = 2 + battle.subject if battle.phase == Phase.SITE else 0
+            cell.subject = byte(2 + battle.subject, part) if battle.phase == Phase.SITE else 0
+
+
+@rule
+def draw_unit(battle: Battle, unit: Unit, cell: Cell, agent: int, side: int) -> None:
+    draw_unit_part(battle, unit, cell, agent, side, CLIPPED)
 
 
 @rule

@@ -22,7 +22,9 @@ from warenv.systems.war_scene.actions import MIN_SLOTS, Order
 from warenv.systems.war_scene.batch_step import step_batch
 from warenv.systems.war_scene.cards import card_of
 from warenv.systems.war_scene.drawing import draw
+from warenv.systems.war_scene.endings import find_endings
 from warenv.systems.war_scene.engine import give_orders, raise_armies
+from warenv.systems.war_scene.extra_planes import PARTS, draw_extra_planes
 from warenv.systems.war_scene.files.encode_scenario import commander_of, encode_scenario, piece_counts
 from warenv.systems.war_scene.files.encode_situation import check_situation
 from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, apply_changes
@@ -30,13 +32,14 @@ from warenv.systems.war_scene.files.scenario_file import BattalionTable, Scenari
 from warenv.systems.war_scene.files.variety import draw_options, draw_scenario, move_stats
 from warenv.systems.war_scene.grid import Sketch, draw_grids
 from warenv.systems.war_scene.lab.design import WarSceneDesign
+from warenv.systems.war_scene.layout import FIELDS, Layout
 from warenv.systems.war_scene.objections import objection
-from warenv.systems.war_scene.planes import PLANE_COUNT, PLANES, UnitRow, draw_unit_tables
+from warenv.systems.war_scene.planes import PLANE_COUNT, UnitRow, draw_unit_tables
 from warenv.systems.war_scene.saving.documents import spelt_out
 from warenv.systems.war_scene.saving.forms import Forms
 from warenv.systems.war_scene.saving.position import read_position, write_position
 from warenv.systems.war_scene.setup import Setup, setup_at
-from warenv.systems.war_scene.state import Battalion, Battle, battle_at
+from warenv.systems.war_scene.state import MAX_PIECES, Battalion, Battle, battle_at
 from warenv.systems.war_scene.tactics.command import describe_orders, follow_general
 from warenv.systems.war_scene.tactics.imagination import imagine_battles
 from warenv.systems.war_scene.tactics.rows import FEATURE_VERSION, Appraisal, Summary
@@ -57,13 +60,13 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
     yardstick = "tactician"
     surrenders = (Order.CONCEDE.value,)
     held_out = "kiter"
-    planes = PLANES
     sketch_bytes = ctypes.sizeof(Sketch)
     order_features = field_names(Appraisal)
     summary_features = field_names(Summary)
     feature_version = FEATURE_VERSION
     scenario_schema, rules_schema = ScenarioFile, RulesFile
     change_rules = staticmethod(apply_changes)
+    find_endings = staticmethod(find_endings)
     traits = read_data("traits")
     novice: ClassVar[dict[str, float]] = {"gap": -4, "nearest": -3, "damage": 2, "is_attack": 4, "is_dash": -0.5}
     instincts: ClassVar[dict[str, float]] = {"breaks_deadlock": 100.0, "hazard": -4.0, "backfire": -3.0}
@@ -85,8 +88,13 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
         self.is_crowded = red + blue > _CROWD
         slots = max(max(red, blue) + blockades, MIN_SLOTS)
         self.action_count = Order.ATTACK + 2 * slots
-        self.grid_shape = (setup.height, setup.width, len(PLANES))
         self.unit_table_shape = (2 * slots, ctypes.sizeof(UnitRow))
+        self._lay_out(Layout(setup, slots))
+
+    def _lay_out(self, layout: Layout) -> None:
+        setup = setup_at(self.setup, 0)
+        self._layout, self.planes = layout, layout.planes
+        self.grid_shape = (setup.height, setup.width, len(self.planes))
 
     @classmethod
     def load(cls, scenario: Document, rules: list[Document], keep_log: bool) -> Self:
@@ -116,6 +124,7 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
         system = type(self)(
             scenario or self.scenario, rules or self.rules, self.base_rules, names, keep_log or self.keep_log
         )
+        system._lay_out(self._layout)
         for seat in range(len(self.sides) * (system.sides == self.sides)):
             setup_at(system.setup, 0).battalions[seat].draw = setup_at(self.setup, 0).battalions[seat].draw
         return system
@@ -167,15 +176,27 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
         give_orders(memory, rows, actions, new_log)
 
     def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
-        draw_grids(memory, rows, agent, grids.reshape(-1, PLANE_COUNT), _NO_SKETCHES)
+        cells, has_extras = grids.reshape(-1, len(self.planes)), len(self.planes) > PLANE_COUNT
+        sketches = np.empty((len(memory), self.sketch_bytes), np.uint8) if has_extras else _NO_SKETCHES
+        draw_grids(memory, rows, agent, cells, sketches, False)
+        if has_extras:
+            self._draw_extras(memory, rows, agent, cells, sketches)
 
     def mend(self, memory: Bytes, rows: Ints, grids: Bytes, sketches: Bytes) -> None:
-        draw_grids(memory, rows, TO_ACT, grids.reshape(-1, PLANE_COUNT), sketches)
+        draw_grids(memory, rows, TO_ACT, cells := grids.reshape(-1, len(self.planes)), sketches, True)
+        if len(self.planes) > PLANE_COUNT:
+            self._draw_extras(memory, rows, TO_ACT, cells, sketches)
 
     def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, shown: Shown) -> Ints:
-        cells, ended = shown.grids.reshape(-1, PLANE_COUNT), np.empty_like(rows)
+        cells, ended = shown.grids.reshape(-1, len(self.planes)), np.empty_like(rows)
         count = step_batch(memory, rows, actions, cells, shown.sketches, shown.masks, shown.random_actions, ended)
+        if len(self.planes) > PLANE_COUNT:
+            self._draw_extras(memory, rows, TO_ACT, cells, shown.sketches)
         return ended[:count]
+
+    def _draw_extras(self, memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes) -> None:
+        drafts, pieces = np.empty((2 * PARTS, len(FIELDS)), np.uint8), np.empty(MAX_PIECES, np.int64)
+        draw_extra_planes(memory, rows, agent, cells, sketches, self._layout.sources, drafts, pieces)
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         start = Battle.battalions.offset  # type: ignore[attr-defined]
@@ -215,7 +236,7 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
     def refusal_text(self, battle: Bytes, action: int) -> str:
         return objection(battle_at(battle, 0), action)
 
-    def log_text(self, battle: Bytes) -> list[str]:
+    def events_text(self, battle: Bytes) -> list[str]:
         return self.words(battle).log()
 
     def scene(self, battle: Bytes, side: int | None = None) -> Scene:

@@ -207,4 +207,4 @@ class Umpire:
                 list_orders(battle)
             if battle.order_count <= 1:
                 self._system.apply(self._memory, np.zeros(1, np.int64), np.full(1, PASS), new_log=False)
-        return self._words.log()
+        return self._system.log_text(self._memory)

@@ -21,7 +21,7 @@ _new_army = scratch(Army)
 
 
 @rule
-def _enlarge(unit: Unit, kind: UnitType, extra_hp: int) -> None:
+def enlarge(unit: Unit, kind: UnitType, extra_hp: int) -> None:
     unit.stats.hp += extra_hp
     for which in range(2):
         unit.stats.weapons[which].damage.count += extra_hp // kind.hp_per_die
@@ -47,7 +47,7 @@ def _raise_battalion(battle: Battle, setup: Setup, number: int, dice: Dice) -> N
         unit.kind = army.kinds[place]
         unit.stats = setup.rules.unit_types[unit.kind].stats
         unit.stats.darkvision |= faction.darkvision
-        _enlarge(unit, setup.rules.unit_types[unit.kind], setup.extra_hp)
+        enlarge(unit, setup.rules.unit_types[unit.kind], setup.extra_hp)
         unit.hp = unit.stats.hp
         battalion.hp += unit.hp
         unit.fixed = muster.at[place].x != DRAWN

@@ -28,12 +28,19 @@ def holder_of(battle: Battle, objective: Point) -> int:
 
 
 @rule
-def winner_on_time(battle: Battle) -> int:
-    """The side that holds more objectives; failing that, the defender, if there is one."""
+def objective_lead(battle: Battle) -> int:
+    """How many more objectives red holds than blue."""
     red_lead = 0
     for place in range(battle.objective_count):
         holder = holder_of(battle, battle.objectives[place])
         red_lead += (holder == 0) - (holder == 1)
+    return red_lead
+
+
+@rule
+def winner_on_time(battle: Battle) -> int:
+    """The side that holds more objectives; failing that, the defender, if there is one."""
+    red_lead = objective_lead(battle)
     return 0 if red_lead > 0 else 1 if red_lead < 0 else battle.defender
 
 
