@@ -102,8 +102,7 @@ def _play_out(copies: Battles, general: General, deadline: float) -> Floats | No
         if time.thread_time() > deadline:
             return None
         general.play(copies, rows)
-    scores: Floats = (1 + sign * copies.red_rewards(copies.rows)) / 2
-    return scores
+    return ((1 + sign * copies.red_rewards(copies.rows)) / 2).astype(np.float32)
 
 
 def _summarise(scores: Floats, general: General) -> WinChance:
