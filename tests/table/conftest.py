@@ -3,6 +3,13 @@ import sys
 
 import pytest
 
+from tests.table.playing import client_of
+
+
+@pytest.fixture
+def client(tmp_path):
+    return client_of(tmp_path)
+
 
 class Server:
     """`warenv table` as a user starts it."""

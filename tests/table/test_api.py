@@ -6,46 +6,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from fastapi.testclient import TestClient
 
 import warenv
+from tests.table.playing import Battle, client_of, duel
 from warenv.evaluation.advice import advise
-from warenv.table.app import make_app
-from warenv.table.shelf import Shelf
-from warenv.table.store import Store
-
-SHELF = Shelf()
-
-
-@pytest.fixture
-def client(tmp_path):
-    return TestClient(make_app(SHELF, Store(tmp_path)), "http://127.0.0.1:8765")
-
-
-def duel(red=("fighter",), blue=("archer", "cavalry"), **keys):
-    battalions = [
-        {"side": side, "faction": "mixed", "units": units, "at": [[x, y] for y in range(len(units))]}
-        for side, units, x in (("red", red, 4), ("blue", blue, 5))
-    ]
-    return {"turn": "red", "map": {"width": 10, "height": 8}, "battalions": battalions} | keys
-
-
-class Battle:
-    def __init__(self, client, **settings):
-        answer = client.post("/api/battles", json={"seed": 1} | settings)
-        assert answer.status_code == 201, answer.text
-        self.client, self.view = client, answer.json()
-        self.path = f"/api/battles/{self.view['id']}"
-
-    def post(self, end, status=200, **body):
-        answer = self.client.post(f"{self.path}/{end}", json=body)
-        assert answer.status_code == status, answer.text
-        self.view = answer.json() if status == 200 else self.view
-        return answer.json()
-
-    def give(self, deed, status=200, **body):
-        option = next(one for one in self.view["options"] if one["deed"].startswith(deed))
-        return self.post("orders", status, actions=option["actions"], **body)
 
 
 def test_real_dice_are_asked_for_one_roll_at_a_time_and_decide_the_result(client):
@@ -90,9 +54,9 @@ def test_undo_takes_back_an_order_with_the_answer_to_it(client):
         last = battle.give("hold")
     assert last["pieces"] != start["pieces"]
     battle.post("orders", 409, actions=[0], moment=0 if last["moment"] else 5)
-    while battle.view["moment"]:
+    while battle.view["may_undo"]:
         battle.post("undo")
-    assert battle.view | {"steps": []} == start | {"steps": []}
+    assert battle.view | {"moment": 0, "undone": None} == start | {"steps": []}
     battle.post("undo", 422)
 
 
@@ -126,10 +90,11 @@ def test_nothing_that_the_attacker_is_sent_depends_on_the_defenders_secret_traps
         battle = Battle(client, scenario=duel(defender="blue", works=works), seats={"blue_0": "greedy"})
         sent = [battle.view, *(battle.give("hold") for _ in range(3))]
         sent += [client.get(f"{battle.path}{end}").json() for end in ("", "/replay", "/advice", "?side=blue")]
-        return json.dumps(sent).replace(battle.view["id"], ""), client.get(f"{battle.path}/saved").status_code
+        sent.append(battle.get("/saved", "red").json())
+        return json.dumps(sent).replace(battle.view["id"], "")
 
     bare, trapped = all_sent([]), all_sent([{"kind": "mountain_cap", "at": [9, 7]}, {"kind": "pitfall", "at": [3, 0]}])
-    assert (bare[0] == trapped[0], bare[1], trapped[1]) == (True, 200, 422)
+    assert bare == trapped
 
 
 def test_a_person_prepares_by_squares_and_sees_their_own_traps(client):
@@ -186,13 +151,6 @@ def test_the_table_answers_other_requests_while_it_works_out_advice(client, tmp_
     assert client.get(f"{Battle(client, scenario=duel()).path}/advice").json()["agent"] == "red_0"
 
 
-def test_a_side_gets_no_advice_on_the_other_sides_turn(client):
-    battle = Battle(client, scenario=duel(turn="blue"), seats={"blue_0": "human"})
-    refusal = client.get(f"{battle.path}/advice?side=red")
-    assert (refusal.status_code, refusal.json()["detail"][:17]) == (422, "it is blue's turn")
-    assert [client.get(f"{battle.path}/advice{end}").json()["agent"] for end in ("", "?side=blue")] == ["blue_0"] * 2
-
-
 def test_the_plan_comes_without_any_playout_and_the_chance_apart(client, monkeypatch):
     battle = Battle(client, scenario=duel())
     advice, chance = (client.get(f"{battle.path}/{end}").json() for end in ("advice", "chance"))
@@ -206,3 +164,20 @@ def test_the_plan_comes_without_any_playout_and_the_chance_apart(client, monkeyp
 def test_neither_half_of_the_advice_goes_to_the_other_side(client, end):
     battle = Battle(client, scenario="defence", seats={"blue_0": "human"})
     assert [client.get(f"{battle.path}/{end}?side={side}").is_success for side in ("red", "blue")] == [False, True]
+
+
+def test_generals_play_a_turn_a_request_once_the_players_battalion_has_fallen(client):
+    scenario = duel()
+    scenario["battalions"].append({"side": "red", "faction": "mixed", "units": ["archer"], "at": [[0, 7]]})
+    battle = Battle(client, scenario=scenario, seats={"red_1": "greedy", "blue_0": "greedy"})
+    view = battle.post("corrections", piece=0, hp=0)
+    assert (view["result"], view["title"][:8], view["options"]) == ("ongoing", "Round 1 ", [])
+    assert battle.post("general")["to_act"] != view["to_act"]
+
+
+def test_the_rolls_of_an_order_outlast_a_reload_and_a_restart(client, tmp_path):
+    battle = Battle(client, scenario=duel(), real_dice=True)
+    wanted = battle.give("attack the Archers", rolls=[20])["wanted"]
+    assert client_of(tmp_path).get(battle.path).json()["wanted"] == wanted
+    view = battle.post("orders", actions=wanted["actions"], rolls=[*wanted["rolls"], 9])
+    assert view["log"][-1] == "blue_0 Archers: lose 13 HP, now 47"

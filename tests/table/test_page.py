@@ -1,20 +1,28 @@
 """The page, in Chromium."""
 
+import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.table.playing import PEOPLE, duel
+
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture
 def page(server):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         opened, faults = browser.new_page(viewport={"width": 1366, "height": 820}, reduced_motion="reduce"), []
         opened.on("pageerror", lambda error: faults.append(error))
-        opened.on("request", lambda request: request.url.startswith((server.url, "data:")) or faults.append(request))
+        opened.on(
+            "request", lambda request: request.url.startswith((server.url, "data:", "blob:")) or faults.append(request)
+        )
         opened.goto(server.url)
         opened.get_by_text("Set up a battle").click()
         yield opened
@@ -115,3 +123,93 @@ def test_two_generals_are_watched_and_the_api_page_needs_no_network(page, server
     expect(page.locator(".result")).to_be_visible(timeout=60_000)
     page.goto(f"{server.url}docs")
     expect(page.get_by_text("Orders For A Position")).to_be_visible(timeout=30_000)
+
+
+def open_battle(page, server, side="", **settings):
+    """Returns the battle's address in the API."""
+    key = page.request.post(f"{server.url}api/battles", data={"seed": 1} | settings).json()["id"]
+    page.goto(f"{server.url}#battle/{key}/{side}")
+    expect(page.locator(".roster button").first).to_be_visible()
+    return f"{server.url}api/battles/{key}"
+
+
+def test_an_attackers_window_gets_no_file_and_no_plan_but_the_game_masters_saves(page, server):
+    scenario = duel(turn="blue", defender="blue", works=[{"kind": "pitfall", "at": [3, 0]}])
+    open_battle(page, server, "red", scenario=scenario, seats=PEOPLE)
+    for name, cause in (("Save battle", "secret traps"), ("Advice", "blue's turn")):
+        press(page, name)
+        expect(page.get_by_role("alert")).to_contain_text(cause)
+    page.goto(page.url.removesuffix("/red"))
+    expect(page.locator(".choices .pass")).to_be_visible()
+    with page.expect_download() as download:
+        press(page, "Save battle")
+    assert json.loads(download.value.path().read_text())["position"]["traps"][0]["kind"] == "pitfall"
+
+
+def test_a_window_that_missed_an_undo_is_refused_and_brought_up_to_date(page, server):
+    page.clock.install(time=0)
+    battle = open_battle(page, server, scenario=duel(red=("fighter", "archer")))
+    page.clock.pause_at(3600)  # so that the window does not look for changes by itself
+    press(page, "Done")
+    page.request.post(f"{battle}/undo", data={})
+    moment = page.request.post(f"{battle}/corrections", data={"piece": 0, "hp": 7}).json()["moment"]
+    press(page, "Done")
+    expect(page.get_by_role("alert")).to_contain_text("nothing was done")
+    expect(page.locator(".roster")).to_contain_text("7/50")
+    assert page.request.get(battle).json()["moment"] == moment
+
+
+def test_a_correction_in_another_window_is_shown_unasked(page, server):
+    battle = open_battle(page, server, scenario=duel())
+    page.request.post(f"{battle}/corrections", data={"piece": 0, "hp": 7})
+    expect(page.locator(".roster")).to_contain_text("7/50", timeout=30_000)
+
+
+def test_a_reload_keeps_the_roll_and_undo_says_what_it_took(page, server):
+    open_battle(page, server, scenario=duel(), real_dice=True)
+    page.get_by_role("button", name="Attack the Archers").click()
+    page.get_by_label("Roll 1d20").fill("20")
+    press(page, "Enter")
+    page.reload()
+    page.get_by_label("Roll 4d8").fill("9", timeout=10_000)
+    press(page, "Enter")
+    expect(page.locator(".journal")).to_contain_text("lose 13 HP, now 47")
+    press(page, "Undo")
+    expect(page.get_by_role("status")).to_contain_text("Undone: red_0 Fighters at E1: attack the Archers")
+
+
+def click_slowly_twice(page, button, between):
+    """A double click whose second half comes after the first has had its answer."""
+    button.hover()
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        expect(between).to_be_visible()
+        expect(page.locator('[aria-busy="true"]')).to_have_count(0)
+
+
+def test_a_double_click_on_done_ends_one_turn(page, server):
+    battle = open_battle(page, server, scenario=duel(red=("fighter",) * 3))
+    click_slowly_twice(page, page.locator(".choices .pass"), page.locator("nav button:enabled", has_text="Undo"))
+    assert page.request.get(battle).json()["moment"] == 1
+
+
+def test_a_double_click_on_start_starts_one_battle(page, server):
+    starts = []
+    page.on("request", lambda request: request.url.endswith("/battles") and starts.append(request.method))
+    page.get_by_role("button", name="Start the battle").dblclick()
+    expect(page.locator(".roster button").first).to_be_visible(timeout=30_000)
+    assert starts.count("POST") == 1
+
+
+def test_a_damaged_battle_says_so_and_a_lost_one_leads_to_the_list(page, server):
+    key = open_battle(page, server, scenario=duel(), name="The lost ford").rpartition("/")[2]
+    press(page, "Done")
+    for number, shown, text in ((1, "status", "last sound moment"), (0, "alert", "cannot be opened")):
+        with closing(sqlite3.connect(server.folder / "battles.sqlite")) as connection, connection:
+            connection.execute("UPDATE moments SET position = x'00' WHERE battle = ? AND number = ?", [key, number])
+        page.reload()
+        expect(page.get_by_role(shown)).to_contain_text(text)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.locator("li", has_text="The lost ford").get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("The lost ford")).to_have_count(0)

@@ -20,12 +20,13 @@ from warenv.evaluation.advice import Advice, advise
 from warenv.evaluation.win_chance import WinChance, win_chance
 from warenv.render.shows import VIEWER, as_page
 from warenv.systems.war_scene.umpire import CONDITIONS, Umpire
+from warenv.table import windows
 from warenv.table.guards import StaleError, guard
 from warenv.table.requests import Change, Correction, DuelResult, NewBattle, Order, Position, Question, Rolled
 from warenv.table.shelf import HUMAN, Shelf
 from warenv.table.sitting import Sitting, settings_of
 from warenv.table.store import Store
-from warenv.table.views import View, check_may_plan, view_of
+from warenv.table.views import View, view_of
 
 api = APIRouter(prefix="/api")
 
@@ -36,25 +37,28 @@ class _Room:
         self.store: Store = request.app.state.store
 
     @contextmanager
-    def sitting(self, key: str, change: Change | None = None) -> Iterator[Sitting]:
+    def sitting(self, key: str, side: str | None = None, change: Change | None = None) -> Iterator[Sitting]:
         with self.store.opened(key) as ledger:
-            if change and change.moment not in (None, ledger.moment):
-                raise StaleError(f"the battle has gone on to moment {ledger.moment}")
-            yield Sitting(self.shelf, ledger)
+            sitting = Sitting(self.shelf, ledger, side)
+            if change and change.moment not in (None, moment := windows.moment_of(sitting)):
+                raise StaleError(f"the battle has gone on to moment {moment}, so nothing was done")
+            yield sitting
 
     def position(self, key: str, side: str | None) -> tuple[Battles, str]:
         """A copy of the battle for this side to plan in, and the general to plan with. The database is free again.
 
         The copy still holds both sides' secrets and the real dice, so determinize it before playing it on.
         """
-        with self.sitting(key) as sitting:
-            check_may_plan(sitting, side)
+        with self.sitting(key, side) as sitting:
+            windows.check_may_plan(sitting)
             own = sitting.commander if sitting.commander not in (HUMAN, None) else None
             return Battles.copy_of(sitting.system, sitting.battles.memory), own or "veteran"
 
 
 Room = Annotated[_Room, Depends()]
-Side = Annotated[str | None, Query(description="With people on both sides: whose view to return.")]
+Side = Annotated[
+    str | None, Query(description="The side whose window asks. Without it, the request is the game master's.")
+]
 
 
 def _seed(position: Position) -> int:
@@ -101,66 +105,62 @@ def start_battle(room: Room, new: NewBattle) -> View:
     """Generals that go before any person have played by the time that this returns, unless the dice are real."""
     system = room.shelf.system(new.scenario, new.rules)
     settings = settings_of(room.shelf, system, new.seats, new.real_dice)
-    sides = ({name for agent, name in settings["seats"].items() if agent.startswith(side)} for side in ("red", "blue"))
+    sides = ({name for agent, name in settings.seats.items() if agent.startswith(side)} for side in ("red", "blue"))
     name = new.name or " against ".join(", ".join(sorted(names)) for names in sides)
     with room.store.new(name.encode(errors="replace").decode(), settings) as ledger:
-        return view_of(Sitting(room.shelf, ledger, _seed(new)))
+        return view_of(Sitting(room.shelf, ledger, seed=_seed(new)))
 
 
 @api.get("/battles/{key}")
 def look(room: Room, key: str, side: Side = None) -> View:
     """The battle as the people's side may see it."""
-    with room.sitting(key) as sitting:
-        return view_of(sitting, side)
+    with room.sitting(key, side) as sitting:
+        return view_of(sitting)
 
 
 @api.delete("/battles/{key}", status_code=204)
 def delete_battle(room: Room, key: str) -> None:
-    """For good."""
-    with room.store.opened(key) as ledger:
-        ledger.delete()
+    """Remove a battle for good, even one that is too damaged to open."""
+    room.store.delete(key)
 
 
 @api.post("/battles/{key}/orders")
 def give_order(room: Room, key: str, order: Order, side: Side = None) -> View:
     """One of the view's options. With real dice, the answer may want a roll first."""
-    with room.sitting(key, order) as sitting:
+    with room.sitting(key, side, order) as sitting:
         sitting.order(order.actions, order.rolls)
-        return view_of(sitting, side)
+        return view_of(sitting)
 
 
 @api.post("/battles/{key}/general")
 def let_general_play(room: Room, key: str, rolled: Rolled, side: Side = None) -> View:
     """The general that is to act plays its turn, or as far as the next roll that is wanted."""
-    with room.sitting(key, rolled) as sitting:
+    with room.sitting(key, side, rolled) as sitting:
         sitting.let_general_play(rolled.rolls)
-        return view_of(sitting, side)
+        return view_of(sitting)
 
 
 @api.post("/battles/{key}/corrections")
 def correct(room: Room, key: str, change: Correction, side: Side = None) -> View:
     """Put a piece's square, hit points or conditions right."""
-    with room.sitting(key, change) as sitting:
-        sitting.happened(sitting.umpire.correct(change.piece, change.hp, change.square, change.conditions))
-        sitting.carry_on()
-        return view_of(sitting, side)
+    with room.sitting(key, side, change) as sitting:
+        sitting.corrected(sitting.umpire.correct(change.piece, change.hp, change.square, change.conditions))
+        return view_of(sitting)
 
 
 @api.post("/battles/{key}/duel")
 def settle_duel(room: Room, key: str, result: DuelResult, side: Side = None) -> View:
     """End a Battle of Heroes that was played outside."""
-    with room.sitting(key, result) as sitting:
-        sitting.happened(sitting.umpire.settle_duel(result.hp))
-        sitting.carry_on()
-        return view_of(sitting, side)
+    with room.sitting(key, side, result) as sitting:
+        sitting.corrected(sitting.umpire.settle_duel(result.hp))
+        return view_of(sitting)
 
 
 @api.post("/battles/{key}/undo")
 def undo(room: Room, key: str, change: Change, side: Side = None) -> View:
-    """Take back the last request that changed the battle, with the generals' answers to it."""
-    with room.sitting(key, change) as sitting:
-        sitting.ledger.undo()
-        return view_of(Sitting(room.shelf, sitting.ledger), side)
+    """Take back one's own last change, with the generals' answers to it, or the last roll made for a general."""
+    with room.sitting(key, side, change) as sitting:
+        return view_of(sitting, windows.undo(sitting))
 
 
 @api.get("/battles/{key}/plan")
@@ -198,10 +198,10 @@ def replay_page(room: Room, key: str) -> Response:
 
 
 @api.get("/battles/{key}/saved")
-def saved_battle(room: Room, key: str) -> dict[str, Any]:
-    """A file for `warenv advise` and `warenv.load_battle`. It is refused while a general has secrets."""
-    with room.sitting(key) as sitting:
-        return sitting.saved_battle()
+def saved_battle(room: Room, key: str, side: Side = None) -> dict[str, Any]:
+    """A file for `warenv advise` and `warenv.load_battle`. A side's has other dice, and an attacker gets none."""
+    with room.sitting(key, side) as sitting:
+        return windows.saved_battle(sitting)
 
 
 def make_app(shelf: Shelf, store: Store) -> FastAPI:

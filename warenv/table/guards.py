@@ -10,7 +10,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from warenv.core.errors import InputError
 from warenv.core.files import complaint
-from warenv.table.store import NoSuchBattleError
+from warenv.table.ledger import NoSuchBattleError
 
 LOOPBACK = "127.0.0.1"
 MAX_BODY_BYTES = 1_000_000

@@ -22,6 +22,10 @@ class WantedRoll:
     if_low: str
     if_high: str
     """What the least and the greatest result would lead to, which shows what the roll is for."""
+    rolls: list[int | None]
+    """Those that this order has had."""
+    actions: list[int]
+    """The order, if it is a person's."""
 
 
 def _try(battles: Battles, actions: Sequence[int], rolls: Rolls) -> tuple[Battles, tuple[int, int, int] | None]:
@@ -42,21 +46,50 @@ def _bounds(count: int, sides: int, edge: int) -> tuple[str, int, int]:
     return f"{count}d{sides}", count, count * sides
 
 
-def give_with_rolls(battles: Battles, actions: Sequence[int], rolls: Rolls, order: str) -> WantedRoll | None:
-    """If another roll is needed, that is returned and nothing changes."""
+def _outcome(battles: Battles, actions: Sequence[int], rolls: Rolls) -> list[str]:
+    """The log if every later roll is its least. The battle's own dice would give away what they roll next."""
+    while True:
+        after, wanted = _try(battles, actions, rolls)
+        if not wanted:
+            return battles.system.log_text(after.memory)
+        rolls = [*rolls, _bounds(*wanted)[1]]
+
+
+def _check(battles: Battles, actions: Sequence[int], rolls: Rolls) -> None:
     for place, roll in enumerate(rolls):
         if not (wanted := _try(battles, actions, rolls[:place])[1]):
             raise InputError(f"rolls: this order needs only {place}, and {len(rolls)} were given")
         dice, low, high = _bounds(*wanted)
         if roll is not None and not low <= roll <= high:
             raise InputError(f"{dice} shows {low} to {high}, not {roll}; leave out the bonus")
+
+
+def opening_rolls(battles: Battles, actions: Sequence[int], rolls: Rolls) -> Rolls:
+    """The rolls to begin a person's order with.
+
+    A refusal costs nothing, so it must not depend on a secret trap or on what the computer would roll.
+    """
+    if None in rolls[:-1]:
+        raise InputError("rolls: what follows a null depends on what is rolled; post up to the null, and see")
+    as_known = Battles.copy_of(battles.system, battles.memory)
+    battles.system.imagine(as_known.memory, as_known.rows, 0, steady=False)
+    _check(as_known, actions, rolls)
+    try:
+        _check(battles, actions, rolls)
+    except InputError:
+        return []  # Something unforeseen comes first, and its rolls are asked for.
+    return rolls
+
+
+def give_with_rolls(battles: Battles, actions: Sequence[int], rolls: Rolls, order: str) -> WantedRoll | None:
+    """If another roll is needed, that is returned and nothing changes."""
+    _check(battles, actions, rolls)
     after, wanted = _try(battles, actions, rolls)
     if not wanted:
         battles.memory[:] = after.memory
         return None
     dice, low, high = _bounds(*wanted)
-    worst, best = (battles.system.log_text(_try(battles, actions, [*rolls, end])[0].memory) for end in (low, high))
+    worst, best = (_outcome(battles, actions, [*rolls, end]) for end in (low, high))
     fork = next((at for at, (one, other) in enumerate(zip(worst, best, strict=False)) if one != other), None)
-    if fork is None:
-        return WantedRoll(order, dice, low, high, [], "", "")
-    return WantedRoll(order, dice, low, high, worst[:fork], worst[fork], best[fork])
+    so_far, if_low, if_high = ([], "", "") if fork is None else (worst[:fork], worst[fork], best[fork])
+    return WantedRoll(order, dice, low, high, so_far, if_low, if_high, list(rolls), list(actions))

@@ -1,10 +1,8 @@
 """A battle as one side may see it. Nothing else of a battle goes to the page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from warenv.core.cards import Kind
-from warenv.core.errors import InputError
-from warenv.core.names import resolve
 from warenv.core.scene import Token
 from warenv.core.status import SIDES, Result
 from warenv.render.replay import rows_of
@@ -12,8 +10,9 @@ from warenv.systems.war_scene.umpire import Banner, Piece
 from warenv.table.rolls import WantedRoll
 from warenv.table.shelf import HUMAN
 from warenv.table.sitting import Sitting
+from warenv.table.windows import moment_of, undo_refusal, viewer_of
 
-_LOG_MOMENTS, _LOG_LINES = 100, 200
+_LOG_LINES = 200
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Step:
 class View:
     id: str
     moment: int
-    """Counts the requests that have changed the battle."""
+    """Grows with each change that this window can see, undoing included, and so never repeats."""
     name: str
     title: str
     result: str
@@ -53,9 +52,13 @@ class View:
     options: list[Option]
     """Empty unless a person of this side is to act."""
     wanted: WantedRoll | None
-    """If the order is not given yet: post it again, with this roll added."""
+    """If the order is not given yet: post it again, with this roll added to its `rolls`."""
     may_correct: bool
     may_undo: bool
+    undone: str | None
+    """In the answer to an undo: what it took back."""
+    notices: list[str]
+    """What was found damaged in the stored battle, and what was done about it."""
     ground: list[str]
     tokens: list[Token]
     notes: list[str]
@@ -65,38 +68,24 @@ class View:
     steps: list[Step]
 
 
-def viewer_of(sitting: Sitting, asked: str | None) -> int | None:
-    """The side asked for, which must have a person on it. Otherwise the people's side, or whichever is to act."""
-    people = sitting.human_sides
-    if asked is not None:
-        if (side := SIDES.index(resolve("side", asked, SIDES))) not in people:
-            raise InputError(f"side: no person plays {SIDES[side]}")
-        return side
-    return min(people, default=None) if len(people) < 2 else sitting.status.side
+def _wanted(sitting: Sitting, is_theirs: bool) -> WantedRoll | None:
+    """Anyone may roll for a general. A person's order is their own until it has been given."""
+    if sitting.commander == HUMAN:
+        return sitting.wanted if is_theirs else None
+    return sitting.wanted and replace(sitting.wanted, actions=[])
 
 
-def check_may_plan(sitting: Sitting, asked: str | None) -> None:
-    """A plan is made from what the side to act knows, so nobody on the other side may have it.
-
-    The game master's window may, unless it shows the players' view and the plan is a defender's.
-    """
-    viewer, acting = viewer_of(sitting, asked), sitting.status.side
-    is_private = asked is not None or (viewer is not None and acting == sitting.umpire.defender)
-    if is_private and acting != viewer and not sitting.status.result:
-        raise InputError(f"it is {SIDES[acting]}'s turn, and its plans are its own; ask again on your turn")
-
-
-def view_of(sitting: Sitting, asked: str | None = None) -> View:
-    side, status, umpire, ledger = viewer_of(sitting, asked), sitting.status, sitting.umpire, sitting.ledger
+def view_of(sitting: Sitting, undone: str | None = None) -> View:
+    side, status, umpire, ledger = viewer_of(sitting), sitting.status, sitting.umpire, sitting.ledger
     scene, is_theirs = (
         sitting.system.scene(sitting.battles.memory, side),
         sitting.commander == HUMAN and status.side == side,
     )
-    begun = ledger.begun
+    begun = sitting.begun and sitting.begun.actions
     options = [one for one in (sitting.options() if is_theirs else ()) if begun in (None, one[0])]
     return View(
         id=ledger.key,
-        moment=ledger.moment,
+        moment=moment_of(sitting),
         name=ledger.title,
         title=scene.title,
         result=Result(status.result).name.lower(),
@@ -106,14 +95,16 @@ def view_of(sitting: Sitting, asked: str | None = None) -> View:
         to_act=None if status.result else sitting.system.agents[status.agent],
         prompt=umpire.prompt() if is_theirs else "",
         options=[Option(actions, one.kind, one.deed, one.odds, one.chance, one.square) for actions, one in options],
-        wanted=sitting.wanted,
+        wanted=_wanted(sitting, is_theirs),
         may_correct=umpire.may_correct,
-        may_undo=bool(ledger.moment or begun),
+        may_undo=not undo_refusal(sitting),
+        undone=undone,
+        notices=list(dict.fromkeys(ledger.notices)),
         ground=rows_of(scene),
         tokens=scene.tokens,
         notes=scene.notes,
         banners=umpire.banners(),
         pieces=umpire.pieces(),
-        log=[line for log in ledger.latest("log", _LOG_MOMENTS) for line in log][-_LOG_LINES:],
+        log=ledger.log(_LOG_LINES),
         steps=[Step(scene.tokens, log) for scene, log in sitting.frames if log],
     )

@@ -73,6 +73,10 @@ class Umpire:
     def may_correct(self) -> bool:
         return not self._battle.result and self._battle.phase in (Phase.UNIT, Phase.DUEL)
 
+    def standing_agents(self) -> list[str]:
+        """The battalions that still have troops in the battle."""
+        return [agent for seat, agent in enumerate(self._system.agents) if self._battle.battalions[seat].hp > 0]
+
     def prompt(self) -> str:
         """What the side to act is being asked."""
         battle = self._battle

@@ -28,8 +28,19 @@ export function screen(title, links, ...content) {
   document.querySelector("main").replaceChildren(...content);
 }
 
+// The second click of a double click may land on whatever has replaced the first one's target.
+export const isSecondClick = (event) => event.detail > 1;
+
 export function button(label, work, attributes = {}) {
-  return make("button", { type: "button", onclick: reporting(work), ...attributes }, ...[label].flat());
+  let working = false;
+  const report = reporting(work);
+  async function onclick(event) {
+    if (working || isSecondClick(event)) return;
+    working = true;
+    await report(event);
+    working = false;
+  }
+  return make("button", { type: "button", onclick, ...attributes }, ...[label].flat());
 }
 
 export function field(label, control) {
@@ -83,13 +94,14 @@ export function stageOf(board, clicked, dragged = () => {}) {
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(board.svg.getScreenCTM().inverse());
     return [Math.floor(point.x), Math.floor(point.y)];
   };
-  board.svg.addEventListener("click", reporting((event) => clicked(squareAt(event))));
+  board.svg.addEventListener("click", reporting((event) => clicked(squareAt(event), event)));
   board.svg.addEventListener("pointermove", (event) => event.buttons === 1 && dragged(squareAt(event)));
   let zoom = 1;
   const zoomBy = (factor) => {
     zoom = Math.min(Math.max(zoom * factor, 1), 8);
     board.svg.style.width = board.svg.style.height = `${100 * zoom}%`;
   };
+  const zoomButton = (sign, factor, label) => make("button", { type: "button", onclick: () => zoomBy(factor), "aria-label": label }, sign);
   return make("section", { class: "field" }, make("div", { class: "scroll" }, board.svg),
-    make("div", { class: "zoom" }, button("+", () => zoomBy(1.5), { "aria-label": "Zoom in" }), button("−", () => zoomBy(1 / 1.5), { "aria-label": "Zoom out" })));
+    make("div", { class: "zoom" }, zoomButton("+", 1.5, "Zoom in"), zoomButton("−", 1 / 1.5, "Zoom out")));
 }

@@ -28,6 +28,8 @@ export function optionsOf(options, aimedAt, give) {
   ];
 }
 
+export const isBegun = (wanted) => Boolean(wanted?.so_far.length || wanted?.rolls.length);
+
 export function rollOf(wanted, roll, cancel) {
   const input = Object.assign(number("", wanted.low, wanted.high), { required: true });
   const enter = button("Enter", () => input.reportValidity() && roll(Number(input.value)), { class: "main" });
@@ -35,7 +37,7 @@ export function rollOf(wanted, roll, cancel) {
   const outcomes = wanted.if_low ? [`On ${wanted.low}: ${wanted.if_low}`, `On ${wanted.high}: ${wanted.if_high}`] : [];
   return [
     make("h2", {}, wanted.order || "A roll is needed"), listOf(wanted.so_far),
-    make("div", { class: "row" }, field(`Roll ${wanted.dice}, without any bonus`, input), enter, button("Roll for me", () => roll(null)), !wanted.so_far.length && button("Cancel", cancel)),
+    make("div", { class: "row" }, field(`Roll ${wanted.dice}, without any bonus`, input), enter, button("Roll for me", () => roll(null)), !isBegun(wanted) && button("Cancel", cancel)),
     listOf(outcomes, "hint"),
   ];
 }
