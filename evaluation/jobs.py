@@ -1,9 +1,9 @@
 """Running seeded, independent jobs: on threads, in processes, or on a Ray cluster."""
 
-import importlib.util
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -11,20 +11,21 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from warenv.core.battles import whole_number
-from warenv.core.errors import InputError
 from warenv.core.limits import MAX_THREADS
+from warenv.evaluation.cluster import on_cluster
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 """Like `map`: the results come in the order of the jobs."""
 
-_RETRIES = 10
+_MAX_WINDOWS_PROCESSES = 61
+"""`ProcessPoolExecutor` refuses more there. Further jobs wait their turn."""
 
 
 def workers(count: int, cluster: str | None = None, processes: bool = False) -> AbstractContextManager[Mapper]:
     """Threads suit jobs that stay in compiled code."""
     count = whole_number("threads", count, 1, MAX_THREADS)
     if cluster is not None:
-        return _on_cluster(cluster)
+        return on_cluster(cluster)
     if count == 1:
         return nullcontext(map)
     return _in_processes(count) if processes else _on_threads(count)
@@ -47,31 +48,8 @@ def _serve_until(dismissal: Any) -> None:
 
 @contextmanager
 def _in_processes(count: int) -> Iterator[Mapper]:
+    count = min(count, _MAX_WINDOWS_PROCESSES) if sys.platform == "win32" else count
     context = multiprocessing.get_context("spawn")
     theirs, ours = context.Pipe(duplex=False)
     with ProcessPoolExecutor(count, context, _serve_until, (theirs,)) as pool, theirs, ours:
         yield pool.map
-
-
-@contextmanager
-def _on_cluster(address: str) -> Iterator[Mapper]:
-    if importlib.util.find_spec("ray") is None:
-        raise InputError("--cluster needs Ray; install warenv with its extra 'cluster'")
-    import ray
-
-    def run(function: Callable[[Any], Any], jobs: Iterable[Any]) -> Iterator[Any]:
-        remote = ray.remote(function).options(max_retries=_RETRIES)
-        for result in [remote.remote(job) for job in jobs]:
-            yield ray.get(result)
-
-    if ray.is_initialized():
-        yield run
-        return
-    try:
-        ray.init(address, logging_level="ERROR", log_to_driver=False)
-    except (ConnectionError, ValueError) as error:
-        raise InputError(f"no Ray cluster answers at {address!r}: {error}") from None
-    try:
-        yield run
-    finally:
-        ray.shutdown()
