@@ -1,6 +1,7 @@
 """A system whose every unit is an agent."""
 
 from abc import abstractmethod
+from contextlib import suppress
 from typing import Any, ClassVar, Self
 
 from warenv.core.errors import InputError
@@ -66,6 +67,11 @@ class SeatedSystem(KitSystem):
         if red.count != blue.count:
             raise InputError(f"{self.scenario_name}: to be mirrored, the sides need as many units each")
         units = red.units and [{key: value for key, value in unit.items() if key != "at"} for unit in red.units]
+        if units and blue.units:
+            pairs = zip(units, blue.units, strict=True)
+            placed = [unit | ({"at": own["at"]} if "at" in own else {}) for unit, own in pairs]
+            with suppress(InputError):  # red's unit may be unable to stand on blue's square, as a fleet on land
+                return self.varied(self.with_sides({}, dict(red) | {"units": placed}), draws=(0, 0))
         return self.varied(self.with_sides({}, dict(red) | {"units": units}), draws=(0, 0))
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:

@@ -131,7 +131,9 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
 
     def _recast(self, battalions: list[BattalionTable], draws: list[int]) -> Self:
         """The scenario with other battalions, given in the order of the agents."""
-        system = self.varied(self.scenario.model_copy(update={"battalions": battalions}))
+        by_number = dict(zip(self.scenario.seating, battalions, strict=True))
+        as_filed = [by_number[number] for number in range(len(battalions))]
+        system = self.varied(self.scenario.model_copy(update={"battalions": as_filed}))
         for seat, number in enumerate(draws):
             setup_at(system.setup, 0).battalions[seat].draw = number
         return system
@@ -144,7 +146,10 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
         reds, blues = self._by_side()
         if [red.count for red in reds] != [blue.count for blue in blues]:
             raise InputError(f"{self.scenario_name}: to be mirrored, the sides need battalions of the same sizes")
-        twins = [red.model_copy(update={"side": "blue", "at": blue.at}) for red, blue in zip(reds, blues, strict=True)]
+        twins = [
+            red.model_copy(update={"side": "blue", "at": blue.at, "size": blue.count})
+            for red, blue in zip(reds, blues, strict=True)
+        ]
         return self._recast(reds + twins, 2 * list(range(len(reds))))
 
     def with_factions(self, first: str, second: str, swapped: bool) -> Self:
@@ -152,9 +157,7 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
         for side, tables in enumerate(self._by_side()):
             player = side ^ swapped
             faction = resolve("faction", (first, second)[player], self.factions)
-            battalions += [
-                one.model_copy(update={"faction": faction, "units": None, "size": one.count}) for one in tables
-            ]
+            battalions += [one.as_drawn().model_copy(update={"faction": faction}) for one in tables]
             draws += [2 * number + player for number in range(len(tables))]
         return self._recast(battalions, draws)
 

@@ -106,6 +106,10 @@ class BattalionTable(Section):
     def count(self) -> int:
         return len(self.units or ()) or self.size or len(self.at or ()) or DEFAULT_SIZE
 
+    def as_drawn(self) -> Self:
+        """With an army from the seed. Wounds and conditions go with the listed units that had them."""
+        return self.model_copy(update={"units": None, "size": self.count, "hp": None, "conditions": None})
+
 
 class WorkTable(Section):
     kind: Name

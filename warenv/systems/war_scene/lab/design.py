@@ -161,6 +161,7 @@ class WarSceneDesign(Design):
         system = copy.copy(self._system)
         system.setup = system.setup.copy()
         setup = setup_at(system.setup, 0)
+        setup.has_wounds = False  # they are those of the listed units
         for seat, side in enumerate(system.sides):
             muster, army = setup.battalions[seat], (red, blue)[side]
             muster.faction = self._numbers[army.faction]
@@ -176,7 +177,7 @@ class WarSceneDesign(Design):
     def with_changes(self, changes: Changes, as_file: bool = False) -> "WarScene":
         scenario = self._system.scenario
         if not as_file:
-            battalions = [one.model_copy(update={"units": None, "size": one.count}) for one in scenario.battalions]
+            battalions = [one.as_drawn() for one in scenario.battalions]
             scenario = scenario.model_copy(update={"battalions": battalions})
         system = self._system.varied(scenario, validate(RulesFile, with_values(self.rules, changes)))
         system.base_rules = self._system.rules if as_file else system.base_rules
