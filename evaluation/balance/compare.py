@@ -12,6 +12,7 @@ from warenv.core.files import blame
 from warenv.core.names import shown
 from warenv.core.system import System
 from warenv.core.tables import Line, value_at
+from warenv.evaluation.balance.listed import Listed
 from warenv.evaluation.balance.matchups import Samples, Tournament
 from warenv.evaluation.intervals import Estimate, mean_of
 from warenv.evaluation.lines import find_lines, owner_of
@@ -71,6 +72,8 @@ class SweepPoint:
     mean_rounds: float
     holder: Estimate | None
     """The score of drawn armies that have the line's unit, faction or work, against those that do not."""
+    listed: Listed | None
+    """The scenario as it is written, if it lists factions or armies and they are legal with this value."""
 
 
 @dataclass(frozen=True)

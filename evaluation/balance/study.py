@@ -1,7 +1,9 @@
 """A whole balance study. Its parts are played one after another, so that one that is stopped keeps what it has."""
 
 import dataclasses
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,9 +13,10 @@ from warenv.agents.roster import general_named
 from warenv.core.design import id_of
 from warenv.core.errors import InputError
 from warenv.core.system import System
-from warenv.core.tables import Line
+from warenv.core.tables import Line, value_at
 from warenv.evaluation.armies import Recruiter, Terms
 from warenv.evaluation.balance.compare import Difference, Sweep, SweepPoint, differences
+from warenv.evaluation.balance.listed import Listed, listed_matchup
 from warenv.evaluation.balance.matchups import Matrix, Tournament, plan_matchups
 from warenv.evaluation.balance.parts import Usage, weigh_parts
 from warenv.evaluation.balance.survey import (
@@ -30,6 +33,7 @@ from warenv.evaluation.intervals import Estimate, estimate
 from warenv.evaluation.lines import owner_of
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Halt, Referee
+from warenv.evaluation.replaced import replaced_by_drawn_armies
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,10 @@ class Balance:
     matrix: Matrix
     battles: int = 0
     complete: bool = False
+    replaced: list[str] = field(default_factory=list)
+    """The keys of the scenario that gave way to drawn factions and armies."""
+    listed: Listed | None = None
+    """The scenario as it is written, if any did."""
     units: list[Worth] = field(default_factory=list)
     flow: Flow | None = None
     defence: dict[int, Estimate] = field(default_factory=dict)
@@ -59,6 +67,8 @@ class Balance:
     second_opinion: Opinion | None = None
     against: str | None = None
     changes: list[Difference] = field(default_factory=list)
+    listed_before: Listed | None = None
+    """The scenario as it is written, under the rules that are compared `against`."""
     sweep: Sweep | None = None
 
     def figures(self) -> dict[str, Any]:
@@ -79,6 +89,14 @@ class Study:
     against: System | None = None
     sweep: tuple[Line, dict[Any, System]] | None = None
 
+    @cached_property
+    def _replaced(self) -> list[str]:
+        return replaced_by_drawn_armies(self.system)
+
+    @property
+    def _matchups(self) -> int:
+        return self._pairs + bool(self._replaced)
+
     @property
     def _pairs(self) -> int:
         return len(self.system.factions) * (len(self.system.factions) - 1) // 2
@@ -93,25 +111,27 @@ class Study:
 
     def planned_battles(self) -> int:
         """Near enough for a progress bar."""
-        design, battles = self.system.design, 2 * self._pairs * self.fields * (1 + bool(self.against))
+        design, battles = self.system.design, 2 * self._matchups * self.fields * (1 + bool(self.against))
         battles += 4 * self._pairs * self._checked_fields * bool(self.checker)
         if self.sweep:
-            battles += len(self.sweep[1]) * 2 * (self._pairs * self._share(5) + self._share(2))
+            battles += len(self.sweep[1]) * 2 * (self._matchups * self._share(5) + self._share(2))
         tried = sum(bool(part.ban) for part in design.parts.values())
         return battles + self.thorough * ((4 + len(design.budgets) // 2) * self.fields + 2 * tried * self._share(7))
 
     def run(self, referee: Referee) -> Balance:
+        matches = plan_matchups(self.system, self.general, self.fields, self.seed)
         try:
-            outcomes, halted = referee.play(plan_matchups(self.system, self.general, self.fields, self.seed)), False
+            outcomes, halted = referee.play(matches + self._plan_listed(self.system, self.fields)), False
         except Halt as halt:
             outcomes, halted = halt.outcomes, True
             if not min(map(len, outcomes)):
                 if referee.seconds_left > 0:
                     raise
                 raise InputError("--minutes: the time ran out before each match-up had a battle") from None
-        tournament, system = Tournament(self.system, outcomes), self.system
+        tournament, system = Tournament(self.system, outcomes[: len(matches)]), self.system
         names = system.scenario_name, system.rules_name, system.rules_hash, self.general.name
-        balance = Balance(*names, self.seed, tournament.matrix())
+        balance = Balance(*names, self.seed, tournament.matrix(), replaced=self._replaced)
+        balance.listed = listed_matchup(outcomes[-1]) if self._replaced else None
         try:
             if not halted:
                 self._go_on(referee, balance, tournament)
@@ -120,6 +140,18 @@ class Study:
             pass
         balance.battles = referee.played
         return balance
+
+    def _plan_listed(self, system: System, fields: int) -> list[Match]:
+        """As many battles as a match-up has, unless the match-ups are all that the scenario can be."""
+        return [Match(system, self.general, self.general, 2 * fields, self.seed)] if self._replaced else []
+
+    def _listed(self, referee: Referee, system: System, fields: int) -> Listed | None:
+        return listed_matchup(referee.play(plan)[0]) if (plan := self._plan_listed(system, fields)) else None
+
+    def _listed_with(self, referee: Referee, line: Line, value: Any) -> Listed | None:
+        with suppress(InputError):  # the value may make a listed army illegal
+            return self._listed(referee, self.system.design.with_changes({line: value}, as_file=True), self._share(5))
+        return None
 
     def _tournament(
         self, referee: Referee, system: System, general: General, fields: int, apart: bool = False
@@ -130,14 +162,16 @@ class Study:
         if self.against:
             before = self._tournament(referee, self.against, self.general, self.fields)
             balance.against, balance.changes = self.against.rules_name, differences(before, tournament)
+            balance.listed_before = self._listed(referee, self.against, self.fields)
         if self.sweep:
             line, systems = self.sweep
             balance.sweep = Sweep(id_of(line), [])
             for value, system in systems.items():
                 matrix = self._tournament(referee, system, self.general, self._share(5)).matrix()
                 holder = self._holder(referee, system, line)
+                listed = self._listed_with(referee, line, value_at(system.design.rules, line))
                 balance.sweep.points.append(
-                    SweepPoint(value, matrix.factions, matrix.draw_rate, matrix.mean_rounds, holder)
+                    SweepPoint(value, matrix.factions, matrix.draw_rate, matrix.mean_rounds, holder, listed)
                 )
         if self.thorough:
             survey = survey_worth(referee, self.system, self.general, 3 * self.fields // 2 + 2, self.seed)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from warenv.evaluation.balance.compare import Difference
 from warenv.evaluation.balance.study import Balance
+from warenv.evaluation.replaced import drawn_armies_note
 
 
 def _shifts(differences: list[Difference]) -> str:
@@ -13,6 +14,14 @@ def _shifts(differences: list[Difference]) -> str:
         if one.real
         for form in [".1f" if one.kind == "length" else ".1%"]
     )
+
+
+def about_listed(balance: Balance) -> Iterator[str]:
+    """What the scenario's own armies score, and that the other figures are not of them."""
+    if listed := balance.listed:
+        before = f" Under {balance.against} it scores {balance.listed_before}." if balance.listed_before else ""
+        yield f"In the scenario as it is listed, red scores {listed} in {listed.battles:,} battles.{before}"
+        yield f"{drawn_armies_note(balance.replaced)} The other figures are of those drawn armies."
 
 
 def verdict(balance: Balance) -> Iterator[str]:

@@ -16,6 +16,7 @@ from warenv.evaluation.probe.claims import Claim, adapt_foes
 from warenv.evaluation.probe.findings import Finding, Member, describe, members_of, typical_battle
 from warenv.evaluation.probe.ground import Ground, Strategy
 from warenv.evaluation.probe.metagame import Metagame, promising
+from warenv.evaluation.replaced import replaced_by_drawn_armies
 
 Exploiter = Callable[[System, float], General]
 """Given a system and some seconds, trains a general to beat the probe's own there."""
@@ -34,6 +35,8 @@ class Probe:
     rules_hash: str
     general: str
     seed: int
+    replaced: list[str] = field(default_factory=list)
+    """The keys of the scenario that gave way to the strategies' factions and armies."""
     findings: list[Finding] = field(default_factory=list)
     """The worst first."""
     blind_spots: list[Finding] = field(default_factory=list)
@@ -74,6 +77,7 @@ class Hunt:
     def __init__(self, ground: Ground, exploiter: Exploiter | None = None) -> None:
         self.ground, self._exploiter, system = ground, exploiter, ground.system
         self.probe = Probe(system.scenario_name, system.rules_name, system.rules_hash, ground.general.name, ground.seed)
+        self.probe.replaced = replaced_by_drawn_armies(system)
         self.battles: dict[int, Match] = {}
         """A typical battle of each finding, by the finding's first battle."""
         self._games: list[Metagame] = []

@@ -15,8 +15,8 @@ from warenv.evaluation.probe.ground import Ground
 from warenv.evaluation.probe.hunt import Probe
 
 
-def read_finding(path: Path, number: int) -> Finding:
-    """Findings count from 1, and blind spots follow them."""
+def read_finding(path: Path, number: int, general: str | None = None) -> Finding:
+    """Findings count from 1, and blind spots follow them. If a `general` is named, it must be the probe's."""
     table = read_json(path)
     with blame(path):
         try:
@@ -24,6 +24,11 @@ def read_finding(path: Path, number: int) -> Finding:
         except ValidationError as errors:
             error = errors.errors()[0]
             raise complaint(error["loc"], f"this is not what `warenv probe` writes: {error['msg']}") from None
+        if general not in (None, probe.general):
+            raise InputError(
+                f"--general would have no effect: the findings are played by {probe.general} and the others that "
+                f"they name; to see what {general} finds, probe again"
+            )
         findings = probe.findings + probe.blind_spots
         if not 1 <= number <= len(findings):
             raise InputError(f"there is no finding {number}; it has {len(findings)}")

@@ -1,4 +1,4 @@
-"""Writing a report's files. Users' names stay text in all of them."""
+"""A report's files. Users' names stay text in all of them."""
 
 import csv
 import dataclasses
@@ -10,7 +10,6 @@ from typing import Any
 
 import jinja2
 
-from warenv.core.writing import write_atomically
 from warenv.render.shows import VIEWER
 
 Row = Sequence[str | float]
@@ -27,8 +26,10 @@ def report_files(stem: Path) -> list[Path]:
     return [Path(f"{stem}.{suffix}") for suffix in ("json", "csv", "html")]
 
 
-def write_report(stem: Path, template: str, figures: dict[str, Any], rows: Iterable[Row], **shown: Any) -> Path:
-    """Writes `stem` with .json, .csv and .html added, and returns the last."""
+def render_report(
+    stem: Path, template: str, figures: dict[str, Any], rows: Iterable[Row], **shown: Any
+) -> dict[Path, bytes]:
+    """The content of `stem` with .json, .csv and .html added, which must be written together."""
     sheet = io.StringIO()
     csv.writer(sheet).writerows([_HEADS, *([*map(_cell, row), *[""] * (len(_HEADS) - len(row))] for row in rows)])
     folders = Path(__file__).parent, VIEWER
@@ -42,6 +43,4 @@ def write_report(stem: Path, template: str, figures: dict[str, Any], rows: Itera
     }
     page = pages.get_template(f"{template}.html.jinja").render(**shown)
     texts = (json.dumps(figures, indent=2), "utf-8"), (sheet.getvalue(), "utf-8-sig"), (page, "utf-8")
-    for path, (text, encoding) in zip(report_files(stem), texts, strict=True):
-        write_atomically(path, text.encode(encoding, "replace"))
-    return path
+    return dict(zip(report_files(stem), (text.encode(encoding, "replace") for text, encoding in texts), strict=True))

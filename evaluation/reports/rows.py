@@ -19,8 +19,16 @@ def _differences(section: str, differences: list[Difference]) -> Iterator[Row]:
     return (_row(section, one.figure, one.change, "real" * one.real) for one in differences)
 
 
+def _replaced(places: list[str]) -> Iterator[Row]:
+    return (("replaced", place, "", "", "", "by drawn factions and armies") for place in places)
+
+
 def balance_rows(balance: Balance) -> Iterator[Row]:
     matrix = balance.matrix
+    for section, listed in (("listed", balance.listed), ("listed before", balance.listed_before)):
+        if listed:
+            yield _row(section, "red against blue", listed, "the scenario as it is written")
+    yield from _replaced(balance.replaced)
     yield from (_row("matchup", f"{one.a} against {one.b}", one) for one in matrix.matchups)
     yield from (_row("faction", name, figure) for name, figure in matrix.factions.items())
     yield from (_row("overall", key, figure) for key, figure in vars(matrix).items() if isinstance(figure, Estimate))
@@ -38,18 +46,27 @@ def balance_rows(balance: Balance) -> Iterator[Row]:
     yield from _differences("second opinion", balance.second_opinion.differences if balance.second_opinion else [])
     for point in balance.sweep.points if balance.sweep else ():
         figures = point.factions | {"draws": point.draw_rate} | ({"its holders": point.holder} if point.holder else {})
+        figures |= {"red as listed": point.listed} if point.listed else {}
         yield from (_row("sweep", name, figure, str(point.value)) for name, figure in figures.items())
 
 
 def probe_rows(probe: Probe) -> Iterator[Row]:
+    yield from _replaced(probe.replaced)
+    yield from _finding_rows(probe)
+
+
+def _finding_rows(probe: Probe) -> Iterator[Row]:
     for finding in probe.findings + probe.blind_spots:
         yield finding.kind, " ".join(finding.culprits), finding.score, finding.low, finding.high, finding.summary
         yield from (_row("blame", one.culprit, one.loss, one.remedy) for one in finding.blames)
     yield from (("equilibrium", one.text, one.share, "", "", one.general) for one in probe.equilibrium)
 
 
-def tune_rows(edits: list[Edit], before: list[Gauge], after: list[Gauge], probe: Probe | None) -> Iterator[Row]:
+def tune_rows(
+    edits: list[Edit], before: list[Gauge], after: list[Gauge], probe: Probe | None, replaced: list[str]
+) -> Iterator[Row]:
+    yield from _replaced(replaced)
     yield from (("edit", edit.line, str(edit.after), "", "", f"was {edit.before}") for edit in edits)
     for section, gauges in (("before", before), ("after", after)):
         yield from (_row(section, gauge.name, gauge.figure, "missed" * bool(gauge.miss)) for gauge in gauges)
-    yield from probe_rows(probe) if probe else ()
+    yield from _finding_rows(probe) if probe else ()

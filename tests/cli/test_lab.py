@@ -9,21 +9,13 @@ import sys
 
 import pytest
 
-from warenv.evaluation import referee
 from warenv.evaluation.referee import Referee
 from warenv.evaluation.tune.search import Tuner
 
+pytestmark = pytest.mark.usefixtures("_time_by_battles")
+
 NAME = '=<script>alert("x")</script>'
 GIANTS = f"[units.giants]\nname = '{NAME}'\nhp = 200\nac = 18\nspeed = 90\nmelee = {{ bonus = 9, damage = '4d10' }}\n"
-
-
-@pytest.fixture(autouse=True)
-def _time_by_battles(monkeypatch):
-    """A thousand to the second, so that a slow machine gets as far."""
-    monkeypatch.setattr(referee.Referee, "seconds_spent", property(lambda self: self.played / 1000))
-    monkeypatch.setattr(
-        referee.Referee, "seconds_left", property(lambda self: self.deadline - self.started - self.played / 1000)
-    )
 
 
 def check_report(stem):

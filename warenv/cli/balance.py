@@ -1,25 +1,30 @@
 """`warenv balance`."""
 
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from rich.console import RenderableType
 
 from warenv.agents import General, load_general
-from warenv.cli.inputs import make_folder, report_stem
-from warenv.cli.terminal import referee_with_progress, score_cell, show, table
+from warenv.cli.inputs import make_folder
+from warenv.cli.terminal import referee_with_progress, score_cell, shown_after_writing, table, tell_kept
 from warenv.core.names import BuiltIn
 from warenv.core.system import System
+from warenv.core.writing import write_together
 from warenv.evaluation.balance.compare import plan_sweep
 from warenv.evaluation.balance.matchups import Matrix
 from warenv.evaluation.balance.study import Balance, Study
-from warenv.evaluation.balance.verdict import verdict
+from warenv.evaluation.balance.verdict import about_listed, verdict
 from warenv.evaluation.intervals import samples_for
 from warenv.evaluation.match import Match
 from warenv.evaluation.recording import record_battle
 from warenv.evaluation.referee import play_matches
-from warenv.evaluation.reports.files import write_report
+from warenv.evaluation.reports.files import render_report
+from warenv.evaluation.reports.naming import balance_stem
 from warenv.evaluation.reports.rows import balance_rows
 from warenv.render.replay import Replay
 from warenv.systems.catalogue import load_system
@@ -41,30 +46,40 @@ def run(arguments: Namespace) -> None:
         load_system(arguments.scenario, arguments.against) if arguments.against else None,
         plan_sweep(system, arguments.sweep) if arguments.sweep else None,
     )
-    balance, parts, interrupted = report(study, arguments, arguments.minutes)
-    show(arguments.json, balance.figures(), *parts)
-    if interrupted:
-        raise KeyboardInterrupt
+    report(study, arguments, arguments.minutes)
 
 
 def report(
-    study: Study, arguments: Namespace, minutes: float | None = None
-) -> tuple[Balance, list[RenderableType], bool]:
-    """The study, what to print of it, and whether the user stopped it."""
+    study: Study,
+    arguments: Namespace,
+    minutes: float | None = None,
+    more_figures: dict[str, Any] | None = None,
+    preface: Sequence[RenderableType] = (),
+) -> None:
+    """Run the study, write its report and show it. What Ctrl-C has stopped is reported, and then raised again."""
     if arguments.out:
         make_folder(arguments.out)
     with referee_with_progress(arguments, study.planned_battles(), minutes) as referee:
         balance = study.run(referee)
         interrupted = referee.was_interrupted(balance.complete)
-    parts = _parts(balance)
-    if arguments.out:
-        shown: dict[str, object] = {"balance": balance, "verdict": list(verdict(balance)), "replay": None}
-        with suppress(KeyboardInterrupt):
-            shown["replay"] = _widest(study.system, study.general, balance)
-        stem = report_stem(arguments.out, "balance", interrupted)
-        page = write_report(stem, "balance", balance.figures(), balance_rows(balance), **shown)
-        parts.append(f"Report: {page}")
-    return balance, parts, interrupted
+    figures = balance.figures() | (more_figures or {})
+    with shown_after_writing(arguments.json, figures, *preface, *_parts(balance)) as lines:
+        if arguments.out:
+            lines.append(f"Report: {_write(study, balance, arguments.out, interrupted)}")
+    if interrupted:
+        raise KeyboardInterrupt
+
+
+def _write(study: Study, balance: Balance, folder: Path, interrupted: bool) -> Path:
+    """Returns the page."""
+    figures, sentences = balance.figures(), [*about_listed(balance), *verdict(balance)]
+    shown: dict[str, object] = {"balance": balance, "verdict": sentences, "replay": None}
+    with suppress(KeyboardInterrupt):
+        shown["replay"] = _widest(study.system, study.general, balance)
+    stem = balance_stem(folder, figures, interrupted)
+    write_together(render_report(stem, "balance", figures, balance_rows(balance), **shown))
+    tell_kept(folder / "balance.html", page := Path(f"{stem}.html"))
+    return page
 
 
 def _widest(system: System, general: General, balance: Balance) -> Replay:
@@ -79,7 +94,8 @@ def _widest(system: System, general: General, balance: Balance) -> Replay:
 def _parts(balance: Balance) -> list[RenderableType]:
     matrix = balance.matrix
     parts: list[RenderableType] = [
-        f"{balance.scenario} under {balance.rules}: {balance.battles:,} battles from seed {balance.seed}\n"
+        f"{balance.scenario} under {balance.rules}: {balance.battles:,} battles from seed {balance.seed}",
+        *about_listed(balance),
         "Score of the row against the column, in percent, with 95% intervals",
         _matrix(matrix),
         f"first mover  {matrix.first_mover}",
@@ -104,10 +120,12 @@ def _parts(balance: Balance) -> list[RenderableType]:
                 str(one.value),
                 *(score_cell(one.factions[name]) for name in matrix.factions),
                 score_cell(one.holder) if one.holder else "",
+                *[score_cell(one.listed) if one.listed else "not legal"] * bool(balance.listed),
             ]
             for one in balance.sweep.points
         ]
-        parts += [f"\nScores by {balance.sweep.line}", table(["value", *matrix.factions, "with it"], rows)]
+        heads = ["value", *matrix.factions, "with it", *["red as listed"] * bool(balance.listed)]
+        parts += [f"\nScores by {balance.sweep.line}", table(heads, rows)]
     return [*parts, *verdict(balance)]
 
 

@@ -1,14 +1,17 @@
 """`warenv campaign`."""
 
 from argparse import Namespace
+from pathlib import Path
+from typing import Any
 
 from warenv.agents import General, load_general
-from warenv.cli.inputs import check_free, given_or_fresh
-from warenv.cli.terminal import show
+from warenv.cli.inputs import check_free, given_or_fresh, refuse_unused
+from warenv.cli.terminal import shown_after_writing, tell_kept
 from warenv.core.battles import Battles
 from warenv.core.errors import InputError
-from warenv.core.writing import write_atomically
+from warenv.core.writing import write_together
 from warenv.evaluation.recording import play_out
+from warenv.evaluation.reports.naming import stems_beside
 from warenv.systems.hordes.campaign import Campaign, Party
 
 Fates = dict[int, dict[str, str]]
@@ -33,6 +36,8 @@ def _fight(campaign: Campaign, general: General, seed: int, fates: Fates) -> Non
 
 
 def run(arguments: Namespace) -> None:
+    if not arguments.fight:
+        refuse_unused(arguments, ["--seed", "--general"], "no battle is fought without --fight")
     campaign, seed = Campaign(arguments.file), given_or_fresh(arguments.seed)
     if arguments.out:
         check_free(arguments.out, arguments.overwrite, campaign.scenario_files)
@@ -46,19 +51,33 @@ def run(arguments: Namespace) -> None:
             _fight(campaign, load_general(arguments.general), seed, fates)
         except (InputError, KeyboardInterrupt):
             if fates:
-                _conclude(campaign, seed, fates, arguments)
+                _conclude(campaign, seed, fates, arguments, arguments.out and _beside_earlier(arguments.out, campaign))
             raise
+    if arguments.next and not (campaign.chapter and campaign.chapter.battle):
+        raise InputError(f"--next: {_what_next(campaign)}")
+    _conclude(campaign, seed, fates, arguments, arguments.out)
+
+
+def _beside_earlier(out: Path, campaign: Campaign) -> Path:
+    """Fights that were cut short replace only the file that they went on from, since another may have got further."""
+    names = map(out.with_stem, stems_beside(out.stem, "interrupted"))
+    return next(one for one in names if not one.exists() or one.samefile(campaign.path))
+
+
+def _conclude(campaign: Campaign, seed: int, fates: Fates, arguments: Namespace, out: Path | None) -> None:
+    figures, lines = _standing(campaign, seed, fates)
+    lines += ["These results are not saved; --out FILE keeps them."] * bool(fates and not out)
+    texts = {out: campaign.text(out.parent)} if out else {}
     if arguments.next:
-        if not (campaign.chapter and campaign.chapter.battle):
-            raise InputError(f"--next: {_what_next(campaign)}")
-        write_atomically(arguments.next, campaign.next_scenario_text(arguments.next.parent).encode())
-    _conclude(campaign, seed, fates, arguments)
+        texts[arguments.next] = campaign.next_scenario_text(arguments.next.parent)
+    with shown_after_writing(arguments.json, figures, *lines):
+        write_together({path: text.encode() for path, text in texts.items()})
+        if out:
+            tell_kept(arguments.out, out)
 
 
-def _conclude(campaign: Campaign, seed: int, fates: Fates, arguments: Namespace) -> None:
-    if arguments.out:
-        write_atomically(arguments.out, campaign.text(arguments.out.parent).encode())
-
+def _standing(campaign: Campaign, seed: int, fates: Fates) -> tuple[dict[str, Any], list[str]]:
+    """As figures, and as lines of text."""
     lines, party = [], _party_figures(campaign.party)
     chapters = [
         {"name": one.name, "result": one.result, "fates": fates.get(place, {})}
@@ -69,9 +88,8 @@ def _conclude(campaign: Campaign, seed: int, fates: Fates, arguments: Namespace)
         lines += [f"   {who}: {fate}" for who, fate in fates.get(place, {}).items()]
     lines += [f"{key.capitalize()}: {'; '.join(values)}" for key, values in party.items() if values]
     lines += [f"Now {_what_next(campaign)}."]
-    lines += ["These results are not saved; --out FILE keeps them."] * bool(fates and not arguments.out)
     upcoming = campaign.chapter and campaign.chapter.name
-    show(arguments.json, {"seed": seed, "chapters": chapters, "party": party, "next": upcoming}, *lines)
+    return {"seed": seed if fates else None, "chapters": chapters, "party": party, "next": upcoming}, lines
 
 
 def _what_next(campaign: Campaign) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from warenv.agents import load_general
 from warenv.cli.balance import report
-from warenv.cli.terminal import play_with_progress, show
+from warenv.cli.terminal import play_with_progress
 from warenv.cli.train import summary, train_with_progress
 from warenv.core.names import BuiltIn
 from warenv.evaluation.balance.study import Study
@@ -30,18 +30,12 @@ def run(arguments: Namespace) -> None:
         as_red, as_blue = play_with_progress(matches, arguments)
         scores[name] = estimate(np.mean([as_red.red_scores, 1 - as_blue.red_scores], 0))
 
-    balance, parts, interrupted = report(
-        Study(system, general, samples_for(arguments.precision / 100), arguments.seed, thorough=False), arguments
-    )
     figures = {"training": about, "scores": {name: vars(score) for name, score in scores.items()}}
-    show(
-        arguments.json,
-        balance.figures() | figures,
+    preface = [
         summary(about, folder),
         f"Its score in {2 * _BATTLES_A_SEAT} new battles each, from both seats:",
         *(f"  against {name:<10} {score}" for name, score in scores.items()),
         "",
-        *parts,
-    )
-    if interrupted:
-        raise KeyboardInterrupt
+    ]
+    study = Study(system, general, samples_for(arguments.precision / 100), arguments.seed, thorough=False)
+    report(study, arguments, more_figures=figures, preface=preface)

@@ -28,12 +28,16 @@ def given_or_fresh(seed: int | None) -> int:
     return secrets.randbelow(1_000_000) if seed is None else seed
 
 
+def names_saved_battle(arguments: Namespace) -> bool:
+    return is_saved_battle(locate_file(arguments.file, "scenario", "saved battle"))
+
+
 def opened_position(arguments: Namespace) -> Battles:
-    if not is_saved_battle(path := locate_file(arguments.file, "scenario", "saved battle")):
+    if not names_saved_battle(arguments):
         return Battles.one(load_system(arguments.file, arguments.rules, keep_log=True), arguments.seed)
     if arguments.rules:
-        raise InputError(f"--rules: {path} is a saved battle, which has its own rules")
-    saved = read_battle(path)
+        raise InputError(f"--rules: {arguments.file} is a saved battle, which has its own rules")
+    saved = read_battle(arguments.file)
     return Battles.copy_of(system := saved_system(saved), saved.restore(system))
 
 
@@ -54,9 +58,10 @@ def files_read(arguments: Namespace, *others: Source | None) -> list[Path]:
     return files_named(arguments.scenario, *others) + rules_files(arguments.scenario, arguments.rules)
 
 
-def report_stem(folder: Path, name: str, interrupted: bool) -> Path:
-    """What Ctrl-C has cut short does not replace an earlier report."""
-    return folder / (f"{name}-interrupted" if interrupted and (folder / f"{name}.json").exists() else name)
+def refuse_unused(arguments: Namespace, options: Iterable[str], reason: str) -> None:
+    """Raise `InputError` if the user gave one of these options, which would have no effect."""
+    if given := [option for option in options if option in arguments.given]:
+        raise InputError(f"{given[0]} would have no effect: {reason}")
 
 
 def check_free(out: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> None:

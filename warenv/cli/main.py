@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from warenv.core import limits
 from warenv.core.cores import cores
@@ -21,8 +21,23 @@ _SKIRMISH, _TACTICIAN, _VETERAN = BuiltIn("skirmish"), BuiltIn("tactician"), Bui
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Given)
+        self.set_defaults(given=frozenset())
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see '{self.prog} --help')")
+
+
+class _Given(argparse.Action):
+    """Stores the value, and adds the option to `given`, so that a command can tell it from the default."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, value: object, option: str | None = None
+    ) -> None:
+        setattr(namespace, self.dest, value)
+        namespace.given = namespace.given | set(self.option_strings)
 
 
 def _number(kind: type[int] | type[float], low: float, high: float) -> Callable[[str], float]:
@@ -37,6 +52,16 @@ def _number(kind: type[int] | type[float], low: float, high: float) -> Callable[
         return number
 
     return parse
+
+
+def _cluster(text: str) -> str:
+    """Checked here, so that nothing has been written when it is refused."""
+    from warenv.evaluation.cluster import checked_address
+
+    try:
+        return checked_address(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _add_check(parser: argparse.ArgumentParser) -> None:
@@ -160,17 +185,17 @@ def _add_advise(parser: argparse.ArgumentParser) -> None:
     _add_json(parser)
 
 
-def _add_odds(parser: argparse.ArgumentParser, seed: int | None = 0) -> None:
+def _add_odds(parser: argparse.ArgumentParser, seed: int | None = 0, told: str = "") -> None:
     """Give the exact outcome tables of a day of Demon Lord warfare."""
     parser.add_argument("file", metavar="FILE", help="a scenario or a saved battle")
     _add_rules(parser)
-    _add_seed(parser, seed)
+    _add_seed(parser, seed, told)
     _add_json(parser)
 
 
 def _add_resolve(parser: argparse.ArgumentParser) -> None:
     """Roll one battle, and tell it step by step."""
-    _add_odds(parser, None)
+    _add_odds(parser, None, "a saved battle's own dice, or else a fresh one, which is shown")
     parser.add_argument("--general", default=_VETERAN, metavar="G", help="who makes the choices left open")
 
 
@@ -183,7 +208,7 @@ def _add_campaign(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--general", default=_VETERAN, metavar="G", help="who commands both sides in a fight")
     parser.add_argument("--out", type=Path, metavar="FILE", help="write the campaign, with those results")
     _add_overwrite(parser)
-    _add_seed(parser, None)
+    _add_seed(parser, None, "a fresh one, which is shown")
     _add_json(parser)
 
 
@@ -234,8 +259,8 @@ def _add_rules(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", help="a preset or a rules file, in place of the scenario's own")
 
 
-def _add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:
-    meaning = f"default: {'a fresh one, which is shown' if default is None else default}"
+def _add_seed(parser: argparse.ArgumentParser, default: int | None = 0, told: str = "") -> None:
+    meaning = f"default: {told or default}"
     parser.add_argument("--seed", type=_number(int, 0, limits.MAX_SEED), default=default, help=meaning)
 
 
@@ -254,7 +279,7 @@ def _add_scenario(parser: argparse.ArgumentParser, name: str = "scenario") -> No
     _add_rules(parser)
     _add_seed(parser)
     _add_threads(parser)
-    parser.add_argument("--cluster", metavar="ADDRESS", help="run the jobs on this Ray cluster")
+    parser.add_argument("--cluster", type=_cluster, metavar="ADDRESS", help="run the jobs on this running Ray cluster")
     _add_json(parser)
 
 

@@ -4,11 +4,12 @@ from argparse import Namespace
 from dataclasses import replace
 
 from warenv.agents import load_general
-from warenv.cli.inputs import check_free, files_read
-from warenv.cli.terminal import play_with_progress, show
+from warenv.cli.inputs import check_free, files_read, make_folder
+from warenv.cli.terminal import play_with_progress, shown_after_writing
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.recording import record_battle
+from warenv.evaluation.replaced import mirror_note, replaced_in
 from warenv.systems.catalogue import load_system
 
 
@@ -18,15 +19,19 @@ def run(arguments: Namespace) -> None:
     match = Match(system.mirrored() if arguments.mirror else system, red, blue, arguments.battles, arguments.seed)
     if arguments.replay:
         check_free(arguments.replay, arguments.overwrite, files_read(arguments, arguments.red, arguments.blue))
-        record_battle(replace(match, battles=1)).save(arguments.replay)
+        make_folder(arguments.replay.parent)
     (outcomes,) = play_with_progress([match], arguments)
     names = {"scenario": system.scenario_name, "rules": system.rules_name, "red": red.name, "blue": blue.name}
-    figures = {**names, "seed": match.seed, **outcomes.report()}
-    show(
+    replaced = replaced_in(system, [match.system]) if arguments.mirror else []
+    figures = {**names, "seed": match.seed, "mirror": arguments.mirror, "replaced": replaced, **outcomes.report()}
+    with shown_after_writing(
         arguments.json,
         figures,
         f"{system.scenario_name}, {match.battles:,} battles from seed {match.seed}",
+        *[mirror_note(replaced)] * arguments.mirror,
         f"red ({red.name}) wins {figures['red_wins']}, blue ({blue.name}) wins {figures['blue_wins']}, "
         f"draws {figures['draws']}",
         f"red scores {estimate(outcomes.red_scores)}; a battle lasts {outcomes.rounds.mean():.1f} rounds",
-    )
+    ):
+        if arguments.replay:
+            record_battle(replace(match, battles=1)).save(arguments.replay)

@@ -2,12 +2,14 @@
 
 from argparse import Namespace
 
-from warenv.cli.inputs import opened_position
+from warenv.cli.inputs import names_saved_battle, opened_position, refuse_unused
 from warenv.cli.terminal import show, table
 from warenv.core.files import blame
 
 
 def run(arguments: Namespace) -> None:
+    if names_saved_battle(arguments):
+        refuse_unused(arguments, ["--seed"], "a saved battle leaves nothing to draw, and its odds are exact")
     battles = opened_position(arguments)
     with blame(arguments.file):
         odds = battles.system.exact_odds(battles.memory)

@@ -9,16 +9,19 @@ from pathlib import Path
 
 from warenv.agents import General, load_general
 from warenv.agents.network import Network
-from warenv.cli.inputs import make_folder, missing_for_training, report_stem
-from warenv.cli.terminal import referee_with_progress, show
+from warenv.cli.inputs import make_folder, missing_for_training, refuse_unused
+from warenv.cli.terminal import referee_with_progress, show, shown_after_writing, tell_kept
 from warenv.core.errors import InputError
 from warenv.core.files import Source
 from warenv.core.system import System
+from warenv.core.writing import write_together
 from warenv.evaluation.probe.ground import Ground
 from warenv.evaluation.probe.hunt import Exploiter, Hunt, Probe
 from warenv.evaluation.probe.recheck import read_finding, recheck
 from warenv.evaluation.recording import record_battle
-from warenv.evaluation.reports.files import write_report
+from warenv.evaluation.replaced import drawn_armies_note
+from warenv.evaluation.reports.files import render_report
+from warenv.evaluation.reports.naming import probe_stem
 from warenv.evaluation.reports.rows import probe_rows
 from warenv.render.replay import Replay
 from warenv.systems.catalogue import load_system, to_type
@@ -28,12 +31,9 @@ def run(arguments: Namespace) -> None:
     system, general = load_system(arguments.scenario, arguments.rules), load_general(arguments.general)
     general = general.for_system(system)
     if arguments.recheck:
-        finding = read_finding(arguments.recheck, arguments.finding)
-        with referee_with_progress(arguments, finding.battles) as referee:
-            figure = recheck(Ground(referee, system, general, arguments.seed), finding)
-        figures = {"summary": finding.summary, **vars(figure)}
-        show(arguments.json, figures, finding.summary, f"Played again under {system.rules_name}: {figure}")
+        _recheck(system, general, arguments)
         return
+    refuse_unused(arguments, ["--finding"], "it picks a finding of the file given with --recheck")
     if not arguments.out:
         raise InputError("give --out DIR, where the report goes (see 'warenv probe --help')")
     make_folder(arguments.out)
@@ -41,13 +41,27 @@ def run(arguments: Namespace) -> None:
         hunt = Hunt(Ground(referee, system, general, arguments.seed), _exploiter(general, arguments))
         probe = hunt.run()
         interrupted = referee.was_interrupted(probe.complete)
-    stem = report_stem(arguments.out, "probe", interrupted)
-    replays = finish(hunt, arguments, arguments.rules, Path(f"{stem}.json"))
-    figures = dataclasses.asdict(probe)
-    page = write_report(stem, "probe", figures, probe_rows(probe), probe=probe, replays=replays)
-    show(arguments.json, figures, *lines_of(probe), f"Report: {page}")
+    stem = probe_stem(arguments.out, dataclasses.asdict(probe), interrupted, arguments.minutes)
+    add_commands(probe, arguments, arguments.rules, Path(f"{stem}.json"))
+    figures, notes = dataclasses.asdict(probe), notes_on(probe.replaced)
+    with shown_after_writing(arguments.json, figures, *notes, *lines_of(probe)) as lines:
+        shown = {"probe": probe, "replays": replays_of(hunt), "notes": notes}
+        write_together(render_report(stem, "probe", figures, probe_rows(probe), **shown))
+        tell_kept(arguments.out / "probe.html", page := Path(f"{stem}.html"))
+        lines.append(f"Report: {page}")
     if interrupted:
         raise KeyboardInterrupt
+
+
+def _recheck(system: System, general: General, arguments: Namespace) -> None:
+    refuse_unused(arguments, ["--out", "--minutes"], "--recheck plays all of a finding's battles, and writes nothing")
+    finding = read_finding(
+        arguments.recheck, arguments.finding, general.name if "--general" in arguments.given else None
+    )
+    with referee_with_progress(arguments, finding.battles) as referee:
+        figure = recheck(Ground(referee, system, general, arguments.seed), finding)
+    figures = {"summary": finding.summary, **vars(figure)}
+    show(arguments.json, figures, finding.summary, f"Played again under {system.rules_name}: {figure}")
 
 
 def _exploiter(general: General, arguments: Namespace) -> Exploiter | None:
@@ -66,24 +80,25 @@ def _exploiter(general: General, arguments: Namespace) -> Exploiter | None:
     return train
 
 
-def finish(hunt: Hunt, arguments: Namespace, rules: Source | None, figures: Path) -> dict[int, Replay]:
-    """Give each finding its command, and record its typical battle."""
-    probe = hunt.probe
-    words = [
-        "warenv",
-        "probe",
-        to_type(arguments.scenario),
-        *(["--rules", to_type(rules)] if rules else []),
-        "--seed",
-        probe.seed,
-    ]
+def add_commands(probe: Probe, arguments: Namespace, rules: Source | None, figures: Path) -> None:
+    """Give each finding the command that plays it again."""
+    setup = [to_type(arguments.scenario), *(["--rules", to_type(rules)] if rules else [])]
+    words = ["warenv", "probe", *setup, "--seed", probe.seed]
     for number, finding in enumerate(probe.findings + probe.blind_spots, 1):
         finding.command = shlex.join(map(str, [*words, "--recheck", figures, "--finding", number]))
-    replays = {}
+
+
+def replays_of(hunt: Hunt) -> dict[int, Replay]:
+    """A typical battle of each finding, by the finding's first battle."""
+    probe, replays = hunt.probe, {}
     with suppress(KeyboardInterrupt):
         for finding in probe.findings + probe.blind_spots:
             replays[finding.first_battle] = record_battle(hunt.battles[finding.first_battle])
     return replays
+
+
+def notes_on(replaced: list[str]) -> list[str]:
+    return [f"{drawn_armies_note(replaced)} 'warenv balance' also plays it as it is listed."] if replaced else []
 
 
 def lines_of(probe: Probe) -> list[str]:

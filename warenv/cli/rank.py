@@ -5,7 +5,9 @@ from argparse import Namespace
 
 from warenv.agents import load_general
 from warenv.cli.terminal import play_with_progress, score_cell, show, table
+from warenv.core.system import System
 from warenv.evaluation.rank import plan_ranking, unseen_variants, weigh_ranking
+from warenv.evaluation.replaced import mirror_note, replaced_in
 from warenv.systems.catalogue import load_system
 
 
@@ -24,11 +26,23 @@ def run(arguments: Namespace) -> None:
     ]
     payoffs = [[a, *("" if a == b else score_cell(ranking.payoffs[a][b]) for b in names)] for a in names]
     setup = {"scenario": variants[0].scenario_name, "rules": variants[0].rules_name, "seed": arguments.seed}
+    replaced, notes = _replaced(system, arguments)
     show(
         arguments.json,
-        setup | dataclasses.asdict(ranking),
+        setup | {"mirror": arguments.mirror, "replaced": replaced} | dataclasses.asdict(ranking),
         "{scenario} under {rules}, from seed {seed}: ".format(**setup) + f"{ranking.battles_per_pair:,} battles a pair",
+        *notes,
         table(["", "rating", "95% interval", "Nash share"], standings),
         "Score of the row against the column, in percent, with 95% intervals",
         table(["", *names], payoffs),
     )
+
+
+def _replaced(system: System, arguments: Namespace) -> tuple[list[str], list[str]]:
+    """The keys of the scenario that are not played as they are written, and the same in sentences."""
+    if arguments.drawn:
+        note = f"Scenarios and optional rules are drawn: of {system.scenario_name}, only its rules are used."
+        return list(system.documents()[0]), [note, *[mirror_note([])] * arguments.mirror]
+    if arguments.mirror:
+        return (places := replaced_in(system, [system.mirrored()])), [mirror_note(places)]
+    return [], []

@@ -3,14 +3,29 @@
 from argparse import Namespace
 
 from warenv.agents import load_general
-from warenv.cli.inputs import given_or_fresh, opened_position
+from warenv.cli.inputs import given_or_fresh, names_saved_battle, opened_position
 from warenv.cli.terminal import show
+from warenv.core.battles import Battles
+from warenv.core.saved_battles import reseed
 from warenv.core.status import Result
 from warenv.evaluation.recording import play_out
 
 
 def run(arguments: Namespace) -> None:
-    arguments.seed = given_or_fresh(arguments.seed)
-    log = play_out(load_general(arguments.general), battles := opened_position(arguments))
-    figures = {"seed": arguments.seed, "result": Result(battles.first.result).name.lower(), "log": log}
-    show(arguments.json, figures, *log, f"{battles.system.scene(battles.memory).title} (seed {arguments.seed})")
+    general, (battles, seed) = load_general(arguments.general), _battle_and_seed(arguments)
+    dice = "it was already over" if battles.first.result else "its own dice" if seed is None else f"seed {seed}"
+    log = play_out(general, battles)
+    figures = {"seed": seed, "result": Result(battles.first.result).name.lower(), "log": log}
+    show(arguments.json, figures, *log, f"{battles.system.scene(battles.memory).title} ({dice})")
+
+
+def _battle_and_seed(arguments: Namespace) -> tuple[Battles, int | None]:
+    """The seed is None where no seed decides the rolls."""
+    if not names_saved_battle(arguments):
+        arguments.seed = given_or_fresh(arguments.seed)
+        return opened_position(arguments), arguments.seed
+    battles = opened_position(arguments)
+    if arguments.seed is None or battles.first.result:
+        return battles, None
+    reseed(battles.memory, arguments.seed)
+    return battles, arguments.seed

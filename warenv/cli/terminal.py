@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from rich import box
@@ -29,6 +30,27 @@ def show(as_json: bool, figures: dict[str, Any], *parts: RenderableType) -> None
     console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else _FILE_WIDTH)
     for part in parts:
         console.print(part, soft_wrap=isinstance(part, str))
+
+
+@contextmanager
+def shown_after_writing(
+    as_json: bool, figures: dict[str, Any], *parts: RenderableType
+) -> Iterator[list[RenderableType]]:
+    """Show the result when the block ends, even if it fails to write its files. It may add lines to the list.
+
+    The files come first, so that they are not lost to a closed pipe either.
+    """
+    lines = list(parts)
+    try:
+        yield lines
+    finally:
+        show(as_json, figures, *lines)
+
+
+def tell_kept(earlier: Path, new: Path) -> None:
+    """Say on stderr, where it is seen with --json too, that a result did not go to its usual place."""
+    if new != earlier:
+        print(f"warenv: {earlier} is kept, since this result is less complete; see {new}", file=sys.stderr)
 
 
 def table(heads: list[str], rows: list[list[str]]) -> Table:

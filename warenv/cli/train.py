@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from warenv.cli.inputs import make_folder, missing_for_training
+from warenv.cli.inputs import make_folder, missing_for_training, refuse_unused
 from warenv.cli.terminal import progress_bar, show
 from warenv.core.errors import InputError
 from warenv.core.system import System
@@ -80,6 +80,8 @@ def _resumed(system: System, out: Path, arguments: Namespace) -> "League":
         if given:
             raise InputError(f"{flag} cannot be given with --resume, which keeps the run's own opponents and settings")
     league = load_league(system, out)
+    if arguments.seed != league.tally.seed:
+        refuse_unused(arguments, ["--seed"], f"--resume goes on with the run's own seed, {league.tally.seed}")
     if arguments.minutes:
         league.tally.planned = league.tally.spent + 60 * arguments.minutes
     return league

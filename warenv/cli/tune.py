@@ -6,19 +6,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from rich.console import RenderableType
 
 from warenv.agents import load_general
 from warenv.cli.inputs import check_free, files_read, make_folder
-from warenv.cli.probe import finish, lines_of
-from warenv.cli.terminal import referee_with_progress, show, table
+from warenv.cli.probe import add_commands, lines_of, notes_on, replays_of
+from warenv.cli.terminal import referee_with_progress, shown_after_writing, table, tell_kept
 from warenv.core.errors import InputError
-from warenv.core.writing import write_atomically
+from warenv.core.writing import write_together
 from warenv.evaluation.probe.ground import Ground
-from warenv.evaluation.probe.hunt import Hunt
-from warenv.evaluation.reports.files import report_files, write_report
+from warenv.evaluation.probe.hunt import Hunt, Probe
+from warenv.evaluation.referee import Referee
+from warenv.evaluation.replaced import replaced_by_drawn_armies
+from warenv.evaluation.reports.files import render_report, report_files
+from warenv.evaluation.reports.naming import cut_short, stems_beside
 from warenv.evaluation.reports.rows import tune_rows
 from warenv.evaluation.tune.gauges import Gauge
-from warenv.evaluation.tune.rules_text import edits_of, rules_text
+from warenv.evaluation.tune.rules_text import Edit, edits_of, rules_text
 from warenv.evaluation.tune.search import Tuner
 from warenv.evaluation.tune.targets import read_targets
 from warenv.systems.catalogue import load_system, rules_reference
@@ -27,6 +31,15 @@ _SEARCHING = 0.8
 """The share of the time that goes to tuning. The probe gets the rest."""
 
 _COARSE = 0.08
+
+
+@dataclasses.dataclass
+class _Tuning:
+    tuner: Tuner
+    finished: bool
+    """Whether the search for edits ended by itself."""
+    interrupted: bool
+    hunt: Hunt | None = None
 
 
 def run(arguments: Namespace) -> None:
@@ -41,74 +54,92 @@ def run(arguments: Namespace) -> None:
         check_free(path, arguments.overwrite, files_read(arguments, arguments.general, arguments.targets))
     make_folder(out.parent)
     base = rules_reference(arguments.scenario, arguments.rules, out.parent)
-    hunt, interrupted = None, False
-    with referee_with_progress(arguments, None, arguments.minutes) as referee:
-        tuner = Tuner(Ground(referee, system, general, arguments.seed), targets)
-        try:
-            tuner.run(_SEARCHING)
-        except KeyboardInterrupt:
-            interrupted = referee.was_interrupted(False)
-            if not tuner.trials:
-                if interrupted:
-                    raise
-                raise InputError("--minutes: the time ran out before the rules had been measured once") from None
-        if interrupted:
-            out = _beside_earlier(out)
-        best, outcome = tuner.result, _outcome(tuner)
-        remarks = [
-            f"Written by `warenv tune`, for {Path(system.scenario_name).name} as played by {general.name}.",
-            outcome,
-        ]
-        if (error := np.median([one.figure.high - one.figure.low for one in best.gauges]) / 2) > _COARSE:
-            remarks.append(
-                f"Figures are only within ±{100 * error:.0f} points; more --minutes would show smaller faults."
-            )
-        remarks += [f"Still missed: {_reading(gauge)}" for gauge in best.gauges if gauge.miss]
-        write_atomically(
-            out, rules_text(system.design, system.name, base, best.changes, remarks).encode(errors="replace")
-        )
-        if not interrupted:
-            hunt = Hunt(tuner.fresh_ground(best.changes, as_file=True))
-            hunt.probe.rules = str(out)
-            interrupted = referee.was_interrupted(hunt.run().complete)
+    tuning = None
+    try:
+        with referee_with_progress(arguments, None, arguments.minutes) as referee:
+            tuner = Tuner(Ground(referee, system, general, arguments.seed), targets)
+            finished = _search(tuner, referee)
+            tuning = _Tuning(tuner, finished, referee.was_interrupted(finished))
+            if finished:
+                tuning.hunt = Hunt(tuner.fresh_ground(tuner.result.changes, as_file=True))
+                tuning.interrupted = referee.was_interrupted(tuning.hunt.run().complete)
+    finally:
+        if tuning:  # the edits are kept even if their probe fails
+            _report(tuning, base, arguments)
+    if tuning.interrupted:
+        raise KeyboardInterrupt
 
-    edits, before, stem = edits_of(system.design, best.changes), tuner.trials[0].gauges, _report_stem(out)
-    replays, probe = (finish(hunt, arguments, out, Path(f"{stem}.json")), hunt.probe) if hunt else ({}, None)
+
+def _search(tuner: Tuner, referee: Referee) -> bool:
+    """Returns whether it ended by itself, before the clock or Ctrl-C stopped it."""
+    try:
+        tuner.run(_SEARCHING)
+    except KeyboardInterrupt:
+        if tuner.trials:
+            return False
+        if referee.was_interrupted(False):
+            raise
+        raise InputError("--minutes: the time ran out before the rules had been measured once") from None
+    return True
+
+
+def _report(tuning: _Tuning, base: str, arguments: Namespace) -> None:
+    """Write the rules and their report, all or none, and show them."""
+    tuner, hunt, out = tuning.tuner, tuning.hunt, arguments.out
+    if tuning.interrupted or not tuning.finished:
+        out = _beside_earlier(out, cut_short(tuning.interrupted))
+    system, best, before, stem = tuner.ground.system, tuner.result, tuner.trials[0].gauges, _report_stem(out)
+    edits, replaced = edits_of(system.design, best.changes), replaced_by_drawn_armies(system)
+    notes, remarks = notes_on(replaced), _remarks(tuner)
+    if probe := hunt.probe if hunt else None:
+        probe.rules = str(out)
+        add_commands(probe, arguments, out, Path(f"{stem}.json"))
     figures = (dataclasses.asdict(probe) if probe else {}) | {
         "out": str(out),
+        "replaced": replaced,
         "edits": [vars(edit) for edit in edits],
         "before": [_figures(gauge) for gauge in before],
         "after": [_figures(gauge) for gauge in best.gauges],
     }
-    shown = {"rules": system.rules_name, "outcome": outcome, "edits": edits, "before": before, "after": best.gauges}
-    page = write_report(
-        stem, "tune", figures, tune_rows(edits, before, best.gauges, probe), probe=probe, replays=replays, **shown
-    )
-    show(
-        arguments.json,
-        figures,
-        *(
-            [table(["line", "was", "is"], [[one.line, str(one.before), str(one.after)] for one in edits])]
-            if edits
-            else []
-        ),
-        *remarks[1:],
+    with shown_after_writing(arguments.json, figures, *notes, *_parts(edits, remarks, probe)) as lines:
+        shown: dict[str, Any] = {"rules": system.rules_name, "outcome": _outcome(tuner), "notes": notes, "probe": probe}
+        shown |= {"edits": edits, "before": before, "after": best.gauges, "replays": replays_of(hunt) if hunt else {}}
+        report = render_report(stem, "tune", figures, tune_rows(edits, before, best.gauges, probe, replaced), **shown)
+        write_together({out: _rules_file(tuner, base, [*notes, *remarks]), **report})
+        tell_kept(arguments.out, out)
+        lines.append(f"Rules: {out}\nReport: {stem}.html")
+
+
+def _rules_file(tuner: Tuner, base: str, remarks: list[str]) -> bytes:
+    system, general = tuner.ground.system, tuner.ground.general
+    head = f"Written by `warenv tune`, for {Path(system.scenario_name).name} as played by {general.name}."
+    return rules_text(system.design, system.name, base, tuner.result.changes, [head, *remarks]).encode(errors="replace")
+
+
+def _remarks(tuner: Tuner) -> list[str]:
+    gauges, remarks = tuner.result.gauges, [_outcome(tuner)]
+    if (error := np.median([one.figure.high - one.figure.low for one in gauges]) / 2) > _COARSE:
+        remarks.append(f"Figures are only within ±{100 * error:.0f} points; more --minutes would show smaller faults.")
+    return remarks + [f"Still missed: {_reading(gauge)}" for gauge in gauges if gauge.miss]
+
+
+def _parts(edits: list[Edit], remarks: list[str], probe: Probe | None) -> list[RenderableType]:
+    rows = [[one.line, str(one.before), str(one.after)] for one in edits]
+    return [
+        *([table(["line", "was", "is"], rows)] if edits else []),
+        *remarks,
         *(["\nA fresh probe of the new rules:", *lines_of(probe)] if probe else []),
-        f"Rules: {out}\nReport: {page}",
-    )
-    if interrupted:
-        raise KeyboardInterrupt
+    ]
 
 
 def _report_stem(out: Path) -> Path:
     return out.parent / f"{out.stem}-report"
 
 
-def _beside_earlier(out: Path) -> Path:
-    """What Ctrl-C has cut short replaces nothing."""
-    while any(path.exists() for path in (out, *report_files(_report_stem(out)))):
-        out = out.with_stem(f"{out.stem}-interrupted")
-    return out
+def _beside_earlier(out: Path, suffix: str) -> Path:
+    """What has been cut short replaces nothing."""
+    names = map(out.with_stem, stems_beside(out.stem, suffix))
+    return next(one for one in names if not any(path.exists() for path in (one, *report_files(_report_stem(one)))))
 
 
 def _outcome(tuner: Tuner) -> str:

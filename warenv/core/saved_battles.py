@@ -14,7 +14,7 @@ from warenv.core.forms import Form, Listed, Named, Omitted, Within, as_table, en
 from warenv.core.limits import MAX_DIE_SIDES, MAX_SEED
 from warenv.core.names import shown
 from warenv.core.records import Bytes, field_types
-from warenv.core.status import FAMILIES, Status, status_at
+from warenv.core.status import FAMILIES, Status, seed_stream, status_at
 from warenv.core.system import Document, System
 from warenv.core.writing import write_atomically
 
@@ -37,6 +37,8 @@ _HEAD = Form(Status, dict.fromkeys(field_types(Status), Omitted.APART) | HEAD)  
 _DOCUMENTS = ("scenario", "rules")
 _OTHER_KEYS = ("format", "version", "system", "scenario_name", "rules_name", "position", *_DOCUMENTS)
 _LINE = 100
+_RESEEDED = 2**28
+"""A stream of dice that no battle starts with."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,14 @@ class SavedBattle:
             if not any(status_at(battle, 0).dice.words[place] for place in range(4)):
                 raise complaint(("dice", "words"), "all four are 0, and such dice would only ever roll 1")
         return battle
+
+
+def reseed(battle: Bytes, seed: int) -> None:
+    """Let `seed` decide all that is left to chance, generals' choices too. Fixed rolls still come first."""
+    status = status_at(battle, 0)
+    status.seed, fixed = seed, status.dice.fixed_left
+    seed_stream(status.dice, status, _RESEEDED)
+    status.dice.fixed_left = fixed
 
 
 def is_saved_battle(path: Path) -> bool:
