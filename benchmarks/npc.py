@@ -40,7 +40,7 @@ def _characters() -> None:
 
 
 def _agreement(scenario: str) -> None:
-    many = warenv.batch(scenario, 50, observation="tactical", family="test")
+    many = warenv.batch(scenario, 50, 0, observation="tactical", family="test")
     general = load_general("veteran").for_system(many.system)
     assert isinstance(general, Network)
     with tempfile.TemporaryDirectory() as folder:

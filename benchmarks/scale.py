@@ -14,7 +14,7 @@ def measure(seconds: float) -> list[list[str]]:
     table = [["", "grid, KB", "`batch`", "`env`", "`parallel_env`", "`gym_env`", "`vector_env`"]]
     with tempfile.TemporaryDirectory() as folder:
         for label, scenario in scenarios(Path(folder)):
-            many, vector = warenv.batch(scenario, 64), warenv.vector_env(scenario, 64)
+            many, vector = warenv.batch(scenario, 64, 0), warenv.vector_env(scenario, 64, seed=0)
             works = {
                 "batch": loops.batch(many),
                 "env": loops.aec(warenv.env(scenario)),

@@ -27,11 +27,11 @@ def _batches() -> dict[str, tuple[Work, str]]:
     works = {}
     for count in (64, 256, 1024, 4096):
         name = f"`batch`, {count:,} battles"
-        works[name] = (loops.batch(warenv.batch("skirmish", count)), _SPIEL)
+        works[name] = (loops.batch(warenv.batch("skirmish", count, 0)), _SPIEL)
         if count > 64:
-            works[f"{name}, two threads"] = (loops.batch(warenv.batch("skirmish", count, threads=2)), name)
+            works[f"{name}, two threads"] = (loops.batch(warenv.batch("skirmish", count, 0, threads=2)), name)
     for name in USUAL[1:]:
-        works[f"`batch`, 256 battles of `{name}`"] = (loops.batch(warenv.batch(name)), _SPIEL)
+        works[f"`batch`, 256 battles of `{name}`"] = (loops.batch(warenv.batch(name, seed=0)), _SPIEL)
     return works
 
 
@@ -51,7 +51,7 @@ def _training(seconds: float) -> float:
 
 
 def measure(seconds: float) -> list[list[str]]:
-    vector, sb3 = warenv.vector_env("skirmish", 256), warenv.sb3_env("skirmish", 256)
+    vector, sb3 = warenv.vector_env("skirmish", 256, seed=0), warenv.sb3_env("skirmish", 256, seed=0)
     against = {
         _SPIEL: (peers.open_spiel_go(), None),
         _ZOO: (peers.pettingzoo_go(), None),

@@ -39,8 +39,11 @@ def test_links_lead_somewhere(page):
         assert not heading or heading in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
 
 
-def test_a_policy_is_trained_and_ranked_as_described():
-    names = {}
-    for example in re.findall(r"```python\n(.*?)```", text_of("docs/trainers.md"), re.DOTALL):
+@pytest.mark.parametrize("scenario", ["skirmish", "army-clash", "demon-lord", "hordes", "stamina"])
+def test_a_policy_is_trained_and_ranked_as_described(scenario):
+    names, text = {}, text_of("docs/trainers.md").replace("skirmish", scenario)
+    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(example.replace("10_000", "1").replace("n_steps=64", "n_steps=2").replace("=200", "=4"), names)
-    assert names["ranking"].standings[0].general == "veteran"
+    assert names["model"].num_timesteps == 64
+    assert names["ranking"].payoffs["mine"].keys() == {"random", "veteran"}
+    assert scenario != "skirmish" or names["ranking"].standings[0].general == "veteran"

@@ -60,7 +60,7 @@ def accepted(text, path, read, count=60):
 
 
 def play(scenario, rules=None):
-    many = warenv.batch(scenario, 2, rules=rules)
+    many = warenv.batch(scenario, 2, 0, rules=rules)
     many.reset()
     for _ in range(30):
         many.step(many.random_actions())

@@ -3,13 +3,13 @@
 from typing import Any
 
 import numpy as np
-from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 
+from warenv.core.errors import InputError
 from warenv.core.records import Floats, Ints
-from warenv.envs.batch import Batch
 from warenv.envs.observer import Observation
+from warenv.envs.settings import Settings, cannot_set
 from warenv.envs.vector import SideVectorEnv
 
 
@@ -22,7 +22,7 @@ class WholeVecEnv(VecEnv):
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
-        setattr(self, attr_name, value)
+        raise cannot_set(attr_name)
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> list[Any]:
         results = getattr(self, method_name)(*args, **kwargs)
@@ -35,19 +35,28 @@ class WholeVecEnv(VecEnv):
         """There is nothing to release."""
 
 
-class SideVecEnv(WholeVecEnv):
+class SideVecEnv(Settings, WholeVecEnv):
     """One side of many battles, for MaskablePPO. Wrap it in `VecMonitor` to log returns."""
 
-    def __init__(self, batch: Batch) -> None:
-        self.vector, self.battles = SideVectorEnv(batch, AutoresetMode.SAME_STEP, copy=True), batch.battles
-        self.plane_names = batch.plane_names
-        super().__init__(batch.num_envs, batch.single_observation_space, batch.single_action_space)
+    def __init__(self, vector: SideVectorEnv) -> None:
+        """`vector` begins each new battle in the step that ends the last."""
+        self.vector, self.battles, self.plane_names = vector, vector.battles, vector.plane_names
+        self._opponent, self._settings = vector._opponent, vector._settings
+        super().__init__(vector.num_envs, vector.single_observation_space, vector.single_action_space)
+
+    def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
+        if attr_name != "opponent":
+            raise cannot_set(attr_name)
+        if set(self._get_indices(indices)) != set(range(self.num_envs)):
+            raise InputError(f"all {self.num_envs} battles have one opponent, so it cannot be set for only {indices}")
+        self.opponent = value
 
     def reset(self) -> Observation:
-        observation, infos = self.vector.reset(seed=self._seeds[0], options=self._options[0])
+        options = next(filter(None, self._options), None)
+        self._reset_options()
+        observation, infos = self.vector.reset(seed=self._seeds[0], options=options)
         self.reset_infos = self._split(infos)
         self._reset_seeds()
-        self._reset_options()
         return observation
 
     def step_async(self, actions: NDArray[Any]) -> None:

@@ -14,6 +14,7 @@ if not (Path(__file__).parent / "agents").is_dir():
     __path__.append(str(Path(__file__).parent.parent))
 
 __all__ = [
+    "Ending",
     "IllegalOrderError",
     "InputError",
     "Replay",
@@ -29,7 +30,19 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from warenv.api import Replay, advise, batch, env, gym_env, load_battle, parallel_env, rank, sb3_env, vector_env
+    from warenv.api import (
+        Ending,
+        Replay,
+        advise,
+        batch,
+        env,
+        gym_env,
+        load_battle,
+        parallel_env,
+        rank,
+        sb3_env,
+        vector_env,
+    )
 else:
 
     def __getattr__(name: str) -> Any:

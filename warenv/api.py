@@ -3,26 +3,31 @@
 docs/environment.md describes the other arguments.
 """
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+import os
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
 
 from gymnasium.vector import AutoresetMode
 
 from warenv.agents import General, load_general
 from warenv.core.battles import Battles, Player, battles_of, whole_number
+from warenv.core.endings import Ending as Ending
 from warenv.core.errors import InputError
 from warenv.core.files import Source
-from warenv.core.limits import MAX_BATCH, MAX_BATTLES
-from warenv.core.names import BuiltIn
+from warenv.core.limits import MAX_BATCH, MAX_BATTLES, MAX_SEED, MAX_THREADS
+from warenv.core.names import BuiltIn, shown
 from warenv.core.saved_battles import read_battle
 from warenv.core.system import System
 from warenv.envs.aec import BattleEnv
+from warenv.envs.arguments import names_unknown_arguments
 from warenv.envs.batch import Batch
+from warenv.envs.opponent import Opponent
 from warenv.envs.parallel import ParallelBattleEnv
 from warenv.envs.series import Series
 from warenv.envs.shaping import Shaping
 from warenv.envs.single import SideEnv
-from warenv.envs.vector import SideVectorEnv
+from warenv.envs.vector import NO_RENDERING, SideVectorEnv
 from warenv.render.replay import Replay as Replay
 from warenv.systems.catalogue import load_system, saved_system
 
@@ -32,8 +37,13 @@ if TYPE_CHECKING:
     from warenv.training.vec_env import SideVecEnv
 
 _SKIRMISH, _GREEDY, _VETERAN = BuiltIn("skirmish"), BuiltIn("greedy"), BuiltIn("veteran")
+_NOT_FOR_VECTORS = {
+    "max_episode_steps": "max_episode_steps is for one battle at a time; shorten the scenario's round_limit, or give "
+    "gymnasium.make_vec the argument vectorization_mode='sync'"
+}
 
 
+@names_unknown_arguments()
 def env(
     scenario: Source = _SKIRMISH,
     rules: Source | None = None,
@@ -49,6 +59,7 @@ def env(
     return BattleEnv(system, observation, render_mode, family, Shaping(shaping, discount))
 
 
+@names_unknown_arguments()
 def load_battle(
     path: Source,
     observation: str = "grid",
@@ -64,6 +75,7 @@ def load_battle(
     return resumed
 
 
+@names_unknown_arguments()
 def parallel_env(
     scenario: Source = _SKIRMISH,
     rules: Source | None = None,
@@ -79,6 +91,7 @@ def parallel_env(
     return ParallelBattleEnv(system, observation, render_mode, family, Shaping(shaping, discount))
 
 
+@names_unknown_arguments()
 def gym_env(
     scenario: Source = _SKIRMISH,
     opponent: Source | General = _GREEDY,
@@ -94,14 +107,15 @@ def gym_env(
     """A Gymnasium environment for one side: "red", "blue", or "both" to change seats between battles."""
     system = load_system(scenario, rules, keep_log=True)
     return SideEnv(
-        system, _player(opponent, system), side, observation, render_mode, family, Shaping(shaping, discount)
+        system, _opponent(opponent, system), side, observation, render_mode, family, Shaping(shaping, discount)
     )
 
 
+@names_unknown_arguments()
 def batch(
     scenario: Source = _SKIRMISH,
     num_envs: int = 256,
-    seed: int = 0,
+    seed: int | None = None,
     threads: int = 1,
     *,
     opponent: Source | General | None = None,
@@ -115,10 +129,11 @@ def batch(
     """Many battles stepped at once, each replaced when it ends. Without an opponent, the caller has both sides."""
     system = load_system(scenario, rules)
     battles = Battles(system, whole_number("num_envs", num_envs, 1, MAX_BATCH), family)
-    opponents = [] if opponent is None else [_player(opponent, system)]
+    opponents = [] if opponent is None else [_opponent(opponent, system)]
     return Batch(Series(battles, Shaping(shaping, discount), opponents, side), seed, threads, observation)
 
 
+@names_unknown_arguments(batch, _NOT_FOR_VECTORS)
 def vector_env(
     scenario: Source = _SKIRMISH,
     num_envs: int = 64,
@@ -131,17 +146,29 @@ def vector_env(
 ) -> SideVectorEnv:
     """A Gymnasium `VectorEnv` for one side. `settings` are those of `batch`."""
     if render_mode is not None:
-        raise InputError("a vector environment does not render; use gym_env to watch a battle")
-    return SideVectorEnv(batch(scenario, num_envs, opponent=_general(opponent), **settings), autoreset_mode, copy)
+        raise InputError(NO_RENDERING)
+    if opponent is None:
+        raise InputError("a vector environment needs an opponent; in warenv.batch the caller can have both sides")
+    many = batch(scenario, num_envs, opponent=opponent, **settings)
+    return SideVectorEnv(many, cast(Opponent, many.series.opponents[0]), autoreset_mode, copy)
 
 
+@names_unknown_arguments(batch, _NOT_FOR_VECTORS)
 def sb3_env(
-    scenario: Source = _SKIRMISH, num_envs: int = 64, opponent: Source | General = _GREEDY, **settings: Any
+    scenario: Source = _SKIRMISH,
+    num_envs: int = 64,
+    opponent: Source | General = _GREEDY,
+    *,
+    render_mode: None = None,
+    **settings: Any,
 ) -> "SideVecEnv":
     """A Stable-Baselines3 `VecEnv` for one side. `settings` are those of `batch`. It needs the extra `train`."""
     from warenv.training.vec_env import SideVecEnv
 
-    return SideVecEnv(batch(scenario, num_envs, opponent=_general(opponent), **settings))
+    mode = AutoresetMode.SAME_STEP
+    return SideVecEnv(
+        vector_env(scenario, num_envs, opponent, autoreset_mode=mode, render_mode=render_mode, **settings)
+    )
 
 
 def advise(
@@ -156,8 +183,9 @@ def advise(
     return advice.advise(battles_of(env), _general(general), playouts, threads)
 
 
+@names_unknown_arguments()
 def rank(
-    generals: Sequence[Source | General],
+    generals: Iterable[Source | General],
     scenario: Source = _SKIRMISH,
     rules: Source | None = None,
     *,
@@ -170,6 +198,11 @@ def rank(
     from warenv.evaluation.rank import plan_ranking, weigh_ranking  # its solvers are slow to import
     from warenv.evaluation.referee import play_matches
 
+    if isinstance(generals, str) or not isinstance(generals, Iterable):
+        raise InputError(
+            f"generals must be a list of two or more, such as ['greedy', 'veteran'], not {shown(generals)}"
+        )
+    seed, threads = whole_number("seed", seed, 0, MAX_SEED), whole_number("threads", threads, 1, MAX_THREADS)
     system, players = load_system(scenario, rules), [_general(one) for one in generals]
     count = whole_number("battles", battles, 1, MAX_BATTLES)
     matches = plan_ranking([system.mirrored() if mirror else system], players, count, seed)
@@ -177,7 +210,17 @@ def rank(
 
 
 def _general(opponent: Source | General) -> General:
-    return opponent if isinstance(opponent, General) else load_general(opponent)
+    if isinstance(opponent, General):
+        return opponent
+    if not isinstance(opponent, str | os.PathLike):
+        raise InputError(
+            f"expected a general's name or path, not {shown(opponent)}; warenv.agents.Policy makes one of a function"
+        )
+    return load_general(opponent)
+
+
+def _opponent(named: Source | General, system: System) -> Opponent:
+    return Opponent(named, partial(_player, system=system))
 
 
 def _player(opponent: Source | General, system: System) -> Player:

@@ -24,7 +24,7 @@ def exported(tmp_path):
 @pytest.mark.parametrize(("scenario", "steps"), [("skirmish", 160), ("defence", 200), ("war", 40)])
 def test_onnxruntime_picks_the_policys_orders_from_a_tactical_observation(exported, scenario, steps):
     session, general = onnxruntime.InferenceSession(exported), load_general("veteran:normal:cunning")
-    many, loaded, could_concede = warenv.batch(scenario, 32, observation="tactical"), load_general(exported), False
+    many, loaded, could_concede = warenv.batch(scenario, 32, 0, observation="tactical"), load_general(exported), False
     seen = many.reset()
     for _ in range(steps):
         wanted = general.act(many)

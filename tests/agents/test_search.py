@@ -41,7 +41,7 @@ def test_it_sees_neither_the_real_dice_nor_secret_traps_and_changes_nothing(seed
 
 
 def test_its_order_in_one_battle_does_not_depend_on_the_others():
-    many = warenv.batch("war", num_envs=6)
+    many = warenv.batch("war", num_envs=6, seed=0)
     many.reset()
     alone = np.zeros(6, np.int64)
     for _ in range(150):

@@ -37,7 +37,7 @@ def test_each_seed_number_and_stream_has_its_own_sequence():
 
 def test_a_battle_is_the_same_compiled_and_in_plain_python():
     program = (
-        "import hashlib, warenv; many = warenv.batch('defence', 2); many.reset(); digest = hashlib.sha256()\n"
+        "import hashlib, warenv; many = warenv.batch('defence', 2, 0); many.reset(); digest = hashlib.sha256()\n"
         "for _ in range(900): digest.update(many.step(many.random_actions())[0]['observation'].tobytes())\n"
         "print(digest.hexdigest())"
     )

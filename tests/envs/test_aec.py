@@ -113,3 +113,28 @@ def test_resets_go_through_a_seeds_battles_and_the_families_share_none():
 
     assert openings("train") == openings("train")
     assert len({*openings("train"), *openings("test")}) == 40
+
+
+@pytest.mark.parametrize("flags", ["truncations", "terminations"])
+@pytest.mark.parametrize("whom", ["all", "the one to act", "the last"])
+def test_a_battle_that_is_cut_short_ends_with_a_dead_step_for_each_agent(flags, whom):
+    env, left = warenv.env("war"), []
+    env.reset(seed=0)
+    cut = {"all": env.agents, "the one to act": [env.agent_selection], "the last": env.agents[-1:]}[whom]
+    setattr(env, flags, {agent: agent in cut for agent in env.agents})
+    for agent in env.agent_iter():
+        if any(env.last()[2:4]):
+            left.append(agent)
+            with pytest.raises(warenv.IllegalOrderError, match="its last step takes None"):
+                env.step(0)
+        env.step(GREEDY.act(env))
+    assert (sorted(left), env.battles.first.round) == (sorted(env.possible_agents), 1)
+
+
+def test_the_mask_is_in_each_info_but_not_among_the_items_that_torchrl_copies():
+    env = warenv.env("skirmish", shaping=1.0)
+    env.reset(seed=0)
+    observation, *_, info = env.last()
+    for one in (info, copy.deepcopy(info), pickle.loads(pickle.dumps(info))):
+        assert np.array_equal(dict(one)["action_mask"], observation["action_mask"])
+        assert [key for key, _ in one.items()] == ["winner", "ending", "shaping"]

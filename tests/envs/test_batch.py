@@ -53,7 +53,7 @@ def test_a_mended_grid_is_the_one_drawn_afresh(scenario, opponent, tmp_path):
         scenario = tmp_path / "horn.toml"
         scenario.write_text('system = "hordes"\nred = { points = 12, artefacts = ["horn"] }\nblue = { points = 12 }')
     many, generator = (
-        warenv.batch(scenario, num_envs=48, opponent=opponent, side="both" if opponent else "red"),
+        warenv.batch(scenario, num_envs=48, seed=0, opponent=opponent, side="both" if opponent else "red"),
         np.random.default_rng(0),
     )
     fresh = np.empty_like(many.reset()["observation"])
@@ -65,7 +65,7 @@ def test_a_mended_grid_is_the_one_drawn_afresh(scenario, opponent, tmp_path):
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_every_random_battle_ends(scenario):
-    many, ended = warenv.batch(scenario, num_envs=64), np.zeros(64, bool)
+    many, ended = warenv.batch(scenario, num_envs=64, seed=0), np.zeros(64, bool)
     many.reset()
     for _ in range(20_000):
         _, rewards, terminated = many.step(many.random_actions())
@@ -106,7 +106,7 @@ def test_a_batchs_threads_end_with_it():
 
 
 def test_one_illegal_action_stops_the_whole_step():
-    many = warenv.batch("skirmish", num_envs=4)
+    many = warenv.batch("skirmish", num_envs=4, seed=0)
     many.reset()
     before, actions = many.battles.memory.copy(), many.random_actions()
     for wrong in (np.flatnonzero(many.masks[2] == 0)[0], -1, 10_000):

@@ -53,7 +53,7 @@ def test_an_opponent_that_wins_before_the_first_order_is_reported_by_the_first_s
 def test_a_batch_says_when_the_caller_never_gets_to_act(rout):
     rout.write_text(rout.read_text().replace('["archer"]', str(["archer"] * 20)))
     with pytest.raises(warenv.InputError, match="always wins before"):
-        warenv.batch(rout, num_envs=1, opponent="greedy").reset()
+        warenv.batch(rout, num_envs=1, seed=0, opponent="greedy").reset()
 
 
 @pytest.fixture

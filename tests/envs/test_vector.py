@@ -35,6 +35,10 @@ def test_a_row_is_what_the_single_environment_gives(mode):
             assert same(infos["final_obs"][1] if terminated and mode == "SameStep" else row_of(arrays, 1), observation)
             assert (rewards[1], ended[1]) == (pytest.approx(reward, abs=1e-6), terminated)
             assert infos["shaping"][1] == pytest.approx(info["shaping"])
+            assert (infos["winner"][1], infos["ending"][1]) == (info["winner"], info["ending"])
+        if mode == "SameStep":
+            assert infos["_final_info"][1]
+            assert all(infos["final_info"][key][1] == pytest.approx(value) for key, value in info.items())
         if mode == "NextStep":
             actions = GREEDY.act(vector)
             actions[1] = 9999  # ignored

@@ -9,7 +9,7 @@ import numpy as np
 
 from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.limits import MAX_SEED
-from warenv.core.names import resolve
+from warenv.core.names import resolve, shown
 from warenv.core.records import Bytes, Floats, Ints, dtype_of
 from warenv.core.status import FAMILIES, RED_REWARDS, Result, Status, status_at
 from warenv.core.system import System
@@ -134,7 +134,9 @@ class Battles:
 
 def battles_of(env: Any) -> Battles:
     """Of any of warenv's environments, wrapped or not."""
-    battles: Battles = getattr(env, "unwrapped", env).battles
+    battles = getattr(getattr(env, "unwrapped", env), "battles", None)
+    if not isinstance(battles, Battles):
+        raise InputError(f"expected one of warenv's environments, not {shown(env)}")
     if not (battles.first.order_count or battles.first.result):
         raise InputError("there is no battle yet; call reset() first")
     return battles

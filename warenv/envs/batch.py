@@ -7,19 +7,28 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from warenv.core.battles import Battles, whole_lines, whole_number
+from warenv.core.endings import NO_WINNER, WINNERS, Ending
 from warenv.core.errors import IllegalOrderError, InputError
-from warenv.core.limits import MAX_SEED, MAX_THREADS
+from warenv.core.limits import MAX_THREADS
+from warenv.core.names import shown
 from warenv.core.records import Floats, Ints, Masks
 from warenv.core.status import PASS, RED_REWARDS, find_masked_order
 from warenv.core.system import Shown
 from warenv.envs.crew import Crew, Work
 from warenv.envs.observer import Observation, Observer
+from warenv.envs.seeds import checked_seed, first_seed
 from warenv.envs.series import Series
+
+_WINNERS = np.array(WINNERS, np.int64)
+_ONGOING = Ending.ONGOING.value
 
 
 def legal_actions(battles: Battles, masks: Masks, actions: ArrayLike, ignored: NDArray[np.bool_] | None = None) -> Ints:
     """A copy of one action for each battle, or an error that says what is wrong with them."""
-    given = np.asarray(actions)
+    try:
+        given = np.asarray(actions)
+    except ValueError:
+        raise IllegalOrderError(f"expected {len(masks)} whole numbers, not {shown(actions)}") from None
     if given.shape != (len(masks),) or given.dtype.kind not in "iu":
         raise IllegalOrderError(f"expected {len(masks)} whole numbers, not {given.dtype} of shape {given.shape}")
     orders = np.array(given, np.int64)
@@ -36,14 +45,15 @@ class Batch:
     Every array here is overwritten by the next `reset` or `step`: copy what you keep. Grids and masks are read-only.
     """
 
-    def __init__(self, series: Series, seed: int, threads: int, observation: str) -> None:
+    def __init__(self, series: Series, seed: int | None, threads: int, observation: str) -> None:
         self.series, self.battles, self.system = series, series.battles, series.battles.system
         self.num_envs = len(self.battles.rows)
-        self.seed = whole_number("seed", seed, 0, MAX_SEED)
+        self.seed = checked_seed(seed)
+        """If none is given, the first `reset` draws one."""
         self.threads = min(whole_number("threads", threads, 1, MAX_THREADS), self.num_envs)
         self.plane_names = tuple(self.system.planes)
-        self._observer = Observer(self.system, observation)
-        self.single_observation_space = self._observer.space()
+        self.observer = Observer(self.system, observation)
+        self.single_observation_space = self.observer.space()
         self.single_action_space = spaces.Discrete(self.system.action_count)
 
         self.rewards = np.zeros((self.num_envs, len(self.system.agents)), np.float32)
@@ -52,8 +62,12 @@ class Batch:
         """Each battalion's part in the shaping reward of the caller's side, or without an opponent of red."""
         self.terminated = np.zeros(self.num_envs, np.bool_)
         """Where the last step ended a battle. The observation there is already that of the next one."""
+        self.winners = np.full(self.num_envs, NO_WINNER, np.int64)
+        """The side that won each battle that the last step ended, and elsewhere -1."""
+        self.endings = np.zeros(self.num_envs, np.int64)
+        """Likewise its `Ending`, and elsewhere 0."""
 
-        self._buffers = self._observer.allocate(self.num_envs)
+        self._buffers = self.observer.allocate(self.num_envs)
         sketches, draws = whole_lines(self.num_envs, self.system.sketch_bytes), np.zeros(self.num_envs, np.int64)
         self._shown = Shown(self._buffers["observation"], sketches, self._buffers["action_mask"], draws)
         self._signs = 1 - 2 * np.array(self.system.sides, np.float32)
@@ -83,9 +97,10 @@ class Batch:
 
     def reset(self, seed: int | None = None) -> Observation:
         """Start again from the first battles of the seed."""
-        self.seed = self.seed if seed is None else whole_number("seed", seed, 0, MAX_SEED)
-        self.rewards[:], self.shaping[:], self.terminated[:] = 0, 0, False
-        self._in_threads(self._reset_share)
+        self.seed = chosen = first_seed(checked_seed(seed), self.seed)
+        self._forget_step()
+        self.shaping.fill(0)
+        self._in_threads(lambda rows: self._reset_share(rows, chosen))
         return self.arrays
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Floats, NDArray[np.bool_]]:
@@ -98,12 +113,15 @@ class Batch:
 
     def renew(self, rows: Ints) -> None:
         """Begin the next battle in these rows now."""
+        self.need_battles()
+        self._started = False
         self._renew(rows)
         self._observe(rows)
+        self._started = True
 
     def random_actions(self) -> Ints:
         """A legal action for each battle, drawn evenly and never conceding. The same position gives the same draw."""
-        self._need_battles()
+        self.need_battles()
         return self._shown.random_actions.copy()
 
     def as_step(self, actions: Ints) -> Ints:
@@ -113,19 +131,25 @@ class Batch:
         if self._crew:
             self._crew.dismiss()
 
-    def _need_battles(self) -> None:
+    def need_battles(self) -> None:
+        """Raise `InputError` unless the masks are those of battles that wait for the caller."""
         if not self._started:
             raise InputError("there are no battles yet, or a step was interrupted; call reset() first")
 
     def _step(self, actions: ArrayLike, renew: bool) -> tuple[Observation, Floats, NDArray[np.bool_]]:
-        self._need_battles()
+        self.need_battles()
         ended = self.battles.result != 0 if self._lingering and self.terminated.any() else None
         orders = legal_actions(self.battles, self._shown.masks, actions, ended)
         self._lingering = not renew
-        self.rewards.fill(0)
-        self.terminated.fill(False)
+        self._forget_step()
         self._in_threads(lambda rows: self._step_share(rows, orders, ended, renew))
         return self.arrays, self.rewards, self.terminated
+
+    def _forget_step(self) -> None:
+        self.rewards.fill(0)
+        self.terminated.fill(False)
+        self.winners.fill(NO_WINNER)
+        self.endings.fill(_ONGOING)
 
     def _in_threads(self, work: Work) -> None:
         """If this is interrupted, masks may not match their battles, and only a reset makes the batch safe again."""
@@ -138,8 +162,8 @@ class Batch:
             self._crew.run(work)
         self._started = True
 
-    def _reset_share(self, rows: Ints) -> None:
-        self.series.restart(rows, self.seed)
+    def _reset_share(self, rows: Ints, seed: int) -> None:
+        self.series.restart(rows, seed)
         self._shown.sketches[rows] = 0
         self._observe(rows)
 
@@ -156,7 +180,7 @@ class Batch:
             rows = self.system.apply_and_refresh(self.battles.memory, share, actions, self._shown)
             if len(rows := share if self.series.shaper else rows) and len(over := self._settle(rows, renew)):
                 self.system.refresh(self.battles.memory, over, self._shown)
-        self._observer.fill_tactical(self.battles, share, self._buffers)
+        self.observer.fill_tactical(self.battles, share, self._buffers)
 
     def _settle(self, rows: Ints, renew: bool) -> Ints:
         """Pay the rewards of a step. Returns the rows whose battles it ended."""
@@ -169,7 +193,8 @@ class Batch:
         if len(over):
             if self.system.has_own_rewards:
                 self.rewards[over] += self.system.own_rewards(self.battles.memory, over)
-            self.terminated[over] = True
+            self.terminated[over], self.winners[over] = True, _WINNERS[self.battles.result[over]]
+            self.endings[over] = self.system.endings(self.battles.memory, over)
             (self._renew if renew else self.series.face_caller)(over)
         return over
 
@@ -179,4 +204,4 @@ class Batch:
 
     def _observe(self, rows: Ints) -> None:
         self.system.refresh(self.battles.memory, rows, self._shown)
-        self._observer.fill_tactical(self.battles, rows, self._buffers)
+        self.observer.fill_tactical(self.battles, rows, self._buffers)

@@ -13,7 +13,7 @@ from warenv.envs.vigil import Vigil
 Work = Callable[[Ints], None]
 
 
-Reports = SimpleQueue[Exception | None]
+Reports = SimpleQueue[BaseException | None]
 Jobs = SimpleQueue[tuple[Work, Reports] | None]
 
 
@@ -22,7 +22,7 @@ def _serve(share: Ints, jobs: Jobs, vigil: Vigil, seat: int) -> None:
         (work, reports), number = job, int(vigil.counts[0])
         try:
             work(share)
-        except Exception as error:
+        except BaseException as error:  # even a policy's SystemExit, or the caller would wait for ever
             reports.put(error)
         else:
             reports.put(None)

@@ -22,7 +22,8 @@ class Observer:
 
     def __init__(self, system: System, kind: str) -> None:
         self.system = system
-        self.tactical = resolve("observation", kind, ("grid", "tactical")) == "tactical"
+        self.kind = resolve("observation", kind, ("grid", "tactical"))
+        self.tactical = self.kind == "tactical"
         self._layout = {key: (box.shape, box.dtype) for key, box in self._boxes().items()}
 
     def grid_space(self) -> spaces.Box:

@@ -1,68 +1,94 @@
 """What the PettingZoo and the Gymnasium environment share: one battle, its orders and its pictures."""
 
 import operator
-import secrets
+import warnings
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from warenv.core.battles import Battles, whole_number
+from warenv.core.endings import NO_WINNER, WINNERS, Ending
 from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.files import Source, blame
-from warenv.core.limits import MAX_SEED
-from warenv.core.names import resolve
+from warenv.core.names import resolve, shown, unknown
 from warenv.core.records import Bytes, Floats, Masks
 from warenv.core.saved_battles import SavedBattle, check_same_setup, read_battle, write_battle
 from warenv.core.status import OMNISCIENT, RED_REWARDS, fill_masks, is_listed
 from warenv.core.system import System
 from warenv.envs.observer import Observer
+from warenv.envs.seeds import checked_seed, first_seed
 from warenv.envs.shaping import Shaper, Shaping
 from warenv.render.ansi import to_ansi
 from warenv.render.picture import to_rgb
 from warenv.systems.catalogue import saved_system
 
 RENDER_MODES = ["ansi", "rgb_array"]
+NOT_RESET = "there is no battle yet; call reset() first"
+
+_OPTIONS = ("battle", "saved")
+_ONGOING = {"winner": NO_WINNER, "ending": Ending.ONGOING.value}
+
+
+def _checked_options(options: Any) -> Mapping[str, Any]:
+    """An unknown option is only warned of, because the conformance tests of PettingZoo pass one."""
+    if not isinstance(options, Mapping | None):
+        raise InputError(f"options must be a dictionary, such as {{'battle': 7}}, not {shown(options)}")
+    for name in options or ():
+        if name not in _OPTIONS:
+            warnings.warn(f"reset ignores the {unknown('option', str(name), _OPTIONS)}", stacklevel=4)
+    return options or {}
 
 
 class OneBattle:
-    render_mode: str | None
-
     def __init__(
         self, system: System, observation: str, render_mode: str | None, family: str, shaping: Shaping
     ) -> None:
         self.system = system
         self.battles = Battles(system, 1, family)
         self.plane_names = tuple(system.planes)
-        self.render_mode = render_mode and resolve("render mode", render_mode, RENDER_MODES)
+        self.render_mode = render_mode
         self._observer = Observer(system, observation)
         self._shaper = Shaper(self.battles, shaping) if shaping.weight else None
         self._action = np.zeros(1, np.int64)
         self._seed: int | None = None
+        self._unsettled = False
+        """Set from when a reset or a step changes the battle until it returns, as an exception may come between."""
 
-    def _begin(self, seed: int | None, options: dict[str, Any] | None) -> None:
+    @property
+    def render_mode(self) -> str | None:
+        return self._render_mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        self._render_mode = None if mode is None else resolve("render mode", mode, RENDER_MODES)
+
+    def _begin(self, seed: int | None, options: Mapping[str, Any] | None) -> None:
         """Start a seed's first battle, or without a seed the next one.
 
         `options["battle"]` picks one by number. `options["saved"]` resumes a saved battle, which has its own seed.
         """
-        if options and "saved" in options:
+        seed, options = checked_seed(seed), _checked_options(options)
+        if "saved" in options:
             if "battle" in options:
                 raise InputError("give the option 'saved' or 'battle', not both")
             self._resume(options["saved"])
-            return
-        number = 0 if seed is not None or self._seed is None else self.battles.first.number + 1
-        number = whole_number("battle", (options or {}).get("battle", number), 0, 2**32 - 1)
-        if seed is None:
-            seed = secrets.randbelow(MAX_SEED) if self._seed is None else self._seed
-        self.battles.start(self.battles.rows, seed, number)
-        self._seed = seed
+        else:
+            number = 0 if seed is not None or self._seed is None else self.battles.first.number + 1
+            number = whole_number("battle", options.get("battle", number), 0, 2**32 - 1)
+            self._unsettled = True
+            self.battles.start(self.battles.rows, first_seed(seed, self._seed), number)
+        self._seed = self.battles.first.seed
+        if self._shaper:
+            self._shaper.begin(self.battles.rows)
 
     def _resume(self, source: Source | SavedBattle) -> None:
         saved = source if isinstance(source, SavedBattle) else read_battle(source)
         system = saved_system(saved)
         with blame(saved.path):
             check_same_setup(system, self.system)
-        self.battles.memory[:] = saved.restore(self.system)
-        self._seed = self.battles.first.seed
+        restored, self._unsettled = saved.restore(self.system), True
+        self.battles.memory[:] = restored
 
     def save_battle(self, path: Source) -> None:
         """Write the battle as it stands, with its scenario, rules and secrets, for `warenv.load_battle`."""
@@ -70,8 +96,14 @@ class OneBattle:
 
     def _need_battle(self) -> Bytes:
         if self._seed is None:
-            raise InputError("there is no battle yet; call reset() first")
+            raise InputError(NOT_RESET)
         return self.battles.memory
+
+    def _need_turn(self) -> None:
+        """After an exception, the side to act may not be the one that the caller last saw."""
+        if self._unsettled:
+            raise InputError("a step or a reset was interrupted; call reset() first")
+        self._need_battle()
 
     def _check(self, action: Any) -> int:
         try:
@@ -84,7 +116,7 @@ class OneBattle:
         return number
 
     def _give(self, action: Any) -> None:
-        self._action[0] = self._check(action)
+        self._action[0], self._unsettled = self._check(action), True
         self.system.apply(self.battles.memory, self.battles.rows, self._action)
 
     def _legal_mask(self) -> Masks:
@@ -93,12 +125,16 @@ class OneBattle:
         mask: Masks = masks[0]
         return mask
 
-    def _start_rewards(self) -> Floats | None:
-        """Count shaping from here, if there is any. Returns the parts of a reward of nothing."""
-        if not self._shaper:
-            return None
-        self._shaper.begin(self.battles.rows)
-        return np.zeros(len(self.system.agents), np.float32)
+    def _no_shaping(self) -> Floats | None:
+        """The parts of a reward of nothing, if there is any shaping."""
+        return np.zeros(len(self.system.agents), np.float32) if self._shaper else None
+
+    def _outcome(self) -> dict[str, int]:
+        """The entries of an info that say who has won and why."""
+        battles = self.battles
+        if not (result := battles.first.result):
+            return _ONGOING
+        return {"winner": WINNERS[result], "ending": int(self.system.endings(battles.memory, battles.rows)[0])}
 
     def _red_reward(self) -> tuple[float, Floats | None]:
         """Once after each step: what red has earned, and each battalion's part in the shaping."""
@@ -113,7 +149,10 @@ class OneBattle:
         return str(self.system.card(self.battles.memory, self._check(action)))
 
     def log(self) -> list[str]:
-        """The rolls, wounds and moves that followed from the last step, an opponent's answers included."""
+        """The rolls, wounds and moves that followed from the last step, an opponent's answers included.
+
+        The last line of a finished battle's says who won and why.
+        """
         return self.system.log_text(self._need_battle())
 
     def state(self) -> Bytes:

@@ -27,7 +27,7 @@ class ParallelBattleEnv(Teams, ParallelEnv):  # type: ignore[misc]
     ) -> tuple[dict[str, Observation], Infos]:
         self._begin(seed, options)
         self.agents = [] if self.battles.first.result else list(self.possible_agents)
-        return self._observe(self._start_rewards())
+        return self._observe(self._no_shaping())
 
     def step(
         self, actions: Mapping[str, Any]
@@ -45,10 +45,10 @@ class ParallelBattleEnv(Teams, ParallelEnv):  # type: ignore[misc]
                 )
         self._give(actions[acting])
         red_reward, parts = self._red_reward()
-        observations, infos = self._observe(parts)
         over = self.battles.first.result != 0
         terminations, truncations = dict.fromkeys(self.agents, over), dict.fromkeys(self.agents, False)
         self.agents = [] if over else self.agents
+        observations, infos = self._observe(parts)
         return observations, self._pay(red_reward), terminations, truncations, infos
 
     def as_step(self, actions: Ints) -> dict[str, int]:
@@ -63,4 +63,5 @@ class ParallelBattleEnv(Teams, ParallelEnv):  # type: ignore[misc]
             mask[PASS] = 1
             observations[agent] = self._observer.observe_one(self.battles, seat, mask, to_act)
             infos[agent] = self._info(agent, mask.copy(), parts)
+        self._unsettled = False
         return observations, infos

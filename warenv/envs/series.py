@@ -31,6 +31,7 @@ class Series:
         self.sides = np.zeros(len(battles.rows), np.int64)
         """The caller's side in each battle. Without an opponent the caller has both, and this is red."""
         self.seats = np.full((len(battles.rows), 2), CALLER)
+        self.shaping = shaping
         self.shaper = Shaper(battles, shaping) if shaping.weight else None
 
     def restart(self, rows: Ints, seed: int) -> None:
@@ -44,14 +45,14 @@ class Series:
         for _ in range(_MAX_REDRAWS):
             numbers = battles.status["number"][waiting] + len(battles.rows)
             battles.start(waiting, self.seed, numbers)
+            if self.shaper:
+                self.shaper.begin(waiting)
             if self.opponents:
                 self.sides[waiting] = side_for(self.seat, self.seed, numbers)
                 self.seats[waiting, self.sides[waiting]] = CALLER
                 self.seats[waiting, 1 - self.sides[waiting]] = self.draw_opponents(waiting)
                 battles.play(waiting, self.opponents, self.seats)
             if not len(waiting := waiting[battles.result[waiting] != 0]):
-                if self.shaper:
-                    self.shaper.begin(rows)
                 return
         raise InputError(f"{battles.system.scenario_name}: the opponent always wins before the other side can act")
 

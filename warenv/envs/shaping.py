@@ -15,7 +15,7 @@ from warenv.core.records import Floats, Ints
 class Shaping:
     """A side's potential is `weight` times its share of strength left, less the enemy's, and 0 once the battle is over.
 
-    A step earns the potential after it, times `discount`, less the potential before it.
+    A step earns the potential after it, times `discount`, less the potential before it. Before the first step it is 0.
     """
 
     weight: float = 0.0
@@ -33,21 +33,24 @@ class Shaper:
 
     def __init__(self, battles: Battles, shaping: Shaping) -> None:
         self._battles, self._discount = battles, shaping.discount
-        self._weights = shaping.weight * (1 - 2 * np.array(battles.system.sides, np.float32))
+        self._weights: Floats = np.float32(shaping.weight) * (1 - 2 * np.array(battles.system.sides, np.float32))
+        self._allies = np.equal.outer(battles.system.sides, battles.system.sides).astype(np.float32)
         self._last = np.zeros((len(battles.rows), len(self._weights)), np.float32)
 
-    def _potentials(self, rows: Ints) -> Floats:
-        battles = self._battles
-        potentials: Floats = battles.system.shares(battles.memory, rows) * self._weights
-        potentials[battles.result[rows] != 0] = 0
-        return potentials
+    def _shares(self, rows: Ints) -> Floats:
+        shares = self._battles.system.shares(self._battles.memory, rows)
+        shares[self._battles.result[rows] != 0] = 0
+        return shares
 
     def begin(self, rows: Ints) -> None:
-        self._last[rows] = self._potentials(rows)
+        """Count from both sides at full strength, however they stand, so that a battle's shaping adds up to nothing."""
+        shares = self._shares(rows)
+        totals = shares @ self._allies
+        self._last[rows] = self._weights * np.divide(shares, totals, np.zeros_like(shares), where=totals > 0)
 
     def earned(self, rows: Ints) -> Floats:
         """Each battalion's part in the reward since the last call."""
-        now = self._potentials(rows)
+        now = self._shares(rows) * self._weights
         parts: Floats = self._discount * now - self._last[rows]
         self._last[rows] = now
         return parts

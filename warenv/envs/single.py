@@ -6,7 +6,6 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from warenv.core.battles import Player
 from warenv.core.errors import InputError
 from warenv.core.names import resolve
 from warenv.core.records import Floats, Ints, Masks
@@ -15,11 +14,13 @@ from warenv.core.system import System
 from warenv.envs.legal_orders import LegalOrders
 from warenv.envs.observer import Observation
 from warenv.envs.one_battle import RENDER_MODES, OneBattle
+from warenv.envs.opponent import Opponent
 from warenv.envs.series import SEATS, side_for
+from warenv.envs.settings import Settings
 from warenv.envs.shaping import Shaping
 
 
-class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
+class SideEnv(OneBattle, Settings, gymnasium.Env[Observation, np.int64]):
     """The caller gives the orders of all of one side's battalions."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
@@ -27,7 +28,7 @@ class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
     def __init__(
         self,
         system: System,
-        opponent: Player,
+        opponent: Opponent,
         side: str,
         observation: str,
         render_mode: str | None,
@@ -35,8 +36,7 @@ class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
         shaping: Shaping,
     ) -> None:
         OneBattle.__init__(self, system, observation, render_mode, family, shaping)
-        self._opponent = opponent
-        self._seat = resolve("side", side, SEATS)
+        self._keep_settings(self.battles, opponent, resolve("side", side, SEATS), self._observer, shaping)
         self._side = 0
         self._finished = False
         self.observation_space = self._observer.space()
@@ -48,12 +48,13 @@ class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
     ) -> tuple[Observation, dict[str, Any]]:
         self._begin(seed, options)
         gymnasium.Env.reset(self, seed=None if seed is None else int(seed))
-        self._side = int(side_for(self._seat, self.battles.first.seed, self.battles.first.number))
+        self._side = int(side_for(self.side, self.battles.first.seed, self.battles.first.number))
         self._finished = False
         self._let_opponent_play()
-        return self._observe(self._start_rewards())
+        return self._observe(self._no_shaping())
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        self._need_turn()
         if self._finished:
             raise InputError("the battle is over; call reset() for another")
         status = self.battles.first
@@ -69,6 +70,7 @@ class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, as MaskablePPO asks for them."""
+        self._need_turn()
         return self._mask.astype(np.bool_)
 
     def as_step(self, actions: Ints) -> int:
@@ -83,7 +85,8 @@ class SideEnv(OneBattle, gymnasium.Env[Observation, np.int64]):
         status = self.battles.first
         agent = self.system.sides.index(self._side) if status.result else status.agent
         self._mask = self._orders.legal = mask = self._legal_mask()
-        info = {"action_mask": mask.copy(), "side": self._side, "agent": agent}
+        info = {"action_mask": mask.copy(), "side": self._side, "agent": agent, **self._outcome()}
         if parts is not None:
             info["shaping"] = (1 - 2 * self._side) * parts
-        return self._observer.observe_one(self.battles, agent, mask.copy(), True), info
+        observation, self._unsettled = self._observer.observe_one(self.battles, agent, mask.copy(), True), False
+        return observation, info

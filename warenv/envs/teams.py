@@ -6,17 +6,46 @@ import numpy as np
 from gymnasium import spaces
 
 from warenv.core.errors import InputError
+from warenv.core.names import unknown
 from warenv.core.records import Floats, Masks
 from warenv.core.system import System
 from warenv.envs.legal_orders import LegalOrders
-from warenv.envs.one_battle import OneBattle
+from warenv.envs.one_battle import NOT_RESET, OneBattle
 from warenv.envs.shaping import Shaping
+
+
+class Info(dict[str, Any]):
+    """An agent's info, whose `items` leave out "action_mask".
+
+    TorchRL's wrapper copies every item, and fails if one of several is a second copy of the observation's mask.
+    """
+
+    __slots__ = ()
+
+    def items(self) -> Any:
+        return {key: self[key] for key in self if key != "action_mask"}.items()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Info, (dict(self),)
+
+
+class NotResetError(InputError, AttributeError):
+    """It is an `AttributeError` too, so that `hasattr` works."""
+
+
+class SetByReset:
+    """Stands for an attribute until `reset` sets it, to say why it is missing."""
+
+    def __get__(self, env: object, owner: type) -> Any:
+        if env is None:
+            return self
+        raise NotResetError(NOT_RESET)
 
 
 class Teams(OneBattle):
     """A fallen battalion is skipped, and all agents terminate together with their side's result."""
 
-    agents: list[str]
+    agents: Any = SetByReset()
 
     def __init__(
         self, system: System, observation: str, render_mode: str | None, family: str, shaping: Shaping
@@ -29,13 +58,18 @@ class Teams(OneBattle):
         self._signs = {agent: 1 - 2 * side for agent, side in zip(system.agents, system.sides, strict=True)}
 
     def observation_space(self, agent: str) -> Any:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._known(agent)]
 
     def action_space(self, agent: str) -> spaces.Discrete[np.int64]:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._known(agent)]
+
+    def _known(self, agent: str) -> str:
+        if agent not in self._signs:
+            raise InputError(unknown("agent", str(agent), self._signs))
+        return agent
 
     def _need_agents(self) -> None:
-        self._need_battle()
+        self._need_turn()
         if not self.agents:
             raise InputError("the battle is over; call reset() for another")
 
@@ -51,7 +85,7 @@ class Teams(OneBattle):
 
     def _info(self, agent: str, mask: Masks, parts: Floats | None) -> dict[str, Any]:
         self.action_spaces[agent].legal = mask
-        if parts is None:
-            return {"action_mask": mask}
-        # TorchRL's wrapper fails on an info that holds anything beside a second copy of the mask.
-        return {"shaping": self._signs[agent] * parts}
+        info = Info(self._outcome(), action_mask=mask)
+        if parts is not None:
+            info["shaping"] = self._signs[agent] * parts
+        return info

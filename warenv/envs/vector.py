@@ -1,6 +1,6 @@
 """The Gymnasium `VectorEnv`: one side of many battles, against a general."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
@@ -8,23 +8,29 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from warenv.core.errors import InputError
-from warenv.core.names import resolve
+from warenv.core.limits import MAX_SEED
+from warenv.core.names import resolve, shown
 from warenv.core.records import Floats, Ints
 from warenv.envs.batch import Batch
 from warenv.envs.legal_orders import LegalBatchOrders
 from warenv.envs.observer import Observation
+from warenv.envs.opponent import Opponent
+from warenv.envs.settings import Settings
 
 Flags = NDArray[np.bool_]
+
+NO_RENDERING = "a vector environment does not render, so it has no render_mode; use gym_env to watch a battle"
 
 _MODES = {name: mode for mode in (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP) for name in (mode.value, mode.name)}
 
 
-class SideVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
+class SideVectorEnv(Settings, VectorEnv[Observation, Ints, NDArray[Any]]):
     """Observations are the caller's to keep. With `copy=False` they are the batch's own arrays."""
 
-    def __init__(self, batch: Batch, autoreset_mode: AutoresetMode | str, copy: bool) -> None:
+    def __init__(self, batch: Batch, opponent: Opponent, autoreset_mode: AutoresetMode | str, copy: bool) -> None:
         self.batch, self.battles, self.num_envs, self.copy = batch, batch.battles, batch.num_envs, copy
         self.plane_names = batch.plane_names
+        self._keep_settings(batch.battles, opponent, batch.series.seat, batch.observer, batch.series.shaping)
         name = autoreset_mode.value if isinstance(autoreset_mode, AutoresetMode) else autoreset_mode
         mode = _MODES[resolve("autoreset mode", name, _MODES)]
         self._same_step = mode == AutoresetMode.SAME_STEP
@@ -38,12 +44,12 @@ class SideVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Without a seed, the battles are those of the seed after the last one."""
+        """Without a seed, the first reset has the constructor's or a fresh one, and later ones draw theirs from it."""
         if options:
-            raise InputError(f"a vector environment takes no options, and was given {', '.join(options)}")
+            raise InputError(f"a vector environment takes no options, and was given {shown(options)}")
         self.batch.reset(self._next_seed if seed is None else seed)
-        self._next_seed = self.batch.seed + 1
         super().reset(seed=self.batch.seed)
+        self._next_seed = int(self.np_random.integers(MAX_SEED))
         return self._observe()
 
     def step(self, actions: Ints) -> tuple[Observation, Floats, Flags, Flags, dict[str, Any]]:
@@ -56,14 +62,15 @@ class SideVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
         ended = ended.copy()
         finals: dict[str, Any] = {}
         if self._same_step and len(over := np.flatnonzero(ended)):
+            finals = {"final_info": self._infos(ended), "_final_info": ended.copy()}
             for row in over.tolist():
-                last = {key: array[row].copy() for key, array in arrays.items()}
-                self._add_info(finals, {"final_obs": last, "final_info": {"side": batch.series.sides[row]}}, row)
+                self._add_info(finals, {"final_obs": {key: array[row].copy() for key, array in arrays.items()}}, row)
             batch.renew(over)
         observation, infos = self._observe()
         return observation, rewards, ended, np.zeros_like(ended), infos | finals
 
     def action_masks(self) -> Flags:
+        self.batch.need_battles()
         return self.batch.masks.astype(np.bool_)
 
     def as_step(self, actions: Ints) -> Ints:
@@ -72,10 +79,18 @@ class SideVectorEnv(VectorEnv[Observation, Ints, NDArray[Any]]):
     def close_extras(self, **kwargs: Any) -> None:
         self.batch.close()
 
-    def _observe(self) -> tuple[Observation, dict[str, Any]]:
+    def render(self) -> NoReturn:
+        raise InputError(NO_RENDERING)
+
+    def _infos(self, held: Flags) -> dict[str, Any]:
+        """Gymnasium pairs each key with one that says which rows have it."""
         batch = self.batch
-        infos = {"action_mask": batch.masks.copy(), "side": batch.series.sides.copy(), "agent": batch.agents.copy()}
+        infos = {"action_mask": batch.masks, "side": batch.series.sides, "agent": batch.agents}
+        infos |= {"winner": batch.winners, "ending": batch.endings}
         if batch.series.shaper:
-            infos["shaping"] = batch.shaping.copy()
-        infos |= {f"_{key}": np.ones(self.num_envs, np.bool_) for key in infos}
-        return {key: array.copy() if self.copy else array for key, array in batch.arrays.items()}, infos
+            infos["shaping"] = batch.shaping
+        return {key: array.copy() for key, array in infos.items()} | {f"_{key}": held.copy() for key in infos}
+
+    def _observe(self) -> tuple[Observation, dict[str, Any]]:
+        observation = {key: array.copy() if self.copy else array for key, array in self.batch.arrays.items()}
+        return observation, self._infos(np.ones(self.num_envs, np.bool_))

@@ -190,8 +190,8 @@ def test_a_setting_weighs_a_characters_fate_against_the_result(weight, reward):
 
 
 def test_every_interface_pays_the_same_for_a_fate():
-    many, side = warenv.batch("demon-siege", 1, opponent="greedy"), warenv.gym_env("demon-siege")
-    vector = warenv.vector_env("demon-siege", 1)
+    many, side = warenv.batch("demon-siege", 1, 0, opponent="greedy"), warenv.gym_env("demon-siege")
+    vector = warenv.vector_env("demon-siege", 1, seed=0)
     many.reset(), side.reset(seed=0), vector.reset(seed=0)
     while not many.terminated[0]:
         rewards, own, ours = many.step([0])[1][0], side.step(0)[1], vector.step(np.zeros(1, int))[1][0]

@@ -25,7 +25,7 @@ def score(system, first, second, battles):
 
 def orders_given(name, scenario, steps):
     """The text of one example of each sort of order that a general gives."""
-    many, general, texts = warenv.batch(scenario, num_envs=64), load_general(name), {}
+    many, general, texts = warenv.batch(scenario, num_envs=64, seed=0), load_general(name), {}
     many.reset()
     battles = [battle_at(many.battles.memory, row) for row in range(64)]
     for _ in range(steps):

@@ -1,0 +1,21 @@
+"""The general who commands the other side, and who can be exchanged for another."""
+
+from collections.abc import Callable
+from typing import Any
+
+from warenv.core.battles import Battles, Player
+from warenv.core.records import Ints
+
+
+class Opponent:
+    """A `Player`. `load` turns what a caller names, such as "veteran", into one, or raises `InputError`."""
+
+    def __init__(self, named: Any, load: Callable[[Any], Player]) -> None:
+        self._load = load
+        self.change(named)
+
+    def change(self, named: Any) -> None:
+        self._play, self.named = self._load(named), named
+
+    def __call__(self, battles: Battles, rows: Ints) -> None:
+        self._play(battles, rows)

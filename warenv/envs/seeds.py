@@ -1,0 +1,19 @@
+"""The seed of a caller who may have given none."""
+
+import secrets
+from typing import Any
+
+from warenv.core.battles import whole_number
+from warenv.core.limits import MAX_SEED
+
+
+def checked_seed(seed: Any) -> int | None:
+    return None if seed is None else whole_number("seed", seed, 0, MAX_SEED)
+
+
+def first_seed(*seeds: int | None) -> int:
+    """The first that is given, or else one from the operating system's entropy."""
+    for seed in seeds:
+        if seed is not None:
+            return seed
+    return secrets.randbelow(MAX_SEED)
