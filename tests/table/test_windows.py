@@ -95,9 +95,10 @@ def test_a_refusal_of_rolls_does_not_show_what_the_computer_would_roll(client):
 
 
 def test_what_a_roll_would_lead_to_does_not_show_the_next_roll(client):
-    battles = [Battle(client, scenario=duel(red=("cavalry",)), real_dice=True, seed=seed) for seed in range(8)]
-    for rolls in ([], [15]):
-        assert len({json.dumps(battle.give("challenge", rolls=rolls)["wanted"]) for battle in battles}) == 1
+    scenario = duel(red=("battleragers",))
+    scenario["battalions"][0] |= {"faction": "dwarf", "conditions": ["raging"]}
+    battles = [Battle(client, scenario=scenario, real_dice=True, seed=seed) for seed in range(8)]
+    assert len({battle.give("attack the Archers", rolls=[15])["wanted"]["if_low"] for battle in battles}) == 1
 
 
 def test_an_order_from_before_an_undo_is_refused_even_after_a_restart(client, tmp_path):

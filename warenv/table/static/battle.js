@@ -111,7 +111,8 @@ export async function showBattle(id, side) {
 
   // An open dialog holds the values of its own moment, and must be refused if that has passed.
   async function poll() {
-    while (await pause(POLL_MS), table.isConnected) {
+    while (table.isConnected) {
+      await pause(POLL_MS);
       if (!isBusy() && !document.querySelector("dialog[open]")) await catchUp();
     }
   }
