@@ -33,9 +33,12 @@ class BattleEnv(Teams, AECEnv):  # type: ignore[misc]
         self._hand_over(self._no_shaping())
 
     def observe(self, agent: str) -> Observation:
-        seat = self.system.agents.index(self._known(agent))
-        self._need_battle()
-        return self._observer.observe_one(self.battles, seat, self._mask_of(agent), seat == self.battles.first.agent)
+        if agent not in self._signs or self._seed is None:
+            self._known(agent)
+            self._need_battle()
+        seat, status = self.system.agents.index(agent), self.battles.first
+        to_act = seat == status.agent and not status.result
+        return self._observer.observe_one(self.battles, seat, self._mask(to_act), to_act)
 
     def step(self, action: Any) -> None:
         self._need_agents()
@@ -68,13 +71,11 @@ class BattleEnv(Teams, AECEnv):  # type: ignore[misc]
         self.truncations |= {other: True for other in self.agents if not self.terminations[other]}
         self._was_dead_step(None)
 
-    def _mask_of(self, agent: str) -> Masks:
-        status = self.battles.first
-        if agent == self.system.agents[status.agent] and not status.result:
-            return self._legal_mask()
-        return np.zeros(self.system.action_count, np.int8)
+    def _mask(self, to_act: bool) -> Masks:
+        return self._legal_mask() if to_act else np.zeros(self.system.action_count, np.int8)
 
     def _hand_over(self, parts: Floats | None) -> None:
         self.agent_selection = self.system.agents[self.battles.first.agent]
-        self.infos = {agent: self._info(agent, self._mask_of(agent), parts) for agent in self.agents}
+        acting = None if self.battles.first.result else self.agent_selection
+        self.infos = {agent: self._info(agent, self._mask(agent == acting), parts) for agent in self.agents}
         self._unsettled = False

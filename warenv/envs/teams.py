@@ -69,8 +69,8 @@ class Teams(OneBattle):
         return agent
 
     def _need_agents(self) -> None:
-        self._need_turn()
-        if not self.agents:
+        if self._unsettled or not self.agents:
+            self._need_turn()
             raise InputError("the battle is over; call reset() for another")
 
     def _share_out(self, red_reward: float) -> dict[str, float]:
@@ -85,7 +85,8 @@ class Teams(OneBattle):
 
     def _info(self, agent: str, mask: Masks, parts: Floats | None) -> dict[str, Any]:
         self.action_spaces[agent].legal = mask
-        info = Info(self._outcome(), action_mask=mask)
+        info = Info(self._outcome())
+        info["action_mask"] = mask
         if parts is not None:
             info["shaping"] = self._signs[agent] * parts
         return info

@@ -84,13 +84,15 @@ cell_at, appraisal_at, summary_at = viewer(Cell), viewer(Appraisal), viewer(Summ
 
 @rule
 def draw(battle: Battle, side: int, cells: Bytes, first: int, part: int) -> None:
+    red, blue = battle.armies[0].ratings, battle.armies[1].ratings
+    edges = advantages(battle.options, red, blue), advantages(battle.options, blue, red)
     for index in range(battle.side_start[2]):
         one = battle.units[index]
         cell = cell_at(cells, first + MAX_SIDE * (one.side != side) + index - battle.side_start[one.side])
         army, stats = battle.armies[one.side], one.stats
         cell.army_boons, cell.army_commanded = byte(ZERO + army.boons, part), army.has_commander
         cell.days_left = byte(battle.round_limit - battle.round, part)
-        cell.advantages = advantages(battle.options, army.ratings, battle.armies[1 - one.side].ratings)
+        cell.advantages = edges[one.side]
         cell.army_status, cell.fate = 1 + army.status, (1 + one.fate) * (one.kind != ABSENT)
         cell.acting = index == battle.actor and not battle.result
         if not one.out:

@@ -1,6 +1,6 @@
 """The grid, as the agent's side sees it: blue's is turned round. Nothing in this system is secret."""
 
-from warenv.core.jit import rule
+from warenv.core.jit import inner_rule, rule
 from warenv.core.planes import Spans, byte
 from warenv.core.records import U8, Bytes, Record, record, viewer
 from warenv.systems.kit.records import MAX_SIDE, NOBODY
@@ -84,7 +84,7 @@ def spans_of(fielded: list[Stats], setup: Setup) -> Spans:
     }
 
 
-@rule
+@inner_rule
 def _draw_fighter(battle: Battle, one: Fighter, cell: Cell, part: int) -> None:
     stats, wind = one.stats, one.wind
     melee, ranged = stats.weapons[MELEE], stats.weapons[RANGED]
@@ -123,7 +123,7 @@ def _draw_question(battle: Battle, cell: Cell, part: int) -> None:
         cell.fight_rounds_left = byte(battle.series.fight_rounds - battle.round + battle.fight_start, part)
 
 
-@rule
+@inner_rule
 def _draw_reserves(battle: Battle, one: Fighter, cell: Cell, part: int) -> None:
     abilities = one.stats.abilities
     cell.kind, cell.hit_die, cell.long_range = (
@@ -134,13 +134,19 @@ def _draw_reserves(battle: Battle, one: Fighter, cell: Cell, part: int) -> None:
     cell.spell_uses = byte(max(abilities[0].uses - one.used[0], 0), part)
     cell.knack_uses = byte(max(abilities[1].uses - one.used[1], 0), part)
     cell.turn = one.has_paid + 2 * one.bonus_used + 4 * (one.prepared != NOBODY and battle.round >= one.due_round)
-    for index in range(battle.side_start[one.side], battle.side_start[one.side + 1]):
-        cell.fainted += battle.units[index].fainted and not battle.units[index].out
+
+
+@inner_rule
+def _count_fainted(battle: Battle, side: int) -> int:
+    count = 0
+    for index in range(battle.side_start[side], battle.side_start[side + 1]):
+        count += battle.units[index].fainted and not battle.units[index].out
+    return count
 
 
 @rule
 def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool, part: int) -> None:
-    count = battle.width * battle.height
+    count, fainted = battle.width * battle.height, (_count_fainted(battle, 0), _count_fainted(battle, 1))
     for square in range(0 if as_table else count):
         if battle.terrain[square]:
             cell_at(cells, first + (count - 1 - square if side else square)).wall = 1
@@ -158,3 +164,4 @@ def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool, pa
             )
             _draw_fighter(battle, one, cell, part)
             _draw_reserves(battle, one, cell, part)
+            cell.fainted = fainted[one.side]

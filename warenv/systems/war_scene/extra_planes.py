@@ -4,9 +4,9 @@ A piece and its commander are drawn into drafts, one for each part of their numb
 """
 
 from warenv.core.bits import lowest_bit
-from warenv.core.jit import kernel, rule
-from warenv.core.planes import LOW, byte
-from warenv.core.records import U8, Bytes, Ints, clear, record, viewer
+from warenv.core.jit import inner_rule, kernel, rule
+from warenv.core.planes import CLIPPED, LOW, byte
+from warenv.core.records import U8, Bytes, Ints, Record, clear, record, viewer
 from warenv.systems.war_scene.grid import EVERYTHING, Sketch, seen_square, shows_trap, sketch_at
 from warenv.systems.war_scene.planes import (
     PLANE_COUNT,
@@ -19,7 +19,7 @@ from warenv.systems.war_scene.planes import (
 )
 from warenv.systems.war_scene.play.conditions import body_of
 from warenv.systems.war_scene.rulebook import NOBODY
-from warenv.systems.war_scene.state import Battle, Phase, Role, Unit, battle_at
+from warenv.systems.war_scene.state import Battle, Phase, Role, Trap, Unit, battle_at
 
 PARTS = LOW + 1
 """A piece has this many drafts, and its commander the next as many."""
@@ -38,7 +38,17 @@ class Draft(Cell):
     blow: U8
 
 
-_draft_at = viewer(Draft)
+@record
+class Source(Record):
+    """Where an extra plane's value comes from."""
+
+    draft: U8
+    field: U8
+    plane: U8  # the one that shows the same number as far as it fits
+    signed: bool  # the number can be negative
+
+
+_draft_at, _source_at = viewer(Draft), viewer(Source)
 
 
 @rule
@@ -56,16 +66,41 @@ def _draft(battle: Battle, unit: Unit, drafts: Bytes, number: int, agent: int, s
 
 
 @rule
-def _draft_piece(battle: Battle, unit: Unit, drafts: Bytes, parts: int, agent: int, side: int) -> None:
-    clear(drafts, 0, 2 * PARTS)
+def _draft_piece(battle: Battle, unit: Unit, drafts: Bytes, number: int, agent: int, side: int) -> None:
+    clear(drafts, number, 1)
     commander = NOBODY if unit.role == Role.BLOCKADE else battle.battalions[unit.battalion].commander
     away = commander != NOBODY and is_duelling_from(battle.units[commander], unit)
-    for part in range(parts):
-        _draft(battle, unit, drafts, part, agent, side)
+    if number < PARTS:
+        _draft(battle, unit, drafts, number, agent, side)
         if away:
-            draw_duellist(battle, battle.units[commander], cell_at(drafts, part), agent, side, part)
-        if away or (commander != NOBODY and commander in (unit.index + 0, unit.commander + 0)):
-            _draft(battle, battle.units[commander], drafts, PARTS + part, agent, side)
+            draw_duellist(battle, battle.units[commander], cell_at(drafts, number), agent, side, number)
+    elif away or (commander != NOBODY and commander in (unit.index + 0, unit.commander + 0)):
+        _draft(battle, battle.units[commander], drafts, number, agent, side)
+
+
+@inner_rule
+def _draw_piece(battle: Battle, unit: Unit, cell: Bytes, sources: Bytes, drafts: Bytes, agent: int, side: int) -> None:
+    """Most numbers fit their plane, and then their two bytes need no draft."""
+    drafted = 0
+    for extra in range(len(sources)):
+        source = _source_at(sources, extra)
+        part, shown = source.draft % PARTS, cell[source.plane]
+        if part == CLIPPED or shown == 255 or (shown == 0 and source.signed):
+            if not (drafted >> source.draft) & 1:
+                _draft_piece(battle, unit, drafts, source.draft, agent, side)
+                drafted |= 1 << source.draft
+            cell[PLANE_COUNT + extra] = drafts[source.draft, source.field]
+        else:
+            cell[PLANE_COUNT + extra] = byte(shown, part)
+
+
+@rule
+def _draw_trap(battle: Battle, trap: Trap, cell: Bytes, sources: Bytes, drafts: Bytes) -> None:
+    clear(drafts, 0, 2 * PARTS)
+    for part in range(PARTS):
+        draw_trap(battle, trap, cell_at(drafts, part), part)
+    for extra in range(len(sources)):
+        cell[PLANE_COUNT + extra] |= drafts[_source_at(sources, extra).draft, _source_at(sources, extra).field]
 
 
 @rule
@@ -84,27 +119,17 @@ def _changed_pieces(battle: Battle, sketch: Sketch, pieces: Ints) -> int:
 
 @kernel
 def draw_extra_planes(
-    memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes, sources: Ints, drafts: Bytes, pieces: Ints
+    memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes, sources: Bytes, drafts: Bytes, pieces: Ints
 ) -> None:
-    """Follow a drawing that left `sketches`. `sources` has each plane's draft and field. The last two are for work."""
-    parts = 1
-    for plane in range(len(sources)):
-        parts = max(parts, sources[plane, 0] % PARTS + 1)
+    """Follow a drawing that left `sketches`. `sources` has a `Source` for each plane, and the last two are for work."""
     for row in rows:
         battle, sketch = battle_at(memory, row), sketch_at(sketches, row)
-        first = row * battle.width * battle.height
+        first, side = row * battle.width * battle.height, sketch.side
         for index in pieces[: _changed_pieces(battle, sketch, pieces)]:
-            if sketch.pieces[index] != NOBODY:
-                _draft_piece(battle, battle.units[index], drafts, parts, agent, sketch.side)
-                for plane in range(len(sources)):
-                    drafted = drafts[sources[plane, 0], sources[plane, 1]]
-                    cells[first + sketch.pieces[index], PLANE_COUNT + plane] = drafted
+            square = sketch.pieces[index]
+            if square != NOBODY:
+                _draw_piece(battle, battle.units[index], cells[first + square], sources, drafts, agent, side)
         for number in range(1, battle.trap_count + 1):
             trap = battle.traps[number]
-            if shows_trap(battle, trap, agent, sketch.side):
-                clear(drafts, 0, 2 * PARTS)
-                for part in range(parts):
-                    draw_trap(battle, trap, cell_at(drafts, part), part)
-                square = first + seen_square(battle, trap.x, trap.y, sketch.side)
-                for plane in range(len(sources)):
-                    cells[square, PLANE_COUNT + plane] |= drafts[sources[plane, 0], sources[plane, 1]]
+            if shows_trap(battle, trap, agent, side):
+                _draw_trap(battle, trap, cells[first + seen_square(battle, trap.x, trap.y, side)], sources, drafts)

@@ -7,7 +7,7 @@ import numpy as np
 from warenv.core.dice import Roll
 from warenv.core.planes import CLIPPED, SUFFIXES, overflowing
 from warenv.core.records import field_types
-from warenv.systems.war_scene.extra_planes import PARTS, Draft
+from warenv.systems.war_scene.extra_planes import PARTS, Draft, Source
 from warenv.systems.war_scene.planes import BONUS_ZERO, PLANES, shown_damage
 from warenv.systems.war_scene.play.muster import enlarge
 from warenv.systems.war_scene.play.situation import Condition
@@ -29,7 +29,7 @@ _CAUSES = {
 
 
 class Layout:
-    """A scenario's planes, with the highest value of each, and for those after the first 52 their draft and field."""
+    """A scenario's planes, with the highest value of each, and for those after the first 52 a `Source` each."""
 
     def __init__(self, setup: Setup, slots: int) -> None:
         cast = _Cast(setup)
@@ -38,10 +38,16 @@ class Layout:
         wide = overflowing({name: spans[name] for name in (*PLANES, *added) if name in spans})
         extras = [(name, CLIPPED) for name in added] + [(name, part) for name in wide for part in SUFFIXES]
         self.planes = PLANES | {name + SUFFIXES.get(part, ""): 255 for name, part in extras}
-        self.sources = np.array([_source(*extra) for extra in extras], np.int64).reshape(-1, 2)
+        names = list(self.planes)
+        sources = [
+            Source(*_drafted(name, part), names.index(name), name in wide and min(spans[name]) < 0)
+            for name, part in extras
+        ]
+        self.sources = np.array([list(bytes(one)) for one in sources], np.uint8)
 
 
-def _source(name: str, part: int) -> tuple[int, int]:
+def _drafted(name: str, part: int) -> tuple[int, int]:
+    """The draft and the field that hold this part of a plane."""
     if name in FIELDS:
         return part, FIELDS.index(name)
     return PARTS + part, FIELDS.index(name.removeprefix(_COMMANDER))
