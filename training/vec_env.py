@@ -14,7 +14,7 @@ from warenv.envs.vector import SideVectorEnv
 
 
 class WholeVecEnv(VecEnv):
-    """There are no environments inside it, so their attributes are its own, and a method gives a result for each."""
+    """There are no environments inside it, so their attributes are its own."""
 
     render_mode = None
 
@@ -25,6 +25,8 @@ class WholeVecEnv(VecEnv):
         raise cannot_set(attr_name)
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> list[Any]:
+        if method_name != "action_masks":
+            raise InputError(f"{method_name!r} cannot be called on each battle, as only 'action_masks' can")
         results = getattr(self, method_name)(*args, **kwargs)
         return [results[index] for index in self._get_indices(indices)]
 

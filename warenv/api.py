@@ -171,6 +171,7 @@ def sb3_env(
     )
 
 
+@names_unknown_arguments()
 def advise(
     env: Any, general: Source | General = _VETERAN, *, playouts: int | None = None, threads: int | None = None
 ) -> "Advice":
@@ -180,7 +181,9 @@ def advise(
     """
     from warenv.evaluation import advice
 
-    return advice.advise(battles_of(env), _general(general), playouts, threads)
+    if (count := len((position := battles_of(env)).rows)) > 1:
+        raise InputError(f"advice is for one battle, and this environment has {count}")
+    return advice.advise(position, _general(general), playouts, threads)
 
 
 @names_unknown_arguments()
@@ -202,6 +205,8 @@ def rank(
         raise InputError(
             f"generals must be a list of two or more, such as ['greedy', 'veteran'], not {shown(generals)}"
         )
+    if mirror not in (True, False):
+        raise InputError(f"mirror must be True or False, not {shown(mirror)}")
     seed, threads = whole_number("seed", seed, 0, MAX_SEED), whole_number("threads", threads, 1, MAX_THREADS)
     system, players = load_system(scenario, rules), [_general(one) for one in generals]
     count = whole_number("battles", battles, 1, MAX_BATTLES)

@@ -103,6 +103,7 @@ def test_a_call_before_reset_says_so(kind, use):
         (lambda: warenv.rank(["greedy", print]), "Policy makes one of a function"),
         (lambda: warenv.rank(["greedy", "random"], seed="1"), "seed must be a whole number"),
         (lambda: warenv.rank(["greedy", "random"], threads=0), "threads must be from 1"),
+        (lambda: warenv.rank(["greedy", "random"], mirror="no"), "mirror must be True or False"),
         (lambda: warenv.gym_env(opponent=None), "expected a general's name or path, not None"),
         (lambda: warenv.vector_env(opponent=None), "needs an opponent"),
         (lambda: warenv.env().action_space("red"), "did you mean 'red_0'"),
@@ -113,3 +114,9 @@ def test_a_call_before_reset_says_so(kind, use):
 def test_a_bad_argument_is_named(call, message):
     with pytest.raises(warenv.InputError, match=message):
         call()
+
+
+def test_advice_is_not_given_for_just_the_first_of_many_battles():
+    (many := warenv.batch(num_envs=3)).reset()
+    with pytest.raises(warenv.InputError, match="advice is for one battle"):
+        warenv.advise(many)

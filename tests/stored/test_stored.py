@@ -52,6 +52,15 @@ def test_a_battle_is_whole_and_goes_on(path, tmp_path):
         env.step(general.act(env))
 
 
+@pytest.mark.parametrize(
+    ("system", "reason"),
+    [("war-scene", "red has nobody left in the fight"), ("demon-lord", "time is up, and blue made the higher roll")],
+)
+def test_a_finished_battle_says_who_won_and_why(system, reason):
+    env = warenv.load_battle(HERE / "1" / f"finished-{system}.json")
+    assert (env.log()[-1], env.infos["red_0"]["winner"]) == (f"Blue wins: {reason}", 1)
+
+
 @each("run")
 def test_a_run_resumes(path, tmp_path):
     shutil.copytree(path, run := tmp_path / "run")

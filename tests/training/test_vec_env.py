@@ -150,6 +150,8 @@ def test_what_could_only_be_half_done_is_refused():
         env.set_attr("opponent", "veteran", indices=1)
     with pytest.raises(warenv.InputError, match="'oponent' cannot be set"):
         env.set_attr("oponent", "veteran")
+    with pytest.raises(warenv.InputError, match="'reset' cannot be called on each battle"):
+        env.env_method("reset", indices=0)
     env.set_options([{}, {"battle": 7}])
     with pytest.raises(warenv.InputError, match="takes no options"):
         env.reset()

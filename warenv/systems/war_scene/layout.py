@@ -167,8 +167,6 @@ class _Cast:
             "special_range": [stats.special.long_reach for stats in pieces],
         }
         for name, weapons in (("melee", _weapons(pieces, MELEE)), ("ranged", ranged)):
-            # A bonus plane's 0 stands for no weapon, so a bonus that would show as 0 does not fit either.
-            bonuses = [BONUS_ZERO + weapon.bonus + boost for weapon in weapons for boost in boosts]
-            spans[f"{name}_bonus"] = [bonus or -1 for bonus in bonuses]
+            spans[f"{name}_bonus"] = [BONUS_ZERO + one.bonus + boost for one in weapons for boost in boosts]
             spans[f"{name}_damage"] = [max(shown_damage(one) + boost, 0) for one in weapons for boost in boosts]
         return spans | {condition.name.lower(): [self._turns(condition)] for condition in _CAUSES}
