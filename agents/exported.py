@@ -14,8 +14,8 @@ from onnx import TensorProto, helper, numpy_helper
 from warenv.agents.network import Network, weight_shapes
 from warenv.core.errors import InputError
 from warenv.core.files import check_version
-from warenv.core.system import System
 from warenv.core.writing import write_atomically
+from warenv.game.system import System
 
 FORMAT_VERSION = 1
 _OPSET, _IR_VERSION = 13, 7

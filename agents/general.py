@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from warenv.core.battles import Battles, battles_of
 from warenv.core.errors import InputError
-from warenv.core.records import Ints
-from warenv.core.scoring import Wiring
-from warenv.core.status import PASS
-from warenv.core.system import System
+from warenv.engine.records import Ints
+from warenv.game.battles import Battles, battles_of
+from warenv.game.network import PackedWeights
+from warenv.game.status import PASS
+from warenv.game.system import System
 
 
 class General(ABC):
@@ -62,7 +62,7 @@ class Follower(General):
     """A script or a network, which the system follows in its own compiled loop."""
 
     @abstractmethod
-    def mind(self, system: System) -> str | Wiring:
+    def mind(self, system: System) -> str | PackedWeights:
         """What `System.follow` takes."""
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:

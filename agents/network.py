@@ -7,11 +7,11 @@ import numpy as np
 from warenv.agents.general import Follower
 from warenv.core.errors import InputError
 from warenv.core.names import resolve
-from warenv.core.products import BLOCK
-from warenv.core.records import Floats
-from warenv.core.scoring import Wiring
-from warenv.core.system import System
-from warenv.systems.catalogue import system_class
+from warenv.engine.products import BLOCK
+from warenv.engine.records import Floats
+from warenv.game.catalogue import system_class
+from warenv.game.network import PackedWeights
+from warenv.game.system import System
 
 Weights = dict[str, Floats]
 
@@ -43,7 +43,7 @@ class Network(Follower):
         layers = [
             weights[key].T.ravel() for key in (*order, "mix.bias", "mix.weight", "score.weight", "leaning.weight")
         ]
-        self.wiring = Wiring(np.concatenate(layers, dtype=np.float32)[None], len(weights["summary.bias"]))
+        self.packed = PackedWeights(np.concatenate(layers, dtype=np.float32)[None], len(weights["summary.bias"]))
 
     def check_suits(self, system: System | type[System]) -> None:
         if self.about["system"] != system.name:
@@ -72,5 +72,5 @@ class Network(Follower):
         about = self.about | {"traits": [*self.about.get("traits", ()), trait]}
         return Network(f"{self.name}:{trait}", self.weights | changed, about)
 
-    def mind(self, system: System) -> Wiring:
-        return self.for_system(system).wiring
+    def mind(self, system: System) -> PackedWeights:
+        return self.for_system(system).packed

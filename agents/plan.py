@@ -11,10 +11,10 @@ import numpy as np
 
 from warenv.agents.general import General
 from warenv.agents.sentences import UNTOLD, sentence_of
-from warenv.core.battles import Battles, check_ongoing
-from warenv.core.cards import Card
-from warenv.core.records import Ints
-from warenv.core.system import System
+from warenv.engine.records import Ints
+from warenv.game.battles import Battles, check_ongoing
+from warenv.game.cards import Card
+from warenv.game.system import System
 
 _COPIES, _ALTERNATIVES = 32, 2
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from numpy.typing import ArrayLike
 
 from warenv.agents.general import General
-from warenv.core.battles import Battles
-from warenv.core.records import Ints
-from warenv.core.status import TO_ACT, fill_masks
-from warenv.core.system import System
+from warenv.engine.records import Ints
 from warenv.envs.batch import legal_actions
 from warenv.envs.observer import Observation, Observer
+from warenv.game.battles import Battles
+from warenv.game.status import TO_ACT, fill_masks
+from warenv.game.system import System
 
 
 class Policy(General):

@@ -12,10 +12,10 @@ import safetensors.numpy
 from warenv.agents.network import Network, Weights, weight_shapes
 from warenv.core.errors import InputError
 from warenv.core.files import blame, check_version, read_bytes, read_start
-from warenv.core.products import BLOCK
-from warenv.core.scoring import MAX_WIDTH
-from warenv.core.system import System
 from warenv.core.writing import write_atomically
+from warenv.engine.products import BLOCK
+from warenv.game.network import MAX_WIDTH
+from warenv.game.system import System
 
 FORMAT_VERSION = 2
 FILE_NAME = "general.safetensors"

@@ -1,11 +1,11 @@
 """Generals that need no training."""
 
 from warenv.agents.general import Follower, General
-from warenv.core.battles import Battles
 from warenv.core.errors import InputError
-from warenv.core.records import Ints
-from warenv.core.status import draw_random_orders
-from warenv.core.system import System
+from warenv.engine.records import Ints
+from warenv.game.battles import Battles
+from warenv.game.status import draw_random_orders
+from warenv.game.system import System
 
 
 class RandomGeneral(General):

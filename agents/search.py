@@ -6,12 +6,12 @@ import numpy as np
 
 from warenv.agents.general import General
 from warenv.agents.network import Network
-from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.names import fold, unknown
-from warenv.core.records import Floats, Ints
-from warenv.core.scoring import Wiring
-from warenv.core.system import System
+from warenv.engine.records import Floats, Ints
+from warenv.game.battles import Battles
+from warenv.game.network import PackedWeights
+from warenv.game.system import System
 
 _QUICK_BUDGET = 250
 _USUAL_TURN = 12
@@ -73,8 +73,8 @@ class Search(General):
         """Its guide's."""
         battles.system.follow(self._guide(battles.system), battles.memory, rows, actions)
 
-    def _guide(self, system: System) -> str | Wiring:
-        return self.network.mind(system) if self.network else system.yardstick
+    def _guide(self, system: System) -> str | PackedWeights:
+        return self.network.mind(system) if self.network else system.baseline
 
     def _race(self, battles: Battles, rows: Ints, shortlists: Ints) -> Ints:
         """The place of the winner in each shortlist."""

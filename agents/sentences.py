@@ -6,7 +6,7 @@ import string
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from warenv.core.cards import Card
+from warenv.game.cards import Card
 
 UNTOLD = ("narrow", "select", "pass")
 """The kinds of step that go without saying, unless there is no other."""

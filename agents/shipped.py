@@ -6,8 +6,8 @@ from pathlib import Path
 from warenv.agents.network import Network
 from warenv.agents.saved import read_general
 from warenv.core.errors import InputError
-from warenv.core.system import System
-from warenv.systems.catalogue import DEFAULT_SYSTEM
+from warenv.game.catalogue import DEFAULT_SYSTEM
+from warenv.game.system import System
 
 FOLDER = Path(__file__).parent / "data" / "generals"
 

@@ -15,7 +15,7 @@ from warenv.agents import load_general
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 from warenv.systems.hordes.state import Artefact
 from warenv.systems.hordes.system import Hordes
 

@@ -13,10 +13,10 @@ from stable_baselines3.common.vec_env import VecEnvWrapper
 
 import warenv
 from warenv.agents import General, load_general
-from warenv.core.status import fill_masks
 from warenv.evaluation.rank import plan_ranking, weigh_ranking
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.status import fill_masks
 
 
 def glimpse(battles, rows):

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 _CONTROL_SEEDS = 10
 

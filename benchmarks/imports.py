@@ -17,7 +17,7 @@ from warenv.agents import load_general
 from warenv.cli.main import main
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 SCENARIO = """
 rules = "monsters.toml"

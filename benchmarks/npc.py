@@ -17,14 +17,15 @@ from warenv.agents.network import Network
 from warenv.evaluation.intervals import estimate, mean_of
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import Referee
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.design import Design
 
 _CHARACTERS = ("easy", "normal", "hard", "aggressive", "cautious", "cunning")
 
 
 def _characters() -> None:
     system, rival = load_system("skirmish").mirrored(), load_general("tactician")
-    abilities = [place for place, part in enumerate(system.design.parts.values()) if part.kind == "ability"]
+    abilities = [place for place, part in enumerate(Design.of(system).parts.values()) if part.kind == "ability"]
     print("| `veteran:` | score | rounds | strength left in a win | abilities a round |\n|---|---|---|---|---|")
     for name in _CHARACTERS:
         (played,) = Referee().play([Match(system, load_general(f"veteran:{name}"), rival, 2000)], watched=True)

@@ -11,10 +11,10 @@ import numpy as np
 
 from benchmarks.sizes import USUAL
 from warenv.agents import load_general
-from warenv.core.battles import Battles
-from warenv.core.status import TO_ACT
-from warenv.core.system import System
-from warenv.systems.catalogue import load_system
+from warenv.game.battles import Battles
+from warenv.game.catalogue import load_system
+from warenv.game.status import TO_ACT
+from warenv.game.system import System
 
 _AT_ONCE, _CHECK_EVERY = 500, 40
 

@@ -13,7 +13,7 @@ from benchmarks.timing import Work, side_by_side
 from warenv.agents import load_general
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 _SPIEL, _ZOO, _PPO = "OpenSpiel go, `set_from`", "PettingZoo go", "stock MaskablePPO, idle, 24 x 24 x 16 inputs"
 

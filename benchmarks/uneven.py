@@ -8,8 +8,8 @@ import tomlkit
 from numpy.random import Generator
 
 from warenv.core.files import Table
-from warenv.core.system import System
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.system import System
 
 _MONSTERS = {
     "wyrm": {"hp": 190, "ac": 18, "speed": 120, "flying": True, "melee": {"bonus": 10, "damage": "6d8+6"}},

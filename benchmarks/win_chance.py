@@ -15,11 +15,11 @@ import numpy as np
 from benchmarks.sizes import scenarios
 from benchmarks.uneven import SYSTEMS, uneven_scenarios
 from warenv.agents import load_general
-from warenv.core.battles import Battles
-from warenv.core.dice import seed_dice
-from warenv.core.status import status_at
+from warenv.engine.dice import seed_dice
 from warenv.evaluation.win_chance import win_chance
-from warenv.systems.catalogue import load_system
+from warenv.game.battles import Battles
+from warenv.game.catalogue import load_system
+from warenv.game.status import status_at
 
 _SCENARIOS, _BATTLES = 20, 400
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from warenv.agents import General
 from warenv.agents.plan import Plan, plan_turn
-from warenv.core.battles import Battles
 from warenv.evaluation.win_chance import WinChance, win_chance
+from warenv.game.battles import Battles
 
 
 @dataclass(frozen=True)

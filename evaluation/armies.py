@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from warenv.core.design import Army, Design
+from warenv.game.design import Army, Design
 
 _TRIES = 20
 

@@ -5,10 +5,10 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from warenv.core.design import Changes, Design
 from warenv.core.notation import Notation, parse_dice
 from warenv.core.tables import Line, leaves
 from warenv.evaluation.lines import covers
+from warenv.game.design import Changes, Design
 
 _REAL_DICE = (4, 6, 8, 10, 12)
 _FURTHEST = 0.4

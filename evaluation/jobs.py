@@ -10,9 +10,9 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from warenv.core.battles import whole_number
 from warenv.core.limits import MAX_THREADS
 from warenv.evaluation.cluster import on_cluster
+from warenv.game.battles import whole_number
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 """Like `map`: the results come in the order of the jobs."""

@@ -2,10 +2,10 @@
 
 import functools
 
-from warenv.core.design import Design, id_of
 from warenv.core.errors import InputError
 from warenv.core.names import fold, unknown
 from warenv.core.tables import Line, leaves
+from warenv.game.design import Design, id_of
 
 
 def covers(pattern: str, line: Line) -> bool:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warenv.agents import General
-from warenv.core.design import Army
-from warenv.core.status import RED_REWARDS, Result
-from warenv.core.system import System
 from warenv.evaluation.intervals import estimate
+from warenv.game.design import Army
+from warenv.game.status import RED_REWARDS, Result
+from warenv.game.system import System
 
 ENDING = np.dtype([("result", "i1"), ("first_side", "i1"), ("round", "i2"), ("strength", "f2", 2), ("luck", "f2")])
 """What is kept of a battle's status."""

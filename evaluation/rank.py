@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from warenv.agents import General
 from warenv.core.errors import InputError
-from warenv.core.status import FAMILIES
-from warenv.core.system import System
 from warenv.evaluation.intervals import Estimate, estimate
 from warenv.evaluation.match import Match, Outcomes
+from warenv.game.status import FAMILIES
+from warenv.game.system import System
 
 _VARIANTS = 250
 _RESAMPLES = 300

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from warenv.agents import General
-from warenv.core.battles import Battles
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import line_up
+from warenv.game.battles import Battles
 from warenv.render.replay import Replay
 
 

@@ -10,11 +10,12 @@ from functools import partial
 import numpy as np
 
 from warenv.agents import General
-from warenv.core.battles import Battles, whole_number
 from warenv.core.limits import MAX_BATTLES
-from warenv.core.records import Ints
+from warenv.engine.records import Ints
 from warenv.evaluation.jobs import Mapper, workers
 from warenv.evaluation.match import ENDING, Match, Outcomes
+from warenv.game.battles import Battles, whole_number
+from warenv.game.design import Design
 
 _SMALLEST_JOB = 16
 
@@ -127,13 +128,13 @@ def play_matches(matches: Sequence[Match], threads: int = 1, cluster: str | None
 
 def line_up(matches: Sequence[Match], logged: bool) -> tuple[Battles, list[General], Ints]:
     """Start the battles of matches that share a system. Returns them, their generals, and who commands each seat."""
-    system = matches[0].system.design.with_log() if logged else matches[0].system
+    system = Design.of(matches[0].system).with_log() if logged else matches[0].system
     battles = Battles(system, sum(match.battles for match in matches), "test")
     generals = {id(general): general for match in matches for general in (match.red, match.blue)}
     seats, start = np.empty((len(battles.rows), 2), np.int64), 0
     for match in matches:
         rows = battles.rows[start : start + match.battles]
-        battles.system = system.design.with_armies(*match.armies) if match.armies else system
+        battles.system = Design.of(system).with_armies(*match.armies) if match.armies else system
         battles.start(rows, match.seed, match.first - start + rows)
         seats[rows] = [list(generals).index(id(general)) for general in (match.red, match.blue)]
         start += match.battles
@@ -144,7 +145,7 @@ def line_up(matches: Sequence[Match], logged: bool) -> tuple[Battles, list[Gener
 def _play_job(job: tuple[list[Match], bool, Callable[[], None] | None]) -> Outcomes:
     matches, watched, check_time = job
     battles, generals, seats = line_up(matches, watched)
-    watcher = battles.system.design.watch(battles.memory) if watched else None
+    watcher = Design.of(battles.system).watch(battles.memory) if watched else None
     deficits = np.zeros((len(battles.rows), 2), np.float16)
 
     def play(general: General, battles: Battles, rows: Ints) -> None:

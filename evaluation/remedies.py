@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from warenv.core.design import Changes, Design
 from warenv.core.tables import Line, leaves, value_at
 from warenv.evaluation.dials import dials_of, switches_of
+from warenv.game.design import Changes, Design
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def remedies_of(design: Design) -> list[Remedy]:
     for line, old in leaves(design.base_rules):
         if old is None and isinstance(value_at(design.rules, line), dict):
             offer(line, {line: False}, "taken away")
-    for line, value in design.curbs.items():
+    for line, value in design.disabling_values.items():
         if (value_at(design.rules, line) or 0) != value:
             offer(line, {line: value}, "taken away" if value is False else f"at {value}")
     for part in design.parts.values():

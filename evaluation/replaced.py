@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from warenv.core.errors import InputError
-from warenv.core.system import System
+from warenv.game.system import System
 
 _LEFT_TO_CHANCE = (None, "random")
 _MOST_NAMED = 12

@@ -9,13 +9,13 @@ import numpy as np
 
 from warenv.agents import General
 from warenv.agents.roster import general_named
-from warenv.core.battles import Battles, check_ongoing, whole_number
 from warenv.core.cores import cores
 from warenv.core.limits import MAX_BATTLES
-from warenv.core.records import Floats, Ints
-from warenv.core.status import SIDES
+from warenv.engine.records import Floats, Ints
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.jobs import workers
+from warenv.game.battles import Battles, check_ongoing, whole_number
+from warenv.game.status import SIDES
 
 _PLAYOUTS, _SECONDS = 400, 0.8
 """By default, this many playouts, or as many as each thread finishes in this much processor time."""

@@ -14,8 +14,8 @@ from pathlib import Path
 import torch
 from torch.optim.optimizer import register_optimizer_step_post_hook, register_optimizer_step_pre_hook
 
-from warenv.core.battles import Battles
-from warenv.core.status import FAMILIES, status_at
+from warenv.game.battles import Battles
+from warenv.game.status import FAMILIES, status_at
 from warenv.systems.war_scene.system import WarScene
 
 _apply, _start = WarScene.apply, Battles.start

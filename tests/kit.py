@@ -4,7 +4,7 @@ import pytest
 
 import warenv
 from tests.tabletop import load
-from warenv.core.dice import fix_rolls
+from warenv.engine.dice import fix_rolls
 
 
 class Bout:

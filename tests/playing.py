@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from warenv.systems.catalogue import built_in_scenarios
+from warenv.game.catalogue import built_in_scenarios
 
 SCENARIOS = list(built_in_scenarios())
 WAR_SCENES = ["defence", "skirmish", "war"]

@@ -17,10 +17,10 @@ from typing import NamedTuple
 import numpy as np
 
 import warenv
-from warenv.core.dice import fix_rolls
-from warenv.core.status import Result
+from warenv.engine.dice import fix_rolls
+from warenv.game.status import Result
 from warenv.systems.war_scene.actions import BLOCK_SIDE, MOVE_SIDE, Order, facing, first_battalion, slot_of
-from warenv.systems.war_scene.events import Happening
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.board import as_seen, square_at
 from warenv.systems.war_scene.play.casualties import count_heads
 from warenv.systems.war_scene.play.conditions import armour_class
@@ -32,7 +32,7 @@ ADVANTAGE, PLAIN, DISADVANTAGE = 1, 0, -1
 COMPASS = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)]
 EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST = COMPASS
 
-_ROLLS = (Happening.HIT, Happening.MISS, Happening.PASSED, Happening.FAILED)
+_ROLLS = (EventKind.HIT, EventKind.MISS, EventKind.PASSED, EventKind.FAILED)
 
 
 class Rolled(NamedTuple):

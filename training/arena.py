@@ -11,15 +11,15 @@ from numpy.typing import NDArray
 from warenv.agents import General
 from warenv.agents.network import Network
 from warenv.agents.roster import general_named
-from warenv.core.battles import CALLER, Battles
 from warenv.core.limits import MAX_SEED
-from warenv.core.records import Bytes, Floats, Ints
-from warenv.core.scoring import FEATURE_LIMIT
-from warenv.core.status import Result
-from warenv.core.system import System
+from warenv.engine.records import Bytes, Floats, Ints
 from warenv.envs.observer import Observation
 from warenv.envs.series import Series
 from warenv.envs.shaping import Shaping
+from warenv.game.battles import CALLER, Battles
+from warenv.game.network import FEATURE_LIMIT
+from warenv.game.status import Result
+from warenv.game.system import System
 from warenv.training.curriculum import MixedBattles
 from warenv.training.settings import Settings
 from warenv.training.shortlist import ABSENT, shortlist_orders
@@ -103,7 +103,7 @@ class Arena(WholeVecEnv):
         """A script opens each battle for a drawn number of turns, or all would be at the same stage together."""
         battles, series = self.battles, self.series
         series.restart(battles.rows, seed)
-        script = general_named(battles.system.yardstick)
+        script = general_named(battles.system.baseline)
         turns = self._generator.integers(_HEAD_START_TURNS, size=self.num_envs)
         for turn in range(_HEAD_START_TURNS):
             if battles.status["steps"].mean() < _HEAD_START_ORDERS:
@@ -147,7 +147,7 @@ class Arena(WholeVecEnv):
             taught = (battles.status["orders"][:, : counts.max()] == self._actions[:, None]).argmax(1)
         self._places, best_scores = np.zeros(shape, np.int64), np.full(shape, ABSENT, np.float32)
         best = np.zeros((*shape, orders.shape[1]), np.float32)
-        scores = self.learner.wiring.scores(orders, summary, counts)
+        scores = self.learner.packed.scores(orders, summary, counts)
         shortlist_orders(orders, scores, counts, taught, self._places, best, best_scores)
         self._seen: Observation = {
             "orders": best,

@@ -10,7 +10,7 @@ from warenv.agents.network import Weights
 from warenv.agents.saved import RUN_FILE_NAME, check_network, read_weights, write_weights
 from warenv.core.errors import InputError
 from warenv.core.files import blame
-from warenv.core.system import System
+from warenv.game.system import System
 from warenv.training.league import League, Rival, Tally
 from warenv.training.settings import Settings
 

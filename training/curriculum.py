@@ -5,10 +5,10 @@ from contextlib import suppress
 import numpy as np
 from numpy.random import Generator
 
-from warenv.core.battles import Battles, whole_lines
 from warenv.core.errors import InputError
-from warenv.core.records import Bytes, Ints
-from warenv.core.system import System
+from warenv.engine.records import Bytes, Ints
+from warenv.game.battles import Battles, whole_lines
+from warenv.game.system import System
 from warenv.training.settings import Settings
 
 _VARIANTS = 64

@@ -8,7 +8,7 @@ import numpy as np
 from warenv.agents import General
 from warenv.agents.network import Network, Weights
 from warenv.agents.roster import general_named
-from warenv.core.system import System
+from warenv.game.system import System
 from warenv.training.arena import Opponents, Unfinished
 from warenv.training.policy import network_of
 from warenv.training.settings import Settings
@@ -88,7 +88,7 @@ class League:
             for number in range(workers)
         ]
         if tally.imitation_left > 0:
-            teacher = general_named(settings.teacher or self.system.yardstick)
+            teacher = general_named(settings.teacher or self.system.baseline)
             return [(False, replace(stints[0][1], teacher=teacher, seconds=min(seconds, tally.imitation_left)))]
         if not self.main:
             # Here, as in imitation, copies would drift too far apart to be averaged.

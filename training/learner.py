@@ -15,8 +15,8 @@ from warenv.agents.saved import FILE_NAME, save_general
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame
 from warenv.core.names import BuiltIn
-from warenv.core.system import System
 from warenv.evaluation.jobs import workers
+from warenv.game.system import System
 from warenv.training.checkpoint import save_league
 from warenv.training.league import League, Rival, Tally
 from warenv.training.policy import network_of
@@ -35,7 +35,7 @@ def found_league(
     league = League(system, settings, Tally(60 * minutes, seed), [_rival(load_general(name), system) for name in names])
     league.origin = {"scenario": Path(system.scenario_name).name, "rules": Path(system.rules_name).name}
     if start is None:
-        load_general(settings.teacher or BuiltIn(system.yardstick)).check_suits(system)
+        load_general(settings.teacher or BuiltIn(system.baseline)).check_suits(system)
         league.tally.imitation_left = min(settings.imitation_seconds, league.tally.planned / 2)
         return league
     source = _rival(load_general(start), system)
@@ -105,7 +105,7 @@ def _compile(system: System) -> None:
             system,
             Settings(battles=2, steps=1),
             {},
-            [(general_named(system.yardstick), 1)],
+            [(general_named(system.baseline), 1)],
             None,
             1e-9,
             (0, 0),

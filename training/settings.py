@@ -8,9 +8,9 @@ from pydantic import Field
 from warenv.agents import load_general
 from warenv.agents.roster import settled
 from warenv.core.files import Source, blame, locate, skim_toml
-from warenv.core.products import BLOCK
 from warenv.core.schema import Number, Section, Whole, read_section
-from warenv.core.scoring import MAX_WIDTH
+from warenv.engine.products import BLOCK
+from warenv.game.network import MAX_WIDTH
 
 Share = Annotated[Number, Field(ge=0, le=1)]
 Seconds = Annotated[Number, Field(gt=0, le=1e6)]

@@ -3,8 +3,8 @@
 The rest are all but never chosen, and leaving them out saves most of the cost of an update.
 """
 
-from warenv.core.jit import kernel
-from warenv.core.records import Floats, Ints
+from warenv.engine.jit import kernel
+from warenv.engine.records import Floats, Ints
 
 ABSENT = -1e9
 """The score of a shortlist's empty places."""

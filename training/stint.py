@@ -11,8 +11,8 @@ from stable_baselines3.common.logger import Logger
 
 from warenv.agents import General
 from warenv.agents.network import Weights
-from warenv.core.status import FAMILIES
-from warenv.core.system import System
+from warenv.game.status import FAMILIES
+from warenv.game.system import System
 from warenv.training.arena import Arena, Opponents, Unfinished
 from warenv.training.policy import OrderPolicy
 from warenv.training.ppo import ArenaPPO
@@ -93,7 +93,7 @@ def run_stint(stint: Stint) -> Lesson:
         seed=int(generator.integers(2**32)),
         device=stint.device,
     )
-    model.policy.restore({"leaning.weight": stint.system.leaning(stint.system.instincts)} | stint.state)
+    model.policy.restore({"leaning.weight": stint.system.leaning(stint.system.priors)} | stint.state)
     model.brief_arena()
     model.set_logger(Logger(None, []))
     model.learn(sys.maxsize, clock, log_interval=None)  # type: ignore[arg-type]

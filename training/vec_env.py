@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from stable_baselines3.common.vec_env import VecEnv
 
 from warenv.core.errors import InputError
-from warenv.core.records import Floats, Ints
+from warenv.engine.records import Floats, Ints
 from warenv.envs.observer import Observation
 from warenv.envs.settings import Settings, cannot_set
 from warenv.envs.vector import SideVectorEnv

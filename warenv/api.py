@@ -11,14 +11,10 @@ from typing import TYPE_CHECKING, Any, cast
 from gymnasium.vector import AutoresetMode
 
 from warenv.agents import General, load_general
-from warenv.core.battles import Battles, Player, battles_of, whole_number
-from warenv.core.endings import Ending as Ending
 from warenv.core.errors import InputError
 from warenv.core.files import Source
 from warenv.core.limits import MAX_BATCH, MAX_BATTLES, MAX_SEED, MAX_THREADS
 from warenv.core.names import BuiltIn, shown
-from warenv.core.saved_battles import read_battle
-from warenv.core.system import System
 from warenv.envs.aec import BattleEnv
 from warenv.envs.arguments import names_unknown_arguments
 from warenv.envs.batch import Batch
@@ -28,8 +24,12 @@ from warenv.envs.series import Series
 from warenv.envs.shaping import Shaping
 from warenv.envs.single import SideEnv
 from warenv.envs.vector import NO_RENDERING, SideVectorEnv
+from warenv.game.battles import Battles, Player, battles_of, whole_number
+from warenv.game.catalogue import load_system, saved_system
+from warenv.game.endings import Ending as Ending
+from warenv.game.saved_battles import read_battle
+from warenv.game.system import System
 from warenv.render.replay import Replay as Replay
-from warenv.systems.catalogue import load_system, saved_system
 
 if TYPE_CHECKING:
     from warenv.evaluation.advice import Advice

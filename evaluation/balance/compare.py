@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from warenv.core.design import id_of
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import shown
-from warenv.core.system import System
 from warenv.core.tables import Line, value_at
 from warenv.evaluation.balance.listed import Listed
 from warenv.evaluation.balance.matchups import Samples, Tournament
 from warenv.evaluation.intervals import Estimate, mean_of
 from warenv.evaluation.lines import find_lines, owner_of
+from warenv.game.design import Design, id_of
+from warenv.game.system import System
 
 MAX_SWEEP = 50
 
@@ -86,7 +86,7 @@ def plan_sweep(system: System, text: str) -> tuple[Line, dict[Any, System]]:
     """From "units.artillery.hp=40:80:10", or with values between commas."""
     with blame(f"--sweep {shown(text)}"):
         pattern, _, values = (part.strip() for part in text.partition("="))
-        lines = find_lines(system.design, pattern)
+        lines = find_lines(Design.of(system), pattern)
         if len(lines) > 1 or not values:
             raise InputError(f"name one line and its values, like {id_of(lines[-1])}=40:80:10 or =1d6,1d8")
         if span := re.fullmatch(r"(-?\d{1,9})\s*:\s*(-?\d{1,9})(?:\s*:\s*(\d{1,9}))?", values):
@@ -95,11 +95,11 @@ def plan_sweep(system: System, text: str) -> tuple[Line, dict[Any, System]]:
             choices = [value.strip() for value in values.split(",")]
         if not 2 <= len(choices) <= MAX_SWEEP:
             raise InputError(f"that is {len(choices)} values; give from 2 to {MAX_SWEEP}, as FROM:TO:STEP or A,B,C")
-        owner = owner_of(system.design, lines[0])
-        if owner and not system.design.is_in_play(owner):
-            system = system.design.for_work() or system
-        systems = [system.design.with_changes({lines[0]: value}) for value in choices]
-    spelt = (value_at(changed.design.rules, lines[0]) for changed in systems)
+        owner = owner_of(Design.of(system), lines[0])
+        if owner and not Design.of(system).is_in_play(owner):
+            system = Design.of(system).for_work() or system
+        systems = [Design.of(system).with_changes({lines[0]: value}) for value in choices]
+    spelt = (value_at(Design.of(changed).rules, lines[0]) for changed in systems)
     return lines[0], {
         "/".join(map(str, one)) if isinstance(one, list) else one: changed
         for one, changed in zip(spelt, systems, strict=True)

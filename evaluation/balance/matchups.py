@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from warenv.agents import General
 from warenv.core.errors import InputError
-from warenv.core.system import System
 from warenv.evaluation.intervals import Estimate, estimate, steadied
 from warenv.evaluation.match import Match, Outcomes
+from warenv.game.system import System
 
 Samples = NDArray[np.float64]
 

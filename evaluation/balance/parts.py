@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from warenv.agents import General
-from warenv.core.system import System
 from warenv.evaluation.armies import Recruiter, Terms
 from warenv.evaluation.intervals import Estimate, mean_of, steadied
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import Referee
+from warenv.game.design import Design
+from warenv.game.system import System
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Usage:
 
 def _plan(system: System, general: General, key: str, count: int, seed: int) -> tuple[list[list[Match]], list[int]]:
     """Battles in which only one side has the part, first with it and then without; and that side's seat in each."""
-    design, part = system.design, system.design.parts[key]
+    design, part = Design.of(system), Design.of(system).parts[key]
     recruiter, without = Recruiter(design, np.random.default_rng(seed)), design.with_changes(part.ban)
     others = Terms(bans=frozenset([part.owner] * bool(part.owner)))
     armies, seats = [], []
@@ -45,7 +46,7 @@ def _plan(system: System, general: General, key: str, count: int, seed: int) -> 
 
 def weigh_parts(referee: Referee, system: System, general: General, count: int, seed: int) -> list[Usage]:
     """Works are tried in the scenario itself if it has preparation, and otherwise with a defender added."""
-    design, plans = system.design, {}
+    design, plans = Design.of(system), {}
     defended = design.for_work() or system
     for key, part in design.parts.items():
         if part.ban:

@@ -10,9 +10,7 @@ import numpy as np
 
 from warenv.agents import General
 from warenv.agents.roster import general_named
-from warenv.core.design import id_of
 from warenv.core.errors import InputError
-from warenv.core.system import System
 from warenv.core.tables import Line, value_at
 from warenv.evaluation.armies import Recruiter, Terms
 from warenv.evaluation.balance.compare import Difference, Sweep, SweepPoint, differences
@@ -34,6 +32,8 @@ from warenv.evaluation.lines import owner_of
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Halt, Referee
 from warenv.evaluation.replaced import replaced_by_drawn_armies
+from warenv.game.design import Design, id_of
+from warenv.game.system import System
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class Study:
 
     def planned_battles(self) -> int:
         """Near enough for a progress bar."""
-        design, battles = self.system.design, 2 * self._matchups * self.fields * (1 + bool(self.against))
+        design, battles = Design.of(self.system), 2 * self._matchups * self.fields * (1 + bool(self.against))
         battles += 4 * self._pairs * self._checked_fields * bool(self.checker)
         if self.sweep:
             battles += len(self.sweep[1]) * 2 * (self._matchups * self._share(5) + self._share(2))
@@ -150,7 +150,9 @@ class Study:
 
     def _listed_with(self, referee: Referee, line: Line, value: Any) -> Listed | None:
         with suppress(InputError):  # the value may make a listed army illegal
-            return self._listed(referee, self.system.design.with_changes({line: value}, as_file=True), self._share(5))
+            return self._listed(
+                referee, Design.of(self.system).with_changes({line: value}, as_file=True), self._share(5)
+            )
         return None
 
     def _tournament(
@@ -169,7 +171,7 @@ class Study:
             for value, system in systems.items():
                 matrix = self._tournament(referee, system, self.general, self._share(5)).matrix()
                 holder = self._holder(referee, system, line)
-                listed = self._listed_with(referee, line, value_at(system.design.rules, line))
+                listed = self._listed_with(referee, line, value_at(Design.of(system).rules, line))
                 balance.sweep.points.append(
                     SweepPoint(value, matrix.factions, matrix.draw_rate, matrix.mean_rounds, holder, listed)
                 )
@@ -188,13 +190,13 @@ class Study:
             balance.second_opinion = Opinion(self.checker.name, battles, differences(first, second, apart=True))
 
     def _recruiter(self, system: System) -> Recruiter:
-        return Recruiter(system.design, np.random.default_rng(self.seed))
+        return Recruiter(Design.of(system), np.random.default_rng(self.seed))
 
     def _holder(self, referee: Referee, system: System, line: Line) -> Estimate | None:
-        owner, recruiter = owner_of(system.design, line), self._recruiter(system)
+        owner, recruiter = owner_of(Design.of(system), line), self._recruiter(system)
         if not owner:
             return None
-        owner = system.design.parts[owner].owner or owner
+        owner = Design.of(system).parts[owner].owner or owner
         drawn = [(recruiter.draw(Terms(owner)), recruiter.draw(Terms().banning(owner))) for _ in range(self._share(2))]
         if not (pairs := [(one, other) for one, other in drawn if one and other]):
             return None
@@ -203,7 +205,7 @@ class Study:
 
     def _skill(self, referee: Referee) -> dict[str, Estimate]:
         armies = [army for army, _ in draw_pairs(self._recruiter(self.system), self._share(6))]
-        rivals = dict.fromkeys(("random", self.system.scripts[0], self.system.yardstick))
+        rivals = dict.fromkeys(("random", self.system.scripts[0], self.system.baseline))
         skill = {}
         for rival in (general_named(name) for name in rivals if name != self.general.name):
             matches = [
@@ -217,8 +219,8 @@ class Study:
 
     def _defence(self, referee: Referee) -> dict[int, Estimate]:
         pairs, scores = draw_pairs(self._recruiter(self.system), self._share(6)), {}
-        for budget in self.system.design.budgets:
-            system = self.system.design.with_preparation(budget)
+        for budget in Design.of(self.system).budgets:
+            system = Design.of(self.system).with_preparation(budget)
             red = Outcomes.joined(referee.play(plan_pairs(system, self.general, pairs, self.seed, 0))).red_scores
-            scores[budget] = estimate((1 - red if system.design.defender else red).reshape(-1, 2).mean(1))
+            scores[budget] = estimate((1 - red if Design.of(system).defender else red).reshape(-1, 2).mean(1))
         return scores

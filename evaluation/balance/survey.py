@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warenv.agents import General
-from warenv.core.design import Army
 from warenv.core.errors import InputError
-from warenv.core.system import System
 from warenv.evaluation.armies import Recruiter
 from warenv.evaluation.intervals import Estimate, estimate, mean_of, steadied
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Referee
+from warenv.game.design import Army, Design
+from warenv.game.system import System
 
 BEHIND = 0.2
 """A side that trails by this share of its strength needs a comeback."""
@@ -67,7 +67,7 @@ def plan_pairs(system: System, general: General, pairs: list[tuple[Army, Army]],
 
 def survey_worth(referee: Referee, system: System, general: General, count: int, seed: int, first: int = 0) -> Survey:
     """Some armies are a unit short. Without them only the differences between units could be told."""
-    recruiter = Recruiter(system.design, np.random.default_rng([seed, first]))
+    recruiter = Recruiter(Design.of(system), np.random.default_rng([seed, first]))
     pairs = draw_pairs(recruiter, count)
     for number in range(0, count, _SHORT_EVERY):
         (army, other), gone = pairs[number], number // _SHORT_EVERY % len(pairs[number][0].units)

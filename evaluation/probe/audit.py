@@ -7,7 +7,6 @@ from itertools import islice
 
 import numpy as np
 
-from warenv.core.design import Army
 from warenv.evaluation.armies import ANY, Terms
 from warenv.evaluation.lines import owner_of
 from warenv.evaluation.probe.blame import LEAST_SHIFT, log_odds, trials_of
@@ -15,6 +14,7 @@ from warenv.evaluation.probe.claims import Claim, refit
 from warenv.evaluation.probe.ground import Ground, Mixture, Strategy
 from warenv.evaluation.probe.suspicions import drawn, of_the_game, only_work
 from warenv.evaluation.remedies import Remedy
+from warenv.game.design import Army, Design
 
 _MASSES, _MOST_MASSES, _MOST_SUBJECTS, _FINALISTS = 12, 5, 30, 6
 _LEAST_LOOK, _LEAST_TRIAL = 24, 16
@@ -24,7 +24,7 @@ _FAIR_COSTS = 0.1
 
 class Audit:
     def __init__(self, ground: Ground) -> None:
-        self._ground, design = ground, ground.system.design
+        self._ground, design = ground, Design.of(ground.system)
         self.edits: dict[str, list[Remedy]] = {}
         """By the unit, faction or work that each belongs to, or by "" for the rules of the whole game."""
         for remedy in (one for one in ground.remedies if one.edited):
@@ -53,7 +53,7 @@ class Audit:
 
     def _views(self, likeliest: list[str]) -> Iterator[Claim]:
         """A rule of the whole game may favour any part, so then all are looked at, though less closely."""
-        ground, design = self._ground, self._ground.system.design
+        ground, design = self._ground, Design.of(self._ground.system)
         everyone, masses = drawn(ground), {key: self._massed(key) for key in design.parts}
         crowds = [everyone, *[one for one in masses.values() if one][:_MOST_MASSES]]
         subjects = [key for key in dict.fromkeys([*likeliest, *self.edits]) if key in self.edits or "" in self.edits]
@@ -67,7 +67,7 @@ class Audit:
 
     def _among(self, crowd: Mixture, key: str) -> Iterator[Claim]:
         """Much the same armies with the part and without it."""
-        ground, design = self._ground, self._ground.system.design
+        ground, design = self._ground, Design.of(self._ground.system)
         if not key:
             yield from of_the_game(ground, crowd, None, ())
         elif design.parts[key].kind != "work":
@@ -93,7 +93,7 @@ class Audit:
     def _is_fair(self, claim: Claim) -> bool:
         if not (claim.heroes and claim.foes):
             return False
-        design = self._ground.system.design
+        design = Design.of(self._ground.system)
         costs = [np.mean([design.cost(one.army) for one in side]) for side in (claim.heroes, claim.foes)]
         return bool(min(costs) >= (1 - _FAIR_COSTS) * max(costs))
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
-from warenv.core.design import id_of
-from warenv.core.system import System
 from warenv.evaluation.intervals import Estimate, mean_of
 from warenv.evaluation.lines import owner_of
 from warenv.evaluation.probe.claims import Claim, adapt_foes, adapt_heroes, under
 from warenv.evaluation.probe.ground import Ground, Strategy
 from warenv.evaluation.probe.replies import halve
 from warenv.evaluation.remedies import Remedy
+from warenv.game.design import Design, id_of
+from warenv.game.system import System
 
 _MOST_SUSPECTS, _FINALISTS = 80, 2
 _LEAST_SHARE, _OWN_SHARE = 0.1, 0.3
@@ -48,7 +48,7 @@ def _is_of(claim: Claim, culprit: str) -> bool:
 
 def _suspects(ground: Ground, claim: Claim) -> list[Remedy]:
     """The file's own edits, the rules of the whole game, the subject's lines, and what else the strategies lean on."""
-    design, recruiter = ground.system.design, ground.recruiter()
+    design, recruiter = Design.of(ground.system), ground.recruiter()
     sides = [claim.heroes] if claim.subject or claim.seat is not None else [claim.heroes, claim.foes]
     shares: dict[str, float] = {}
     for strategy, share in (entry for side in sides for entry in side.items()):

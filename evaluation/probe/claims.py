@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from warenv.core.system import System
 from warenv.evaluation.armies import Terms
 from warenv.evaluation.probe.ground import Ground, Mixture, Pairing, Results, Strategy, Values, steady_merits
 from warenv.evaluation.probe.replies import best_manner, best_replies, halve
+from warenv.game.design import Design
+from warenv.game.system import System
 
 Kind = Literal["dominant", "lopsided", "fortress", "stalling", "first strike", "useless", "unused", "blind spot"]
 
@@ -71,7 +72,7 @@ class Claim:
         if self.kind == "first strike":
             return results.outcomes.first_mover_scores
         if self.kind == "unused":
-            unused: Values = 1.0 * (results.counted(list(system.design.parts).index(self.subject), foes=True) == 0)
+            unused: Values = 1.0 * (results.counted(list(Design.of(system).parts).index(self.subject), foes=True) == 0)
             return unused
         return results.scores
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from warenv.core.design import HABITS, Army, Design
 from warenv.evaluation.armies import army_text
 from warenv.evaluation.intervals import Estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.probe.blame import Blame
 from warenv.evaluation.probe.claims import Claim, Kind
 from warenv.evaluation.probe.ground import Mixture, Results, Strategy
+from warenv.game.design import HABITS, Army, Design
 
 _MILD: tuple[Kind, ...] = ("useless", "unused")
 
@@ -131,7 +131,7 @@ def _sentence(design: Design, claim: Claim, figure: Estimate, general: str) -> s
 
 
 def describe(claim: Claim, results: Results, figure: Estimate, tests: int, general: str) -> Finding:
-    design, styles, told = results.matches[0].system.design, _styles(claim, results), as_told(claim, figure)
+    design, styles, told = Design.of(results.matches[0].system), _styles(claim, results), as_told(claim, figure)
     remarks = [_STYLE_TEXTS[style] for style in styles if style != claim.kind]
     return Finding(
         claim.kind,

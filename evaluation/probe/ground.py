@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from warenv.agents import General
 from warenv.agents.network import Network
 from warenv.agents.roster import general_named
-from warenv.core.design import Army
 from warenv.core.errors import InputError
-from warenv.core.system import System
 from warenv.core.tables import Line
 from warenv.evaluation.armies import Recruiter
 from warenv.evaluation.intervals import steadied
 from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Referee
 from warenv.evaluation.remedies import Remedy, remedies_of
+from warenv.game.design import Army, Design
+from warenv.game.system import System
 
 Values = NDArray[np.float64]
 
@@ -109,22 +109,24 @@ class Ground:
         return list(dict.fromkeys([*self.generals, *self.system.scripts]))
 
     def recruiter(self, system: System | None = None) -> Recruiter:
-        return self._recruiter if system is None or system is self.system else Recruiter(system.design, self.generator)
+        return (
+            self._recruiter if system is None or system is self.system else Recruiter(Design.of(system), self.generator)
+        )
 
     @cached_property
     def _recruiter(self) -> Recruiter:
-        return Recruiter(self.system.design, self.generator)
+        return Recruiter(Design.of(self.system), self.generator)
 
     @cached_property
     def remedies(self) -> list[Remedy]:
-        return remedies_of(self.system.design)
+        return remedies_of(Design.of(self.system))
 
     def remedied(self, remedy: Remedy) -> System | None:
         """None if those rules would not be valid."""
         if remedy.line not in self._remedied:
             self._remedied[remedy.line] = None
             with suppress(InputError):
-                self._remedied[remedy.line] = self.system.design.with_changes(remedy.changes)
+                self._remedied[remedy.line] = Design.of(self.system).with_changes(remedy.changes)
         return self._remedied[remedy.line]
 
     def commander(self, name: str) -> General:

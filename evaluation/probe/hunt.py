@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from warenv.agents import General
-from warenv.core.system import System
 from warenv.evaluation.armies import Terms
 from warenv.evaluation.balance.survey import Survey, draw_pairs, plan_pairs
 from warenv.evaluation.intervals import estimate
@@ -17,6 +16,8 @@ from warenv.evaluation.probe.findings import Finding, Member, describe, members_
 from warenv.evaluation.probe.ground import Ground, Strategy
 from warenv.evaluation.probe.metagame import Metagame, promising
 from warenv.evaluation.replaced import replaced_by_drawn_armies
+from warenv.game.design import Design
+from warenv.game.system import System
 
 Exploiter = Callable[[System, float], General]
 """Given a system and some seconds, trains a general to beat the probe's own there."""
@@ -84,7 +85,7 @@ class Hunt:
         self._effort = 0.0
 
     def run(self) -> Probe:
-        referee, probe, design = self.ground.referee, self.probe, self.ground.system.design
+        referee, probe, design = self.ground.referee, self.probe, Design.of(self.ground.system)
         played, spent = referee.played, referee.seconds_spent
         try:
             self._hunt()
@@ -123,7 +124,7 @@ class Hunt:
         for shares_left in (75, 50):
             pace(shares_left)
             dominant = [one.subject for one in self.probe.findings if one.kind == "dominant"]
-            terms = Terms(bans=frozenset(key for key in dominant if ground.system.design.parts[key].kind == "unit"))
+            terms = Terms(bans=frozenset(key for key in dominant if Design.of(ground.system).parts[key].kind == "unit"))
             if terms == game.terms or not ground.recruiter().draw(terms):
                 break
             game = Metagame(ground, game.starts, terms)
@@ -150,7 +151,7 @@ class Hunt:
         seconds, army = 0.6 * self.ground.referee.seconds_left, next(iter(game.mixture)).army
         if not self._exploiter or seconds < 15:
             return []
-        general = self._exploiter(self.ground.system.design.with_armies(army, army), seconds)
+        general = self._exploiter(Design.of(self.ground.system).with_armies(army, army), seconds)
         self.ground.generals[general.name] = general
         self.ground.manners.append(general.name)
         return [Strategy(army, general.name)]

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 import nashpy
 import numpy as np
 
-from warenv.core.design import Army
 from warenv.core.errors import InputError
 from warenv.evaluation.armies import ANY, Terms
 from warenv.evaluation.balance.survey import NO_ARMY, Survey, fit
 from warenv.evaluation.probe.ground import Ground, Mixture, Pairing, Strategy, steady_merits
 from warenv.evaluation.probe.replies import best_replies
+from warenv.game.design import Army
 
 _ACTIVE = 8
 _SLIGHT = 0.05

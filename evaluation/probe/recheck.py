@@ -13,6 +13,7 @@ from warenv.evaluation.probe.claims import Claim
 from warenv.evaluation.probe.findings import Finding, as_told, mixture_of
 from warenv.evaluation.probe.ground import Ground
 from warenv.evaluation.probe.hunt import Probe
+from warenv.game.design import Design
 
 
 def read_finding(path: Path, number: int, general: str | None = None) -> Finding:
@@ -51,7 +52,7 @@ def read_finding(path: Path, number: int, general: str | None = None) -> Finding
 
 def recheck(ground: Ground, finding: Finding) -> Estimate:
     """With the probe's own seed and rules this gives the finding's figure exactly."""
-    design, recruiter = ground.system.design, ground.recruiter()
+    design, recruiter = Design.of(ground.system), ground.recruiter()
     size = len(army.units) if (army := recruiter.draw(ANY)) else 0
     for member in finding.heroes + finding.foes:
         roster, army = design.rosters.get(member.army.faction, ()), member.army

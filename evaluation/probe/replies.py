@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from warenv.core.system import System
 from warenv.evaluation.armies import Terms
 from warenv.evaluation.probe.ground import Ground, Mixture, Pairing, Results, Strategy, Values, steady_merits
+from warenv.game.system import System
 
 _BREEDING_STEPS, _STEPS = 5, 7
 _SPREAD = 0.15

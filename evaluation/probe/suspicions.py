@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from warenv.core.design import Design
 from warenv.evaluation.armies import ANY, Terms
 from warenv.evaluation.balance.survey import Survey, by_pair
 from warenv.evaluation.probe.claims import Claim
 from warenv.evaluation.probe.ground import Ground, Mixture, Strategy
 from warenv.evaluation.probe.metagame import Metagame
+from warenv.game.design import Design
 
 _DRAWN, _TRIES = 32, 6
 MOST_UNITS = 24
@@ -19,22 +19,24 @@ MOST_UNITS = 24
 
 def drawn(ground: Ground, terms: Terms = ANY, dearest: bool = True) -> Mixture:
     """Each is the dearest of some tries, since an army that leaves points unspent says nothing of its units."""
-    tries = _TRIES if dearest and (first := ground.recruiter().draw(terms)) and ground.system.design.cost(first) else 1
+    tries = (
+        _TRIES if dearest and (first := ground.recruiter().draw(terms)) and Design.of(ground.system).cost(first) else 1
+    )
     draws = ([ground.recruiter().draw(terms) for _ in range(tries)] for _ in range(_DRAWN))
-    armies = [max(filter(None, some), key=ground.system.design.cost) for some in draws if any(some)]
+    armies = [max(filter(None, some), key=Design.of(ground.system).cost) for some in draws if any(some)]
     return {Strategy(army, ground.general.name): armies.count(army) / len(armies) for army in armies}
 
 
 def of_the_game(ground: Ground, mixture: Mixture, terms: Terms | None, given: tuple[str, ...]) -> Iterator[Claim]:
     yield Claim("stalling", "", mixture, mixture, terms, terms, given=given)
     yield Claim("first strike", "", mixture, mixture, terms, terms, given=given)
-    if (defender := ground.system.design.defender) is not None:
+    if (defender := Design.of(ground.system).defender) is not None:
         yield Claim("fortress", "", mixture, mixture, terms, terms, defender, given)
 
 
 def from_equilibrium(game: Metagame, effort: float) -> list[Claim]:
     """Whatever most of its strategies have in common may be something that nobody can do without."""
-    ground, design, given = game.ground, game.ground.system.design, tuple(sorted(game.terms.bans))
+    ground, design, given = game.ground, Design.of(game.ground.system), tuple(sorted(game.terms.bans))
     has = [(ground.recruiter().ingredients(strategy.army), share) for strategy, share in game.mixture.items()]
     common = [
         key
@@ -68,7 +70,7 @@ def only_work(design: Design, work: str) -> Terms:
 
 def from_survey(ground: Ground, survey: Survey) -> list[Claim]:
     """Faults that ordinary armies meet, even if the best armies have a still better trick."""
-    design, everyone = ground.system.design, drawn(ground)
+    design, everyone = Design.of(ground.system), drawn(ground)
     claims = list(of_the_game(ground, everyone, None, ()))
     if own := design.own_armies():
         seat = design.defender or 0
@@ -93,7 +95,7 @@ def useless_parts(game: Metagame, survey: Survey, effort: float) -> list[Claim]:
     """The units that an equilibrium leaves out."""
     ground, holders = game.ground, holders_scores(survey)
     fielded = {key for one in game.mixture for key in (one.army.faction, *one.army.units)} | game.terms.bans
-    units = {key for key, part in ground.system.design.parts.items() if part.kind == "unit"}
+    units = {key for key, part in Design.of(ground.system).parts.items() if part.kind == "unit"}
     left_out = [key for key in holders if key in units and key not in fielded]
     wanted = [Terms(key, game.terms.bans) for key in sorted(left_out, key=holders.__getitem__)[:MOST_UNITS]]
     return [
@@ -104,7 +106,7 @@ def useless_parts(game: Metagame, survey: Survey, effort: float) -> list[Claim]:
 
 def unused_parts(ground: Ground, survey: Survey) -> list[Claim]:
     """Abilities and works that the general passed over in nearly every battle of the survey where it had them."""
-    design, counts = ground.system.design, survey.outcomes.counts
+    design, counts = Design.of(ground.system), survey.outcomes.counts
     assert counts is not None
     has = survey.exposures > 0
     had = np.stack([has, has[:, ::-1]], 1).reshape(-1, 2, len(design.parts))

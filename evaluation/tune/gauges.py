@@ -12,6 +12,7 @@ from warenv.evaluation.probe.ground import Ground, Mixture, Pairing
 from warenv.evaluation.probe.metagame import Metagame
 from warenv.evaluation.probe.suspicions import MOST_UNITS, drawn
 from warenv.evaluation.tune.targets import Targets
+from warenv.game.design import Design
 
 _FINE = 0.03
 
@@ -41,9 +42,9 @@ class Gauge:
 
 
 def _exposure(ground: Ground, mixture: Mixture, defends: float = 0.5) -> NDArray[np.float64]:
-    defends *= ground.system.design.defender is not None
+    defends *= Design.of(ground.system).defender is not None
     rows = [share * ground.recruiter().exposure(strategy.army, defends) for strategy, share in mixture.items()]
-    total: NDArray[np.float64] = np.sum([np.zeros(len(ground.system.design.parts)), *rows], 0)
+    total: NDArray[np.float64] = np.sum([np.zeros(len(Design.of(ground.system).parts)), *rows], 0)
     return total
 
 
@@ -59,7 +60,7 @@ def faction_gauges(ground: Ground, targets: Targets, battles: float) -> list[Gau
     matches = plan_matchups(system, ground.general, fields, ground.seed, ground.next_battle)
     ground.next_battle += fields
     tournament = Tournament(system, ground.referee.play(matches))
-    factions = {part.line[-1]: key for key, part in system.design.parts.items() if part.kind == "faction"}
+    factions = {part.line[-1]: key for key, part in Design.of(system).parts.items() if part.kind == "faction"}
     armies = {name: drawn(ground, Terms(key), dearest=False) for name, key in factions.items()}
     has = {name: _exposure(ground, mixture) for name, mixture in armies.items()}
     gauges = [
@@ -68,7 +69,7 @@ def faction_gauges(ground: Ground, targets: Targets, battles: float) -> list[Gau
     ]
     overall, typical = {key: rows.mean(0) for key, rows in tournament.overall().items()}, np.mean(list(has.values()), 0)
     gauges.append(Gauge("draws", estimate(overall["draw_rate"]), 0, targets.draws / 100, 2 * typical, of_draws=True))
-    if (seat := system.design.defender) is not None:
+    if (seat := Design.of(system).defender) is not None:
         lead = np.mean([_exposure(ground, one, 1) - _exposure(ground, one, 0) for one in armies.values()], 0)
         figure = estimate(1 - overall["red_seat"] if seat else overall["red_seat"])
         gauges.append(Gauge("the defender", figure, targets.least_defender / 100, targets.most_defender / 100, lead))
@@ -77,7 +78,7 @@ def faction_gauges(ground: Ground, targets: Targets, battles: float) -> list[Gau
 
 def army_gauges(game: Metagame, targets: Targets, battles: float) -> list[Gauge]:
     """The equilibrium against the best army without each of its main units, and with each unit that it leaves out."""
-    ground, design = game.ground, game.ground.system.design
+    ground, design = game.ground, Design.of(game.ground.system)
     mixture = game.solve(3, battles / 9)
     exposure = _exposure(ground, mixture)
     has = dict(zip(design.parts, exposure, strict=True))

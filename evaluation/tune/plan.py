@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.special import logit
 
-from warenv.core.records import Ints
+from warenv.engine.records import Ints
 from warenv.evaluation.tune.gauges import Gauge
 from warenv.evaluation.tune.slopes import Slopemeter
 

@@ -4,10 +4,10 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from warenv.core.design import Changes, Design, id_of
 from warenv.core.tables import value_at
 from warenv.core.toml_text import comment, entries, entry, heading, value_text
 from warenv.evaluation.lines import owner_of
+from warenv.game.design import Changes, Design, id_of
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from warenv.core.design import Changes
 from warenv.core.errors import InputError
 from warenv.core.files import blame
-from warenv.core.records import Ints
 from warenv.core.tables import Line, value_at, with_values
+from warenv.engine.records import Ints
 from warenv.evaluation.dials import dials_of
 from warenv.evaluation.lines import find_lines, owner_of
 from warenv.evaluation.probe.ground import Ground, Strategy
@@ -19,6 +18,7 @@ from warenv.evaluation.tune.plan import plan_turns, price_of_turns
 from warenv.evaluation.tune.slopes import Slopemeter, changes_for
 from warenv.evaluation.tune.switches import best_switch, price_of
 from warenv.evaluation.tune.targets import Targets
+from warenv.game.design import Changes, Design
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 5, 12
 _BATTLES_A_ROUND = 15_000
@@ -54,7 +54,7 @@ class Tuner:
     def __init__(self, ground: Ground, targets: Targets) -> None:
         self.ground, self.targets = ground, targets
         with blame("lock"):
-            self._locked = {line for pattern in targets.lock for line in find_lines(ground.system.design, pattern)}
+            self._locked = {line for pattern in targets.lock for line in find_lines(Design.of(ground.system), pattern)}
         self.trials: list[Trial] = []
         self._starts: list[Strategy] = []
         self._confirmed: Trial | None = None
@@ -95,7 +95,7 @@ class Tuner:
 
     def _turn_dials(self, start: Trial, battles: float, end: float) -> None:
         ground = self.fresh_ground(start.changes)
-        design, referee = ground.system.design, ground.referee
+        design, referee = Design.of(ground.system), ground.referee
         dials = [
             one for one in dials_of(design) if self._is_free(one.line) and design.is_in_play(owner_of(design, one.line))
         ]
@@ -118,7 +118,7 @@ class Tuner:
 
     def _permits(self, changes: Changes) -> bool:
         try:
-            self.ground.system.design.with_changes({**self.best.changes, **changes}, as_file=True)
+            Design.of(self.ground.system).with_changes({**self.best.changes, **changes}, as_file=True)
         except InputError:
             return False
         return all(map(self._is_free, changes))
@@ -126,7 +126,7 @@ class Tuner:
     def fresh_ground(self, changes: Changes, as_file: bool = False) -> Ground:
         """For the rules with these changes, on fields that no other has played."""
         self.ground.next_battle += _NUMBERS_A_ROUND
-        ground = replace(self.ground, system=self.ground.system.design.with_changes(changes, as_file), tried=set())
+        ground = replace(self.ground, system=Design.of(self.ground.system).with_changes(changes, as_file), tried=set())
         ground.generator = self.ground.generator
         return ground
 
@@ -135,7 +135,7 @@ class Tuner:
         return self.trials[-1]
 
     def _measure(self, changes: Changes, price: float, battles: float) -> Trial:
-        ground, old = self.fresh_ground(changes), self.ground.system.design.rules
+        ground, old = self.fresh_ground(changes), Design.of(self.ground.system).rules
         game = Metagame(ground, self._starts)
         armies = 0.55 * (self.targets.best_army < 100 or self.targets.worst_unit > 0)
         gauges = faction_gauges(ground, self.targets, (1 - armies) * battles)

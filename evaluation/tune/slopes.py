@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
-from warenv.core.design import Changes, Design
 from warenv.core.errors import InputError
-from warenv.core.records import Ints
+from warenv.engine.records import Ints
 from warenv.evaluation.balance.survey import Survey, draw_pairs, plan_pairs
 from warenv.evaluation.dials import Dial
 from warenv.evaluation.lines import owner_of
 from warenv.evaluation.match import Outcomes
 from warenv.evaluation.probe.ground import Ground
+from warenv.game.design import Changes, Design
 
 _PAIRS_A_TRIAL = 12
 _SHAKE = 2
@@ -45,7 +45,7 @@ def _keep_valid(design: Design, dials: list[Dial], turns: Ints, places: Ints) ->
 
 class Slopemeter:
     def __init__(self, ground: Ground, dials: list[Dial]) -> None:
-        design = ground.system.design
+        design = Design.of(ground.system)
         self.dials = dials
         self.owners = np.array([list(design.parts).index(owner_of(design, dial.line)) for dial in dials], np.int64)
         self.limits = np.array([dial.limits for dial in dials], np.int64).reshape(-1, 2).T
@@ -67,7 +67,7 @@ class Slopemeter:
             )
             changes = {dial.line: dial.turned(steps) for dial, steps in zip(self.dials, shaken.tolist(), strict=True)}
             pairs = draw_pairs(ground.recruiter(), _PAIRS_A_TRIAL, (1, 1, 2))
-            system = ground.system.design.with_changes(changes)
+            system = Design.of(ground.system).with_changes(changes)
             matches.append(plan_pairs(system, ground.general, pairs, ground.seed, ground.next_battle))
             ground.next_battle += len(pairs)
             trials.append((shaken, pairs))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from warenv.core.design import Changes
 from warenv.core.tables import value_at
 from warenv.evaluation.armies import ANY
 from warenv.evaluation.balance.survey import survey_worth, unit_worths
@@ -13,6 +12,7 @@ from warenv.evaluation.probe.replies import halve
 from warenv.evaluation.remedies import remedies_of
 from warenv.evaluation.tune.gauges import Gauge
 from warenv.evaluation.tune.plan import EDIT
+from warenv.game.design import Changes, Design
 
 _WORTH_TRYING = 0.15
 """A miss that is smaller than this is left to the dials."""
@@ -22,12 +22,12 @@ _UPHEAVAL = 4.0
 
 
 def price_of(ground: Ground, changes: Changes) -> float:
-    restores = all(value == value_at(ground.system.design.base_rules, line) for line, value in changes.items())
+    restores = all(value == value_at(Design.of(ground.system).base_rules, line) for line, value in changes.items())
     return EDIT * len(changes) + _UPHEAVAL * (not restores)
 
 
 def _offers(ground: Ground, unit: str, battles: float) -> list[Changes]:
-    design = ground.system.design
+    design = Design.of(ground.system)
     survey = survey_worth(ground.referee, ground.system, ground.general, round(battles / 2), ground.seed, 10**9)
     costs = {worth.unit: worth.cost / 100 for worth in unit_worths(survey)}
     restored = [
@@ -35,7 +35,7 @@ def _offers(ground: Ground, unit: str, battles: float) -> list[Changes]:
         for remedy in remedies_of(design)
         if remedy.changes == {remedy.line: value_at(design.base_rules, remedy.line)}
     ]
-    return [*restored, *design.rationings(unit), design.pricing(costs) if costs else {}, *switches_of(design)]
+    return [*restored, *design.caps(unit), design.pricing(costs) if costs else {}, *switches_of(design)]
 
 
 def best_switch(ground: Ground, gauges: list[Gauge], permits: Callable[[Changes], bool], battles: float) -> Changes:
@@ -46,7 +46,7 @@ def best_switch(ground: Ground, gauges: list[Gauge], permits: Callable[[Changes]
     claim, trials = Claim("dominant", worst.subject, worst.pairing.heroes, worst.pairing.foes, ANY, ANY), []
     for changes in _offers(ground, worst.subject, 0.3 * battles):
         if changes and permits(changes):
-            system = ground.system.design.with_changes(changes)
+            system = Design.of(ground.system).with_changes(changes)
             trials += [(changes, fitted.pairing(system)) for fitted in [under(ground, claim, system)] if fitted]
     pairings = [pairing for _, pairing in trials]
     places = halve(ground, pairings, 0.3 * battles, lambda played: [-one for one in steady_merits(played)], 6)

@@ -10,7 +10,7 @@ import pytest
 import warenv
 from warenv.agents import load_general
 from warenv.agents.exported import export_general
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 SYSTEM = load_system("skirmish")
 

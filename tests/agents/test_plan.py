@@ -4,8 +4,8 @@ import warenv
 from tests.tabletop import blue, lay_out, red
 from warenv.agents import load_general
 from warenv.agents.sentences import sentence_of
-from warenv.core.cards import Card
-from warenv.systems.catalogue import built_in_scenarios
+from warenv.game.cards import Card
+from warenv.game.catalogue import built_in_scenarios
 
 
 def test_an_order_reads_as_the_table_would_say_it():

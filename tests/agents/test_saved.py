@@ -11,7 +11,7 @@ from warenv.agents import load_general
 from warenv.agents.network import weight_shapes
 from warenv.agents.saved import FILE_NAME, save_general
 from warenv.agents.shipped import FOLDER
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 SYSTEM = load_system("skirmish")
 ABOUT = {"format_version": 1, "system": "war-scene", "feature_version": SYSTEM.feature_version}

@@ -8,11 +8,11 @@ from tests.playing import positions
 from tests.systems.war_scene.test_secrets import lay_other_secrets
 from warenv.agents import load_general
 from warenv.agents.search import Search
-from warenv.core.dice import seed_dice
+from warenv.engine.dice import seed_dice
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 QUICK, TACTICIAN = Search("quick", budget=400), load_general("tactician")
 

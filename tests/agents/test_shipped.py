@@ -5,7 +5,7 @@ from warenv.core.errors import InputError
 from warenv.evaluation.match import Match
 from warenv.evaluation.rank import plan_ranking, weigh_ranking
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 
 @pytest.mark.parametrize(("better", "worse"), [("veteran", "tactician"), ("veteran", "recruit"), ("recruit", "greedy")])

@@ -11,7 +11,8 @@ import pytest
 import warenv
 from warenv.agents import load_general
 from warenv.agents.roster import BUILT_IN_NAMES
-from warenv.systems.catalogue import built_in_scenarios, load_system, rules_reference
+from warenv.game.catalogue import built_in_scenarios, load_system, rules_reference
+from warenv.game.design import Design
 from warenv.table.shelf import Shelf
 from warenv.training.checkpoint import load_league, save_league
 from warenv.training.learner import found_league
@@ -33,7 +34,7 @@ def make_run(name):
 
 
 def fighters_hp(system):
-    return system.design.rules["units"]["fighter"]["hp"]
+    return Design.of(system).rules["units"]["fighter"]["hp"]
 
 
 @pytest.fixture

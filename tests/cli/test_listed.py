@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from warenv.core.battles import Battles
-from warenv.core.design import Army
-from warenv.systems.catalogue import load_system
+from warenv.game.battles import Battles
+from warenv.game.catalogue import load_system
+from warenv.game.design import Army, Design
 
 pytestmark = pytest.mark.usefixtures("_time_by_battles")
 
@@ -115,7 +115,7 @@ def test_drawn_armies_do_not_get_the_wounds_of_the_listed_ones(tmp_path):
     (tmp_path / "s.toml").write_text(LISTED + "hp = [9, 45, 45]")
     system, army = load_system(tmp_path / "s.toml"), Army("factions.orc", ("units.fighter",) * 3)
     assert min(token.health for token in tokens_of(system)) < 1
-    design = system.design
+    design = Design.of(system)
     for drawn in (system.with_factions("orc", "elf", False), design.with_changes({}), design.with_armies(army, army)):
         assert {token.health for token in tokens_of(drawn)} == {1}
 

@@ -10,7 +10,7 @@ import pytest
 import warenv
 from tests.playing import SCENARIOS, same
 from warenv.agents import load_general
-from warenv.core.status import TO_ACT
+from warenv.game.status import TO_ACT
 
 GREEDY = load_general("greedy")
 

@@ -3,7 +3,7 @@ import pytest
 from warenv.agents import load_general
 from warenv.evaluation.probe.ground import Ground
 from warenv.evaluation.referee import Referee
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 
 class CountingReferee(Referee):

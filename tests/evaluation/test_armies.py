@@ -3,15 +3,15 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from warenv.core.design import Army
 from warenv.evaluation.armies import Recruiter, Terms
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.design import Army, Design
 
 PRICED = "options.points_per_unit = 10\nunits.archer.cap = 2\nunits.artillery.cost = 30\nunits.cavalry.cost = 12\n"
 
 
 def recruiter_for(system):
-    return Recruiter(system.design, np.random.default_rng(0))
+    return Recruiter(Design.of(system), np.random.default_rng(0))
 
 
 def scenario_of(army):

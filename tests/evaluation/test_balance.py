@@ -1,14 +1,14 @@
 import pytest
 
 from warenv.agents import load_general
-from warenv.core.battles import Battles
 from warenv.evaluation.balance.compare import plan_sweep
 from warenv.evaluation.balance.matchups import plan_matchups
 from warenv.evaluation.balance.study import Study
 from warenv.evaluation.balance.survey import survey_worth, unit_worths
 from warenv.evaluation.intervals import samples_for
 from warenv.evaluation.referee import Referee, refereeing
-from warenv.systems.catalogue import load_system
+from warenv.game.battles import Battles
+from warenv.game.catalogue import load_system
 from warenv.systems.war_scene.state import battle_at
 
 GREEDY, SKIRMISH = load_general("greedy"), load_system("skirmish")

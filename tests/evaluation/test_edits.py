@@ -1,12 +1,12 @@
 import pytest
 
-from warenv.core.design import id_of
 from warenv.core.errors import InputError
 from warenv.core.notation import parse_dice
 from warenv.evaluation.dials import dials_of, size_of
 from warenv.evaluation.lines import find_lines
 from warenv.evaluation.remedies import remedies_of
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.design import id_of
 
 DESIGN = load_system("skirmish").design
 

@@ -14,7 +14,7 @@ from warenv.agents import load_general
 from warenv.agents.scripted import Script
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 
 @pytest.fixture(scope="module")

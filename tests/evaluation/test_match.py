@@ -6,10 +6,10 @@ import pytest
 
 import warenv
 from warenv.agents import load_general
-from warenv.core.design import Army
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import Halt, Referee, play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.design import Army
 
 
 def test_outcomes_depend_on_the_seed_and_not_on_the_threads():

@@ -1,6 +1,5 @@
 import pytest
 
-from warenv.core.design import Army
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.probe.claims import Claim
 from warenv.evaluation.probe.findings import describe, typical_battle
@@ -8,6 +7,7 @@ from warenv.evaluation.probe.ground import Strategy
 from warenv.evaluation.probe.hunt import Hunt
 from warenv.evaluation.probe.recheck import recheck
 from warenv.evaluation.recording import record_battle
+from warenv.game.design import Army
 
 
 def test_a_planted_stat_is_found_blamed_and_reproduced(rules, ground, alike):

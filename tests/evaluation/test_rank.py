@@ -3,11 +3,11 @@ import pytest
 
 import warenv
 from warenv.agents import load_general
-from warenv.core.status import Result
 from warenv.evaluation.match import Outcomes
 from warenv.evaluation.rank import plan_ranking, unseen_variants, weigh_ranking
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.status import Result
 
 GENERALS = [load_general(name) for name in ("random", "greedy", "tactician")]
 SYSTEM = load_system("skirmish")

@@ -2,7 +2,7 @@ from warenv.agents import load_general
 from warenv.evaluation.match import Match
 from warenv.evaluation.recording import record_battle
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 
 def test_a_replay_is_the_battle_that_the_match_played():

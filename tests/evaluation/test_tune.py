@@ -1,8 +1,8 @@
-from warenv.core.design import id_of
 from warenv.evaluation.tune.rules_text import rules_text
 from warenv.evaluation.tune.search import Tuner
 from warenv.evaluation.tune.targets import Targets
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.design import Design, id_of
 
 
 def tuned(field, **targets):
@@ -47,4 +47,4 @@ def test_the_scenarios_own_armies_stay_legal_and_lines_at_a_limit_are_no_trouble
     system = rules("units.wizards.ranged.range = [300, 10000]", tmp_path / "s.toml")
     changes = tuned(ground(system, 16_000)).result.changes
     assert any(line[1] == "artillery" for line in changes)
-    assert system.design.with_changes(changes, as_file=True).design.own_armies()
+    assert Design.of(system).with_changes(changes, as_file=True).design.own_armies()

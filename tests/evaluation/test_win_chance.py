@@ -9,10 +9,10 @@ from benchmarks.uneven import SYSTEMS, uneven_scenarios
 from benchmarks.win_chance import in_mid_battle, played_score
 from tests.tabletop import blue, lay_out, red
 from warenv.cli.main import main
-from warenv.core.battles import Battles
-from warenv.core.dice import fix_rolls
 from warenv.core.errors import InputError
+from warenv.engine.dice import fix_rolls
 from warenv.evaluation.win_chance import win_chance
+from warenv.game.battles import Battles
 
 
 @pytest.fixture

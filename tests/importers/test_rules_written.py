@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 from warenv.systems.war_scene.importing.costs import estimate_cost
 
 HEADER = "Name,AC,HP,Speed,Attack Bonus,Damage,Range,Faction\n"

@@ -10,6 +10,7 @@ import warenv
 from tests.playing import positions
 from warenv.agents import load_general
 from warenv.cli.main import main
+from warenv.game.design import Design
 
 HERE = Path(__file__).parent
 
@@ -30,7 +31,7 @@ def holds(whole, part):
 @each("scenario.toml")
 def test_a_scenario_and_its_rules(path):
     env = warenv.env(path)
-    assert env.system.design.rules["units"]["hyena_riders"]["hp"] == 60
+    assert Design.of(env.system).rules["units"]["hyena_riders"]["hp"] == 60
     assert len(list(positions(env, 0, load_general("greedy")))) > 20
 
 

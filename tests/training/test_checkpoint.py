@@ -5,7 +5,7 @@ import pytest
 
 import warenv
 from warenv.agents import load_general
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 from warenv.training.checkpoint import FILE_NAME, load_league, save_league
 from warenv.training.learner import found_league
 from warenv.training.settings import Settings

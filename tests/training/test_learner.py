@@ -10,10 +10,10 @@ import pytest
 
 import warenv
 from warenv.agents import load_general
-from warenv.core.status import status_at
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.status import status_at
 from warenv.training.checkpoint import FILE_NAME, load_league
 from warenv.training.league import League
 from warenv.training.learner import found_league, train

@@ -5,7 +5,7 @@ from stable_baselines3.common.utils import obs_as_tensor
 
 from warenv.agents import load_general
 from warenv.agents.network import Network
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 from warenv.training.arena import Arena
 from warenv.training.optimiser import Soap
 from warenv.training.policy import OrderPolicy
@@ -34,7 +34,7 @@ def test_the_compiled_forward_pass_is_torchs_on_real_positions(width):
         general.choose(battles, battles.rows, actions)
         chosen = (battles.status["orders"][:, :64] == actions[:, None]).argmax(1)
         counts = battles.describe(battles.rows)[2]
-        scores = general.wiring.scores(*battles.describe(battles.rows))[counts.cumsum() - counts + chosen]
+        scores = general.packed.scores(*battles.describe(battles.rows))[counts.cumsum() - counts + chosen]
         np.testing.assert_allclose(scores, observation["scores"][battles.rows, best], atol=1e-5)
         observation = arena.step(policy(tensors)[0].numpy())[0]
 

@@ -13,7 +13,6 @@ from warenv.agents import General, load_general
 from warenv.cli.inputs import make_folder
 from warenv.cli.terminal import referee_with_progress, score_cell, shown_after_writing, table, tell_kept
 from warenv.core.names import BuiltIn
-from warenv.core.system import System
 from warenv.core.writing import write_together
 from warenv.evaluation.balance.compare import plan_sweep
 from warenv.evaluation.balance.matchups import Matrix
@@ -26,8 +25,9 @@ from warenv.evaluation.referee import play_matches
 from warenv.evaluation.reports.files import render_report
 from warenv.evaluation.reports.naming import balance_stem
 from warenv.evaluation.reports.rows import balance_rows
+from warenv.game.catalogue import load_system
+from warenv.game.system import System
 from warenv.render.replay import Replay
-from warenv.systems.catalogue import load_system
 
 _TRIES_FOR_A_WIN = 8
 

@@ -7,11 +7,11 @@ from typing import Any
 from warenv.agents import General, load_general
 from warenv.cli.inputs import check_free, given_or_fresh, refuse_unused
 from warenv.cli.terminal import shown_after_writing, tell_kept
-from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.writing import write_together
 from warenv.evaluation.recording import play_out
 from warenv.evaluation.reports.naming import stems_beside
+from warenv.game.battles import Battles
 from warenv.systems.hordes.campaign import Campaign, Party
 
 Fates = dict[int, dict[str, str]]

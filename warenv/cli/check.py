@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from warenv.cli.terminal import show
-from warenv.systems.catalogue import check_file, load_system
+from warenv.game.catalogue import check_file, load_system
 
 
 def run(arguments: Namespace) -> None:

@@ -14,12 +14,12 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import BuiltIn, one_line
 from warenv.core.writing import write_atomically
+from warenv.game.catalogue import load_system, rules_files, rules_reference
 from warenv.importers.maps import NO_RULE, ImportedPart, read_map
 from warenv.importers.report import ImportedUnit, Omission, Report
 from warenv.importers.terrain_table import TerrainTable
 from warenv.importers.terrain_words import Ground
 from warenv.importers.units import only, read_units
-from warenv.systems.catalogue import load_system, rules_files, rules_reference
 from warenv.systems.war_scene.importing.battlefield import scenario_text
 from warenv.systems.war_scene.importing.roster import enlist
 from warenv.systems.war_scene.importing.roster_text import rules_text

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from warenv.agents import General, load_general
 from warenv.agents.saved import FILE_NAME
-from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame
 from warenv.core.names import BuiltIn
-from warenv.core.saved_battles import is_saved_battle, read_battle
 from warenv.core.writing import make_writable
-from warenv.systems.catalogue import load_system, locate_file, rules_files, saved_system
+from warenv.game.battles import Battles
+from warenv.game.catalogue import load_system, locate_file, rules_files, saved_system
+from warenv.game.saved_battles import is_saved_battle, read_battle
 
 
 def general_in_character(arguments: Namespace) -> General:

@@ -10,7 +10,7 @@ from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.recording import record_battle
 from warenv.evaluation.replaced import mirror_note, replaced_in
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 
 
 def run(arguments: Namespace) -> None:

@@ -13,7 +13,6 @@ from warenv.cli.inputs import make_folder, missing_for_training, refuse_unused
 from warenv.cli.terminal import referee_with_progress, show, shown_after_writing, tell_kept
 from warenv.core.errors import InputError
 from warenv.core.files import Source
-from warenv.core.system import System
 from warenv.core.writing import write_together
 from warenv.evaluation.probe.ground import Ground
 from warenv.evaluation.probe.hunt import Exploiter, Hunt, Probe
@@ -23,8 +22,9 @@ from warenv.evaluation.replaced import drawn_armies_note
 from warenv.evaluation.reports.files import render_report
 from warenv.evaluation.reports.naming import probe_stem
 from warenv.evaluation.reports.rows import probe_rows
+from warenv.game.catalogue import load_system, to_type
+from warenv.game.system import System
 from warenv.render.replay import Replay
-from warenv.systems.catalogue import load_system, to_type
 
 
 def run(arguments: Namespace) -> None:

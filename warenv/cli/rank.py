@@ -5,10 +5,10 @@ from argparse import Namespace
 
 from warenv.agents import load_general
 from warenv.cli.terminal import play_with_progress, score_cell, show, table
-from warenv.core.system import System
 from warenv.evaluation.rank import plan_ranking, unseen_variants, weigh_ranking
 from warenv.evaluation.replaced import mirror_note, replaced_in
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.system import System
 
 
 def run(arguments: Namespace) -> None:

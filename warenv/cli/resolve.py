@@ -5,10 +5,10 @@ from argparse import Namespace
 from warenv.agents import load_general
 from warenv.cli.inputs import given_or_fresh, names_saved_battle, opened_position
 from warenv.cli.terminal import show
-from warenv.core.battles import Battles
-from warenv.core.saved_battles import reseed
-from warenv.core.status import Result
 from warenv.evaluation.recording import play_out
+from warenv.game.battles import Battles
+from warenv.game.saved_battles import reseed
+from warenv.game.status import Result
 
 
 def run(arguments: Namespace) -> None:

@@ -8,9 +8,9 @@ from importlib.util import find_spec
 import platformdirs
 
 from warenv.agents.plan import plan_turn
-from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import blame
+from warenv.game.battles import Battles
 
 
 def run(arguments: Namespace) -> None:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from warenv.cli.inputs import make_folder, missing_for_training, refuse_unused
 from warenv.cli.terminal import progress_bar, show
 from warenv.core.errors import InputError
-from warenv.core.system import System
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
+from warenv.game.system import System
 
 if TYPE_CHECKING:
     from warenv.training.league import League

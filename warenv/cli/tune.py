@@ -25,7 +25,8 @@ from warenv.evaluation.tune.gauges import Gauge
 from warenv.evaluation.tune.rules_text import Edit, edits_of, rules_text
 from warenv.evaluation.tune.search import Tuner
 from warenv.evaluation.tune.targets import read_targets
-from warenv.systems.catalogue import load_system, rules_reference
+from warenv.game.catalogue import load_system, rules_reference
+from warenv.game.design import Design
 
 _SEARCHING = 0.8
 """The share of the time that goes to tuning. The probe gets the rest."""
@@ -89,7 +90,7 @@ def _report(tuning: _Tuning, base: str, arguments: Namespace) -> None:
     if tuning.interrupted or not tuning.finished:
         out = _beside_earlier(out, cut_short(tuning.interrupted))
     system, best, before, stem = tuner.ground.system, tuner.result, tuner.trials[0].gauges, _report_stem(out)
-    edits, replaced = edits_of(system.design, best.changes), replaced_by_drawn_armies(system)
+    edits, replaced = edits_of(Design.of(system), best.changes), replaced_by_drawn_armies(system)
     notes, remarks = notes_on(replaced), _remarks(tuner)
     if probe := hunt.probe if hunt else None:
         probe.rules = str(out)
@@ -113,7 +114,9 @@ def _report(tuning: _Tuning, base: str, arguments: Namespace) -> None:
 def _rules_file(tuner: Tuner, base: str, remarks: list[str]) -> bytes:
     system, general = tuner.ground.system, tuner.ground.general
     head = f"Written by `warenv tune`, for {Path(system.scenario_name).name} as played by {general.name}."
-    return rules_text(system.design, system.name, base, tuner.result.changes, [head, *remarks]).encode(errors="replace")
+    return rules_text(Design.of(system), system.name, base, tuner.result.changes, [head, *remarks]).encode(
+        errors="replace"
+    )
 
 
 def _remarks(tuner: Tuner) -> list[str]:

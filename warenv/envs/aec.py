@@ -6,7 +6,7 @@ import numpy as np
 from pettingzoo import AECEnv
 
 from warenv.core.errors import IllegalOrderError
-from warenv.core.records import Floats, Ints, Masks
+from warenv.engine.records import Floats, Ints, Masks
 from warenv.envs.observer import Observation
 from warenv.envs.one_battle import RENDER_MODES
 from warenv.envs.teams import SetByReset, Teams

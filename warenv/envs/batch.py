@@ -6,18 +6,18 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from warenv.core.battles import Battles, whole_lines, whole_number
-from warenv.core.endings import NO_WINNER, WINNERS, Ending
 from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.limits import MAX_THREADS
 from warenv.core.names import shown
-from warenv.core.records import Floats, Ints, Masks
-from warenv.core.status import PASS, RED_REWARDS, find_masked_order
-from warenv.core.system import Shown
+from warenv.engine.records import Floats, Ints, Masks
 from warenv.envs.crew import Crew, Work
 from warenv.envs.observer import Observation, Observer
 from warenv.envs.seeds import checked_seed, first_seed
 from warenv.envs.series import Series
+from warenv.game.battles import Battles, whole_lines, whole_number
+from warenv.game.endings import NO_WINNER, WINNERS, Ending
+from warenv.game.status import PASS, RED_REWARDS, find_masked_order
+from warenv.game.system import BatchBuffers
 
 _WINNERS = np.array(WINNERS, np.int64)
 _ONGOING = Ending.ONGOING.value
@@ -68,8 +68,8 @@ class Batch:
         """Likewise its `Ending`, and elsewhere 0."""
 
         self._buffers = self.observer.allocate(self.num_envs)
-        sketches, draws = whole_lines(self.num_envs, self.system.sketch_bytes), np.zeros(self.num_envs, np.int64)
-        self._shown = Shown(self._buffers["observation"], sketches, self._buffers["action_mask"], draws)
+        caches, draws = whole_lines(self.num_envs, self.system.grid_cache_bytes), np.zeros(self.num_envs, np.int64)
+        self._shown = BatchBuffers(self._buffers["observation"], caches, self._buffers["action_mask"], draws)
         self._signs = 1 - 2 * np.array(self.system.sides, np.float32)
         self._payouts = (np.outer(RED_REWARDS, self._signs) + 0.0).astype(np.float32)
         self._crew: Crew | None = None
@@ -164,7 +164,7 @@ class Batch:
 
     def _reset_share(self, rows: Ints, seed: int) -> None:
         self.series.restart(rows, seed)
-        self._shown.sketches[rows] = 0
+        self._shown.caches[rows] = 0
         self._observe(rows)
 
     def _step_share(self, share: Ints, actions: Ints, ended: NDArray[np.bool_] | None, renew: bool) -> None:
@@ -200,7 +200,7 @@ class Batch:
 
     def _renew(self, rows: Ints) -> None:
         self.series.renew(rows)
-        self._shown.sketches[rows] = 0
+        self._shown.caches[rows] = 0
 
     def _observe(self, rows: Ints) -> None:
         self.system.refresh(self.battles.memory, rows, self._shown)

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 
 import numpy as np
 
-from warenv.core.records import Ints
+from warenv.engine.records import Ints
 from warenv.envs.vigil import Vigil
 
 Work = Callable[[Ints], None]

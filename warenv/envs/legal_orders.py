@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from warenv.core.records import Masks
-from warenv.core.status import PASS
+from warenv.engine.records import Masks
 from warenv.envs.batch import Batch
+from warenv.game.status import PASS
 
 
 class LegalOrders(spaces.Discrete[np.int64]):

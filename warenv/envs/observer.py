@@ -7,12 +7,12 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from warenv.core.battles import Battles
 from warenv.core.names import resolve
-from warenv.core.records import Ints, Masks
-from warenv.core.scoring import FEATURE_LIMIT
-from warenv.core.status import TO_ACT
-from warenv.core.system import System
+from warenv.engine.records import Ints, Masks
+from warenv.game.battles import Battles
+from warenv.game.network import FEATURE_LIMIT
+from warenv.game.status import TO_ACT
+from warenv.game.system import System
 
 Observation = dict[str, NDArray[Any]]
 

@@ -7,21 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from warenv.core.battles import Battles, whole_number
-from warenv.core.endings import NO_WINNER, WINNERS, Ending
 from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.files import Source, blame
 from warenv.core.names import resolve, shown, unknown
-from warenv.core.records import Bytes, Floats, Masks
-from warenv.core.saved_battles import SavedBattle, check_same_setup, read_battle, write_battle
-from warenv.core.status import OMNISCIENT, RED_REWARDS, fill_masks, is_listed
-from warenv.core.system import System
+from warenv.engine.records import Bytes, Floats, Masks
 from warenv.envs.observer import Observer
 from warenv.envs.seeds import checked_seed, first_seed
 from warenv.envs.shaping import Shaper, Shaping
+from warenv.game.battles import Battles, whole_number
+from warenv.game.catalogue import saved_system
+from warenv.game.endings import NO_WINNER, WINNERS, Ending
+from warenv.game.saved_battles import SavedBattle, check_same_setup, read_battle, write_battle
+from warenv.game.status import OMNISCIENT, RED_REWARDS, fill_masks, is_listed
+from warenv.game.system import System
 from warenv.render.ansi import to_ansi
 from warenv.render.picture import to_rgb
-from warenv.systems.catalogue import saved_system
 
 RENDER_MODES = ["ansi", "rgb_array"]
 NOT_RESET = "there is no battle yet; call reset() first"

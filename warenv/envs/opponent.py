@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from warenv.core.battles import Battles, Player
-from warenv.core.records import Ints
+from warenv.engine.records import Ints
+from warenv.game.battles import Battles, Player
 
 
 class Opponent:

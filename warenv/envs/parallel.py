@@ -8,11 +8,11 @@ from pettingzoo import ParallelEnv
 
 from warenv.core.errors import IllegalOrderError
 from warenv.core.names import unknown
-from warenv.core.records import Floats, Ints
-from warenv.core.status import PASS
+from warenv.engine.records import Floats, Ints
 from warenv.envs.observer import Observation
 from warenv.envs.one_battle import RENDER_MODES
 from warenv.envs.teams import Teams
+from warenv.game.status import PASS
 
 Infos = dict[str, dict[str, Any]]
 

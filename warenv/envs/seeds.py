@@ -3,8 +3,8 @@
 import secrets
 from typing import Any
 
-from warenv.core.battles import whole_number
 from warenv.core.limits import MAX_SEED
+from warenv.game.battles import whole_number
 
 
 def checked_seed(seed: Any) -> int | None:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from warenv.core.battles import CALLER, Battles, Player
 from warenv.core.errors import InputError
 from warenv.core.names import resolve
-from warenv.core.records import Floats, Ints
-from warenv.core.status import SIDES
+from warenv.engine.records import Floats, Ints
 from warenv.envs.shaping import Shaper, Shaping
+from warenv.game.battles import CALLER, Battles, Player
+from warenv.game.status import SIDES
 
 SEATS = (*SIDES, "both")
 _MAX_REDRAWS = 1000

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from warenv.core.battles import Battles
 from warenv.core.errors import InputError
-from warenv.core.status import FAMILIES
 from warenv.envs.observer import Observer
 from warenv.envs.opponent import Opponent
 from warenv.envs.shaping import Shaping
+from warenv.game.battles import Battles
+from warenv.game.status import FAMILIES
 
 
 def cannot_set(name: str) -> InputError:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from warenv.core.battles import Battles
 from warenv.core.errors import InputError
-from warenv.core.records import Floats, Ints
+from warenv.engine.records import Floats, Ints
+from warenv.game.battles import Battles
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 
 from warenv.core.errors import InputError
 from warenv.core.names import resolve
-from warenv.core.records import Floats, Ints, Masks
-from warenv.core.status import PASS
-from warenv.core.system import System
+from warenv.engine.records import Floats, Ints, Masks
 from warenv.envs.legal_orders import LegalOrders
 from warenv.envs.observer import Observation
 from warenv.envs.one_battle import RENDER_MODES, OneBattle
@@ -18,6 +16,8 @@ from warenv.envs.opponent import Opponent
 from warenv.envs.series import SEATS, side_for
 from warenv.envs.settings import Settings
 from warenv.envs.shaping import Shaping
+from warenv.game.status import PASS
+from warenv.game.system import System
 
 
 class SideEnv(OneBattle, Settings, gymnasium.Env[Observation, np.int64]):

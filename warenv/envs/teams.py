@@ -7,11 +7,11 @@ from gymnasium import spaces
 
 from warenv.core.errors import InputError
 from warenv.core.names import unknown
-from warenv.core.records import Floats, Masks
-from warenv.core.system import System
+from warenv.engine.records import Floats, Masks
 from warenv.envs.legal_orders import LegalOrders
 from warenv.envs.one_battle import NOT_RESET, OneBattle
 from warenv.envs.shaping import Shaping
+from warenv.game.system import System
 
 
 class Info(dict[str, Any]):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from warenv.core.errors import InputError
 from warenv.core.limits import MAX_SEED
 from warenv.core.names import resolve, shown
-from warenv.core.records import Floats, Ints
+from warenv.engine.records import Floats, Ints
 from warenv.envs.batch import Batch
 from warenv.envs.legal_orders import LegalBatchOrders
 from warenv.envs.observer import Observation

@@ -8,8 +8,8 @@ from numba.core import types
 from numba.extending import lower_builtin, type_callable
 
 from warenv.core.cores import cores
-from warenv.core.jit import kernel
-from warenv.core.records import Ints
+from warenv.engine.jit import kernel
+from warenv.engine.records import Ints
 
 _LOOKS = 300_000
 """About a tenth of a millisecond."""

@@ -1,7 +1,7 @@
 """A scene as text for a terminal. Red is in capitals, so that the sides differ without colour too."""
 
-from warenv.core.scene import Scene, Token
 from warenv.core.squares import column_name
+from warenv.game.drawing import Scene, Token
 
 _GROUND = {"open": " . ", "difficult": " ~ ", "impassable": "###", "objective": " O ", "trap": " ! ", "fire": "^^^"}
 _GROUND |= {"sea": "===", "shore": " : ", "woods": " T ", "hill": " n ", "road": " + "}

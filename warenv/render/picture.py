@@ -6,8 +6,8 @@ import math
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from warenv.core.records import Bytes
-from warenv.core.scene import Scene, Token
+from warenv.engine.records import Bytes
+from warenv.game.drawing import Scene, Token
 
 _CELL = 28
 _BAR = 28

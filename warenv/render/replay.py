@@ -8,12 +8,12 @@ from typing import Any
 
 import pydantic
 
-from warenv.core.battles import battles_of
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame, check_version, complaint, read_bytes
 from warenv.core.limits import MAX_MAP_SIDE
-from warenv.core.scene import Scene, Token
 from warenv.core.writing import write_atomically
+from warenv.game.battles import battles_of
+from warenv.game.drawing import Scene, Token
 
 FORMAT, VERSION = "warenv-replay", 1
 GROUND_SIGNS = {"open": ".", "difficult": "~", "impassable": "#", "objective": "O", "trap": "!", "fire": "^"}

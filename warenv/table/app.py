@@ -14,10 +14,10 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
 from warenv.agents.plan import Plan, plan_turn
-from warenv.core.battles import Battles
 from warenv.core.limits import MAX_SEED
 from warenv.evaluation.advice import Advice, advise
 from warenv.evaluation.win_chance import WinChance, win_chance
+from warenv.game.battles import Battles
 from warenv.render.shows import VIEWER, as_page
 from warenv.systems.war_scene.umpire import CONDITIONS, Umpire
 from warenv.table import windows

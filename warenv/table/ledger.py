@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table
-from warenv.core.scene import Scene
+from warenv.game.drawing import Scene
 from warenv.table.cells import Deed, Progress, Settings, packed, unpacked
 
 T = TypeVar("T")

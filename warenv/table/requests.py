@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from warenv.core.dice import MAX_CALLED_ROLLS
 from warenv.core.limits import MAX_BATTALIONS, MAX_SEED
+from warenv.engine.dice import MAX_CALLED_ROLLS
 
 GeneralName = Annotated[str, Field(max_length=200, description='A name, with any traits: "veteran:easy:cautious".')]
 

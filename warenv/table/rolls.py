@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from warenv.core.battles import Battles
-from warenv.core.dice import MAX_CALLED_ROLLS
 from warenv.core.errors import InputError
+from warenv.engine.dice import MAX_CALLED_ROLLS
+from warenv.game.battles import Battles
 
 Rolls = Sequence[int | None]
 """In the order in which they are asked for. None leaves one to the computer."""

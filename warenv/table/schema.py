@@ -7,7 +7,7 @@ from typing import Any
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table
-from warenv.core.status import SIDES
+from warenv.game.status import SIDES
 from warenv.table.cells import Deed, Progress, packed, unpacked
 from warenv.table.ledger import last_number
 

@@ -10,9 +10,9 @@ from warenv.agents.roster import BUILT_IN_NAMES
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, name_of, resolve, title_of
-from warenv.core.scene import sign_of
-from warenv.core.system import Document
-from warenv.systems.catalogue import built_in_scenarios, load_system, presets_of
+from warenv.game.catalogue import built_in_scenarios, load_system, presets_of
+from warenv.game.drawing import sign_of
+from warenv.game.system import Document
 from warenv.systems.war_scene.system import WarScene
 
 HUMAN = "human"

@@ -9,15 +9,15 @@ from typing import cast
 
 import numpy as np
 
-from warenv.core.battles import Battles
-from warenv.core.cards import Card
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.names import resolve
-from warenv.core.saved_battles import SavedBattle, battle_table, setup_table
-from warenv.core.status import SIDES
+from warenv.game.battles import Battles
+from warenv.game.cards import Card
+from warenv.game.catalogue import saved_system
+from warenv.game.saved_battles import SavedBattle, battle_table, setup_table
+from warenv.game.status import SIDES
 from warenv.render.replay import Replay
-from warenv.systems.catalogue import saved_system
 from warenv.systems.war_scene.system import WarScene
 from warenv.systems.war_scene.umpire import Umpire
 from warenv.table.cells import Deed, Settings

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from warenv.core.cards import Kind
-from warenv.core.scene import Token
-from warenv.core.status import SIDES, Result
+from warenv.game.cards import Kind
+from warenv.game.drawing import Token
+from warenv.game.status import SIDES, Result
 from warenv.render.replay import rows_of
 from warenv.systems.war_scene.umpire import Banner, Piece
 from warenv.table.rolls import WantedRoll

@@ -5,12 +5,12 @@ No refusal here depends on whether there really are any secrets, as that would g
 
 from dataclasses import replace
 
-from warenv.core.battles import Battles
-from warenv.core.dice import seed_dice
 from warenv.core.errors import InputError
 from warenv.core.files import Table
-from warenv.core.saved_battles import battle_table, setup_table
-from warenv.core.status import SIDES
+from warenv.engine.dice import seed_dice
+from warenv.game.battles import Battles
+from warenv.game.saved_battles import battle_table, setup_table
+from warenv.game.status import SIDES
 from warenv.table.cells import Deed
 from warenv.table.ledger import LostBattleError
 from warenv.table.sitting import Sitting

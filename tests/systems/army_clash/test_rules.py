@@ -8,9 +8,9 @@ import pytest
 import warenv
 from tests.kit import Bout, refused
 from warenv.agents import load_general
-from warenv.core.battles import Battles
-from warenv.systems.army_clash.state import Happening, Order
-from warenv.systems.catalogue import load_system
+from warenv.game.battles import Battles
+from warenv.game.catalogue import load_system
+from warenv.systems.army_clash.state import EventKind, Order
 
 LITERAL, NO_EXPLOSIONS = 'base = "literal"', "options.explosion_limit = 0"
 STRAIT = {"rows": [".....", "..#..", ".:~~.", ".....", "....."]}
@@ -322,6 +322,6 @@ def test_the_top_two_pairs_come_out_as_the_exact_values_say(red, stands, rules, 
     seen = Counter()
     for row in range(count):
         events = (battle := system.record_of(battles.memory[row : row + 1])).events[: battle.event_count]
-        winners = [event.numbers[2] for event in events if event.kind == Happening.PAIR][:2]
+        winners = [event.numbers[2] for event in events if event.kind == EventKind.PAIR][:2]
         seen[winners.count(0), winners.count(1)] += 1 / count
     assert [seen[key] for key in ((2, 0), (1, 0), (1, 1), (0, 0), (0, 1), (0, 2))] == pytest.approx(exact, abs=0.015)

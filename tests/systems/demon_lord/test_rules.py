@@ -8,7 +8,7 @@ import pytest
 import warenv
 from tests.kit import Bout, refused
 from warenv.agents import load_general
-from warenv.core.battles import Battles
+from warenv.game.battles import Battles
 from warenv.systems.demon_lord.odds import Day, Standing, totals
 from warenv.systems.demon_lord.state import AXES, ArmyStatus, Fate
 from warenv.systems.demon_lord.tables import fate_for, status_for

@@ -8,7 +8,7 @@ import warenv
 from tests.kit import Bout, refused
 from tests.systems.hordes.field import END, Field, at, hero, place
 from tests.tabletop import load
-from warenv.core.dice import fix_rolls
+from warenv.engine.dice import fix_rolls
 from warenv.systems.hordes.conversion import aftermath_of, element_of, level_of
 from warenv.systems.hordes.files import CharacterTable
 from warenv.systems.hordes.play.champions import fate_for

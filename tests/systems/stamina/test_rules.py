@@ -3,7 +3,7 @@
 import pytest
 
 from tests.kit import Bout, refused
-from warenv.core.dice import Roll
+from warenv.engine.dice import Roll
 from warenv.systems.stamina.wind import Grade, fixed_damage
 
 SWORD, BOW = {"bonus": 5, "damage": "2d6+3"}, {"bonus": 5, "damage": "1d8+2", "range": [20, 60]}

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from tests.tabletop import ADVANTAGE, DISADVANTAGE, PLAIN, WEST, blue, lay_out, red
-from warenv.core.dice import fix_rolls, seed_dice
+from warenv.engine.dice import fix_rolls, seed_dice
 from warenv.systems.war_scene.actions import Order
 from warenv.systems.war_scene.play.attacks import weapon_for
 from warenv.systems.war_scene.play.odds import forecast

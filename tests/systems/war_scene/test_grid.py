@@ -7,7 +7,7 @@ import warenv
 from tests.playing import WAR_SCENES, exact, squares_of
 from tests.tabletop import blue, lay_out, load, red
 from warenv.agents import Policy, load_general
-from warenv.core.status import TO_ACT
+from warenv.game.status import TO_ACT
 from warenv.systems.war_scene.actions import Order
 from warenv.systems.war_scene.state import Phase, Place
 

@@ -1,8 +1,8 @@
 import numpy as np
 
 from warenv.agents import load_general
-from warenv.core.battles import Battles
-from warenv.systems.catalogue import load_system
+from warenv.game.battles import Battles
+from warenv.game.catalogue import load_system
 
 
 def test_luck_averages_nothing_even_for_the_stronger_side_and_goes_with_winning():

@@ -1,9 +1,9 @@
 """What an army is and knows: its quality just now, its tactics, and how it loses dice."""
 
-from warenv.core.jit import rule
-from warenv.core.status import Result
-from warenv.systems.army_clash.state import D4, FIXED_ONE, FIXED_TWELVE, Army, Battle, Happening
-from warenv.systems.kit.records import NOBODY, note
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY, note
+from warenv.game.status import Result
+from warenv.systems.army_clash.state import D4, FIXED_ONE, FIXED_TWELVE, Army, Battle, EventKind
 
 
 @rule
@@ -61,9 +61,9 @@ def lose_dice(battle: Battle, army: Army, count: int) -> None:
     lost = min(count, army.size)
     army.size, army.quality = army.size - lost, max(army.quality - (count - lost), FIXED_ONE)
     army.ready, army.out = min(army.ready, army.size), army.quality < D4
-    note(battle, Happening.LOSS, army.index, NOBODY, count, army.size, army.quality)
+    note(battle, EventKind.LOSS, army.index, NOBODY, count, army.size, army.quality)
     if army.out:
-        note(battle, Happening.DEFEAT, army.index, NOBODY, 0, 0, 0)
+        note(battle, EventKind.DEFEAT, army.index, NOBODY, 0, 0, 0)
 
 
 @rule
@@ -73,7 +73,7 @@ def mutiny(battle: Battle, army: Army) -> None:
     if too_many or too_good:
         army.size, army.quality = army.size - too_many, army.quality - too_good
         army.ready = min(army.ready, army.size)
-        note(battle, Happening.MUTINY, army.index, NOBODY, army.size, army.quality, 0)
+        note(battle, EventKind.MUTINY, army.index, NOBODY, army.size, army.quality, 0)
 
 
 @rule

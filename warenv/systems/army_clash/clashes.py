@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from warenv.core.dice import roll_die
-from warenv.core.jit import rule
-from warenv.core.records import Array, Record, record, scratch
+from warenv.engine.dice import roll_die
+from warenv.engine.jit import rule
+from warenv.engine.records import Array, Record, record, scratch
+from warenv.game.rosters.records import ATTACKS, MAX_SIDE, NOBODY, count_use, note_more
 from warenv.systems.army_clash.armies import clash_quality, faces_of, stepped, tactic_timed
-from warenv.systems.army_clash.state import D4, D12, MAX_EXPLOSIONS, MAX_SIZE, Army, Battle, Happening, Timing
-from warenv.systems.kit.records import ATTACKS, MAX_SIDE, NOBODY, count_use, note_more
+from warenv.systems.army_clash.state import D4, D12, MAX_EXPLOSIONS, MAX_SIZE, Army, Battle, EventKind, Timing
 
 
 @record
@@ -48,7 +48,7 @@ def may_duel(battle: Battle, red: Army, blue: Army) -> bool:
 @rule
 def duel(battle: Battle, red: Army, blue: Army) -> None:
     reds, blues = roll_die(battle.dice, 20), roll_die(battle.dice, 20)
-    note_more(battle, Happening.DUEL, red.index, blue.index, reds, red.stats.level, blues, blue.stats.level, 0)
+    note_more(battle, EventKind.DUEL, red.index, blue.index, reds, red.stats.level, blues, blue.stats.level, 0)
     lead = min(max(reds + red.stats.level - blues - blue.stats.level, -1), 1)
     red.edge, blue.edge = red.edge + lead, blue.edge - lead
     for army in (red, blue):
@@ -89,7 +89,7 @@ def roll_pool(battle: Battle, side: int, pool: Pool) -> None:
         army = battle.units[index]
         if army.in_clash:
             quality, count = clash_quality(battle, army, army.x, army.y), max(min(army.commit, army.ready), 1)
-            note_more(battle, Happening.COMMIT, index, NOBODY, count, quality, int(army.ready == 0), army.edge, 0)
+            note_more(battle, EventKind.COMMIT, index, NOBODY, count, quality, int(army.ready == 0), army.edge, 0)
             army.ready, army.commit = max(army.ready - count, 0), 0
             count_use(army, ATTACKS)
             for number in range(count):
@@ -107,7 +107,7 @@ def compare_pools(battle: Battle) -> None:
         lead = 2 * (red.rank - blue.rank) + battle.units[blue.owner].moved - battle.units[red.owner].moved
         side = 0 if lead > 0 else 1 if lead < 0 else NOBODY
         explosions = int(red.is_explosion), int(blue.is_explosion)
-        note_more(battle, Happening.PAIR, red.owner, blue.owner, red.result, blue.result, side, *explosions)
+        note_more(battle, EventKind.PAIR, red.owner, blue.owner, red.result, blue.result, side, *explosions)
         if lead != 0:
             winner, loser = (red, blue) if lead > 0 else (blue, red)
             battle.units[winner.owner].wins += 1

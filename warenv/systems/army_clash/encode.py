@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import resolve
-from warenv.core.status import SIDES
+from warenv.game.rosters.levying import Kind
+from warenv.game.rosters.records import DRAWN
+from warenv.game.status import SIDES
 from warenv.systems.army_clash.files import TERRAIN_SIGNS, RulesFile, ScenarioFile, SeatedUnit
 from warenv.systems.army_clash.state import Cause, Field, Hex, Options, Stats, Tactic, Terrain, Timing
-from warenv.systems.kit.levying import Kind
-from warenv.systems.kit.records import DRAWN
 
 _MAX_TAGS = 62
 _TERRAINS = {"land": (Terrain.LAND, Terrain.SHORE), "sea": (Terrain.SEA, Terrain.SHORE), "air": tuple(Terrain)}

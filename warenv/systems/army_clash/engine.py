@@ -1,13 +1,13 @@
 """The compiled entry points."""
 
-from warenv.core.jit import kernel
-from warenv.core.records import Bytes, Floats, Ints, clear
-from warenv.core.status import OMNISCIENT
-from warenv.systems.army_clash.appraisal import appraise, summary_at
+from warenv.engine.jit import kernel
+from warenv.engine.records import Bytes, Floats, Ints, clear
+from warenv.game.rosters.records import muster, open_step, viewpoint
+from warenv.game.status import OMNISCIENT
+from warenv.systems.army_clash.features import describe, summary_at
 from warenv.systems.army_clash.planes import draw
 from warenv.systems.army_clash.play import begin, give_order
 from warenv.systems.army_clash.state import battle_at, setup_at
-from warenv.systems.kit.records import muster, open_step, viewpoint
 
 
 @kernel
@@ -38,5 +38,5 @@ def describe_orders(memory: Bytes, rows: Ints, orders: Floats, summaries: Floats
     for place in range(len(rows)):
         battle = battle_at(memory, rows[place])
         if battle.playable_count:
-            appraise(battle, orders[line:], summary_at(summaries, place))
+            describe(battle, orders[line:], summary_at(summaries, place))
         line += battle.playable_count

@@ -7,9 +7,9 @@ from pydantic import BeforeValidator, Field, model_validator
 from warenv.core.errors import InputError
 from warenv.core.names import unknown
 from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, one_of
+from warenv.game.rosters import files
+from warenv.game.rosters.files import between, entries_of
 from warenv.systems.army_clash.state import MAX_EXPLOSIONS, MAX_LEVEL, MAX_OBJECTIVES, MAX_SIZE, MAX_TACTICS, Timing
-from warenv.systems.kit import files
-from warenv.systems.kit.files import between, entries_of
 
 TERRAIN_SIGNS = {".": "land", "~": "sea", ":": "shore", "#": "peaks"}
 LEAST_LEVEL = 4

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY
 from warenv.systems.army_clash.state import Army, Battle
-from warenv.systems.kit.records import NOBODY
 
 # In axial coordinates: the six neighbours, and then the twelve hexes two away.
 _ACROSS = np.array([1, 0, -1, -1, 0, 1, 2, 1, 0, -1, -2, -2, -2, -1, 0, 1, 2, 2], np.int64)

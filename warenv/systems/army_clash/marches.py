@@ -1,11 +1,11 @@
 """A turn on the map: the armies' orders, which are all carried out together, and rest."""
 
-from warenv.core.jit import rule
-from warenv.core.status import offer
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY, count_use, note
+from warenv.game.status import offer
 from warenv.systems.army_clash.armies import tactic_timed
 from warenv.systems.army_clash.hexes import can_enter, hex_beside, hex_distance, is_contested, largest_at
-from warenv.systems.army_clash.state import Army, Battle, Happening, Order, Timing
-from warenv.systems.kit.records import NOBODY, count_use, note
+from warenv.systems.army_clash.state import Army, Battle, EventKind, Order, Timing
 
 
 @rule
@@ -76,7 +76,7 @@ def carry_out_plans(battle: Battle) -> None:
         army = battle.units[index]
         if army.plan == Order.SURRENDER and not army.out:
             army.out = True
-            note(battle, Happening.SURRENDER, index, NOBODY, 0, 0, 0)
+            note(battle, EventKind.SURRENDER, index, NOBODY, 0, 0, 0)
     for index in range(battle.side_start[2]):
         army = battle.units[index]
         army.plan = army.plan if not army.out and is_allowed(battle, army, army.plan) else Order.PASS.value
@@ -90,7 +90,7 @@ def carry_out_plans(battle: Battle) -> None:
         if army.commit >= Order.MOVE:
             army.x, army.y = destination(army, army.commit)
             army.moved, army.fatigued = True, army.fatigued or army.plan >= Order.MARCH
-            note(battle, Happening.MOVE, index, NOBODY, army.x, army.y, army.plan)
+            note(battle, EventKind.MOVE, index, NOBODY, army.x, army.y, army.plan)
         if army.settling or army.plan >= Order.MARCH:
             count_use(army, tactic_timed(battle, army, Timing.SETTLE.value if army.settling else Timing.MARCH.value))
         army.plan = army.commit = 0
@@ -104,5 +104,5 @@ def rest(battle: Battle) -> None:
         rests = not (army.out or army.moved or army.fought)
         if rests and (army.ready < army.size or army.fatigued or army.settling):
             army.ready, army.fatigued = army.size, False
-            note(battle, Happening.REST, index, NOBODY, army.ready, int(army.settling), 0)
+            note(battle, EventKind.REST, index, NOBODY, army.ready, int(army.settling), 0)
         army.settled, army.settling = rests and army.settling, False

@@ -1,11 +1,11 @@
 """The grid: the map, and under it a row of each side's armies. The enemy's secret answers are not in it."""
 
-from warenv.core.jit import rule
-from warenv.core.planes import byte
-from warenv.core.records import U8, Bytes, Record, record, viewer
+from warenv.engine.jit import rule
+from warenv.engine.records import U8, Bytes, Record, record, viewer
+from warenv.game.planes import byte
+from warenv.game.rosters.records import MAX_SIDE
 from warenv.systems.army_clash.armies import clash_quality, faces_of, known_count
 from warenv.systems.army_clash.state import Army, Battle, Terrain
-from warenv.systems.kit.records import MAX_SIDE
 
 
 @record

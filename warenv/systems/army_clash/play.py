@@ -1,15 +1,15 @@
 """The sequence of play. In each phase every army that is concerned answers in secret, and then all is revealed."""
 
-from warenv.core.jit import kernel, rule
-from warenv.core.records import Bytes, Ints
-from warenv.core.status import PASS, Result, offer
+from warenv.engine.jit import kernel, rule
+from warenv.engine.records import Bytes, Ints
+from warenv.game.rosters.records import DRAWN, NOBODY, TURNS, ask, count_use, note, waits
+from warenv.game.status import PASS, Result, offer
 from warenv.systems.army_clash.armies import weigh
 from warenv.systems.army_clash.clashes import compare_pools, duel, leader_of, may_duel
 from warenv.systems.army_clash.hexes import can_enter, hex_distance, is_contested, largest_at
 from warenv.systems.army_clash.marches import carry_out_plans, offer_marches, rest
-from warenv.systems.army_clash.state import Army, Battle, Happening, Order, Phase, Setup, Terrain, battle_at
+from warenv.systems.army_clash.state import Army, Battle, EventKind, Order, Phase, Setup, Terrain, battle_at
 from warenv.systems.army_clash.tactics import end_clash, offer_tactics, pick
-from warenv.systems.kit.records import DRAWN, NOBODY, TURNS, ask, count_use, note, waits
 
 
 @rule
@@ -40,7 +40,7 @@ def _next_clash(battle: Battle) -> None:
     for first in range(battle.side_start[1]):
         red = battle.units[first]
         if not (red.out or red.fought) and is_contested(battle, red):
-            note(battle, Happening.CLASH, NOBODY, NOBODY, red.x, red.y, 0)
+            note(battle, EventKind.CLASH, NOBODY, NOBODY, red.x, red.y, 0)
             for index in range(battle.side_start[2]):
                 army = battle.units[index]
                 army.in_clash = not army.out and army.x == red.x and army.y == red.y

@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import Annotated
 
-from warenv.core.records import I64, U8, Array, Record, record, viewer
-from warenv.systems.kit.files import MAX_FIELD
-from warenv.systems.kit.records import MAX_EVENTS, MAX_KINDS, MAX_MEMBERS, Event, Head, Levy, Member
+from warenv.engine.records import I64, U8, Array, Record, record, viewer
+from warenv.game.rosters.files import MAX_FIELD
+from warenv.game.rosters.records import MAX_EVENTS, MAX_KINDS, MAX_MEMBERS, Event, Head, Levy, Member
 
 MAX_SIZE, MAX_LEVEL, MAX_TACTICS, MAX_OBJECTIVES, MAX_EXPLOSIONS = 30, 60, 24, 16, 3
 
@@ -52,7 +52,7 @@ class Timing(IntEnum):
     MARCH = 3
 
 
-class Happening(IntEnum):
+class EventKind(IntEnum):
     """Each kind of event, with what its numbers mean."""
 
     MOVE = 0  # x, y, the order

@@ -6,14 +6,18 @@ from typing import Any, ClassVar
 
 from numpy.random import Generator
 
-from warenv.core.cards import Card
 from warenv.core.files import Table, read_toml
-from warenv.core.forms import Named, Omitted, Within, omitted
-from warenv.core.planes import Spans
-from warenv.core.records import Bytes, Ints
-from warenv.core.scene import Scene, Token, sign_of, title_for
 from warenv.core.squares import square_name
-from warenv.core.status import SIDES
+from warenv.engine.records import Bytes, Ints
+from warenv.game.cards import Card
+from warenv.game.drawing import Scene, Token, sign_of, title_for
+from warenv.game.forms import Named, Omitted, Within, omitted
+from warenv.game.planes import Spans
+from warenv.game.rosters.records import MAX_SIDE, Event
+from warenv.game.rosters.saving import Saving, need, terrain_grid
+from warenv.game.rosters.seated import SeatedSystem
+from warenv.game.rosters.system import Parts
+from warenv.game.status import SIDES
 from warenv.systems.army_clash import appraisal, engine, files, planes
 from warenv.systems.army_clash.armies import weigh
 from warenv.systems.army_clash.encode import Encoder
@@ -25,17 +29,13 @@ from warenv.systems.army_clash.state import (
     MAX_TACTICS,
     Army,
     Battle,
-    Happening,
+    EventKind,
     Order,
     Phase,
     Setup,
     Stats,
 )
 from warenv.systems.army_clash.words import card_of, dice_text, event_text, tactic_name
-from warenv.systems.kit.records import MAX_SIDE, Event
-from warenv.systems.kit.saving import Saving, need, terrain_grid
-from warenv.systems.kit.seated import SeatedSystem
-from warenv.systems.kit.system import Parts
 
 _GROUNDS = ("open", "sea", "shore", "impassable")
 
@@ -54,13 +54,13 @@ class ArmyClash(SeatedSystem):
         Battle,
         planes.Cell,
         planes.FLAGS,
-        appraisal.Appraisal,
+        appraisal.OrderFeatures,
         appraisal.Summary,
         engine,
         read_toml(Path(__file__).parent / "data" / "scripts" / "ways.toml"),
     )
     steps: ClassVar[dict[str, int]] = {"units.*.level": 1, "units.*.size": 1, "units.*.quality": 2}
-    curbs: ClassVar[dict[tuple[str, ...], Any]] = {
+    disabling_values: ClassVar[dict[tuple[str, ...], Any]] = {
         ("options", "explosion_limit"): 0,
         **{("tactics", key, "basic"): False for key in ("frontal_attack", "defend", "retire", "settle")},
     }
@@ -153,7 +153,7 @@ class ArmyClash(SeatedSystem):
             "picks": Within(0, 2 ** min(len(self.rules.tactics), MAX_TACTICS) - 1),
         }
         battle = {"phase": Named.members("phase", Phase), **omitted(Omitted.STATIC, "field")}
-        return Saving(battle, unit, Named.members("event", Happening), _settle)
+        return Saving(battle, unit, Named.members("event", EventKind), _settle)
 
 
 def _settle(battle: Battle) -> None:

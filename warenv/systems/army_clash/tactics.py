@@ -1,11 +1,11 @@
 """The tactics that a clash's wins buy, and its losses."""
 
-from warenv.core.jit import rule
-from warenv.core.status import offer
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY, count_use, note
+from warenv.game.status import offer
 from warenv.systems.army_clash.armies import known_count, lose_dice, mutiny
 from warenv.systems.army_clash.hexes import can_enter, hex_beside, hex_distance, largest_at
-from warenv.systems.army_clash.state import MAX_TACTICS, Army, Battle, Happening, Order, Timing
-from warenv.systems.kit.records import NOBODY, count_use, note
+from warenv.systems.army_clash.state import MAX_TACTICS, Army, Battle, EventKind, Order, Timing
 
 
 @rule
@@ -74,7 +74,7 @@ def _withdraw(battle: Battle, army: Army) -> None:
             best, best_x, best_y = away, x, y
     if best < 1 << 30:
         army.x, army.y = best_x, best_y
-        note(battle, Happening.MOVE, army.index, NOBODY, army.x, army.y, Order.PASS)
+        note(battle, EventKind.MOVE, army.index, NOBODY, army.x, army.y, Order.PASS)
 
 
 @rule
@@ -84,7 +84,7 @@ def end_clash(battle: Battle) -> None:
         army = battle.units[index]
         for number in range(MAX_TACTICS if army.picks else 0):
             if (army.picks >> number) & 1:
-                note(battle, Happening.TACTIC, index, NOBODY, number, 0, 0)
+                note(battle, EventKind.TACTIC, index, NOBODY, number, 0, 0)
                 count_use(army, number)
         if army.picks and _target_of(battle, army) != NOBODY:
             battle.units[_target_of(battle, army)].losses += picked(battle, army)[2]

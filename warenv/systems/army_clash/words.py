@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from warenv.core.cards import Card
 from warenv.core.names import title_of
 from warenv.core.squares import square_name
-from warenv.core.status import SIDES
+from warenv.game.cards import Card
+from warenv.game.rosters.records import Event
+from warenv.game.status import SIDES
 from warenv.systems.army_clash.armies import clash_quality, faces_of
 from warenv.systems.army_clash.marches import destination
-from warenv.systems.army_clash.state import D4, D12, Battle, Happening, Order, Phase
-from warenv.systems.kit.records import Event
+from warenv.systems.army_clash.state import D4, D12, Battle, EventKind, Order, Phase
 
 if TYPE_CHECKING:
     from warenv.systems.army_clash.system import ArmyClash
@@ -56,29 +56,29 @@ def _pair(system: "ArmyClash", event: Event) -> str:
 
 def event_text(system: "ArmyClash", battle: Battle, event: Event) -> str:
     first, second, third, fourth, _ = event.numbers[:]
-    match Happening(event.kind):
-        case Happening.CLASH:
+    match EventKind(event.kind):
+        case EventKind.CLASH:
             return f"A clash at {square_name(first, second)}"
-        case Happening.PAIR:
+        case EventKind.PAIR:
             return _pair(system, event)
-        case Happening.MOVE:
+        case EventKind.MOVE:
             how = {Order.PASS: "withdraw", Order.PURSUE: "pursue"}.get(
                 third, "force-march" if third >= Order.MARCH else "move"
             )  # type: ignore[call-overload]
             what = f"{how} to {square_name(first, second)}"
-        case Happening.REST:
+        case EventKind.REST:
             what = f"{'settle' if second else 'rest'}, with {first} dice ready"
-        case Happening.DUEL:
+        case EventKind.DUEL:
             what = f"duel with {system.name_of(battle, event.target)}, {first}+{second} against {third}+{fourth}"
-        case Happening.COMMIT:
+        case EventKind.COMMIT:
             edge = f", one die {'better' if fourth > 0 else 'worse'}" * bool(fourth)
             what = f"roll {dice_text(first, second)}{' as a stand-in' * third}{edge}"
-        case Happening.TACTIC:
+        case EventKind.TACTIC:
             what = tactic_name(system, first)
-        case Happening.LOSS:
+        case EventKind.LOSS:
             what = f"lose {first}" + f", now {dice_text(second, third)}" * (third >= D4)
-        case Happening.MUTINY:
+        case EventKind.MUTINY:
             what = f"some desert their Ace, now {dice_text(first, second)}"
-        case Happening.DEFEAT | Happening.SURRENDER:
-            what = "defeated" if event.kind == Happening.DEFEAT else "surrender"
+        case EventKind.DEFEAT | EventKind.SURRENDER:
+            what = "defeated" if event.kind == EventKind.DEFEAT else "surrender"
     return f"{system.name_of(battle, event.actor)}: {what}"

@@ -1,9 +1,9 @@
 """Why a battle has ended, read from its last position."""
 
-from warenv.core.endings import Ending
-from warenv.core.jit import kernel, rule
-from warenv.core.records import Bytes, Ints
-from warenv.core.status import Result
+from warenv.engine.jit import kernel, rule
+from warenv.engine.records import Bytes, Ints
+from warenv.game.endings import Ending
+from warenv.game.status import Result
 from warenv.systems.demon_lord.state import Battle, battle_at
 from warenv.systems.demon_lord.tables import is_broken
 

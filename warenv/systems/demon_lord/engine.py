@@ -1,11 +1,11 @@
 """The compiled entry points."""
 
-from warenv.core.jit import kernel
-from warenv.core.records import Bytes, Floats, Ints, clear
+from warenv.engine.jit import kernel
+from warenv.engine.records import Bytes, Floats, Ints, clear
+from warenv.game.rosters.records import muster, open_step, viewpoint
 from warenv.systems.demon_lord.play import begin, give_order
 from warenv.systems.demon_lord.state import battle_at, setup_at
-from warenv.systems.demon_lord.views import appraise, draw, summary_at
-from warenv.systems.kit.records import muster, open_step, viewpoint
+from warenv.systems.demon_lord.views import describe, draw, summary_at
 
 
 @kernel
@@ -36,5 +36,5 @@ def describe_orders(memory: Bytes, rows: Ints, orders: Floats, summaries: Floats
     for place in range(len(rows)):
         battle = battle_at(memory, rows[place])
         if battle.playable_count:
-            appraise(battle, orders[line:], summary_at(summaries, place))
+            describe(battle, orders[line:], summary_at(summaries, place))
         line += battle.playable_count

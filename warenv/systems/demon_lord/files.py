@@ -6,9 +6,9 @@ from pydantic import model_validator
 
 from warenv.core.errors import InputError
 from warenv.core.schema import Name, Number, Section, Whole, one_of
+from warenv.game.rosters import files
+from warenv.game.rosters.files import between, entries_of
 from warenv.systems.demon_lord.state import Choice
-from warenv.systems.kit import files
-from warenv.systems.kit.files import between, entries_of
 
 Modifier = Annotated[Whole, between(-30, 30)]
 Rating = Annotated[Whole, between(0, 10)]

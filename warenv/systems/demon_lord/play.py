@@ -1,9 +1,10 @@
 """The four steps of an engagement: the order of battle, the characters' antics, the outcome, and their fates."""
 
-from warenv.core.dice import below, roll_dice, roll_die
-from warenv.core.jit import rule
-from warenv.core.status import PASS, Result, offer
-from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Character, Choice, Fate, Happening, Setup, Use
+from warenv.engine.dice import below, roll_dice, roll_die
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY, TURNS, ask, count_use, note, note_more, waits
+from warenv.game.status import PASS, Result, offer
+from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Character, Choice, EventKind, Fate, Setup, Use
 from warenv.systems.demon_lord.tables import (
     TARGET,
     advantages,
@@ -19,7 +20,6 @@ from warenv.systems.demon_lord.tables import (
     winner_of,
     wound_dice,
 )
-from warenv.systems.kit.records import NOBODY, TURNS, ask, count_use, note, note_more, waits
 
 
 @rule
@@ -40,7 +40,7 @@ def open_day(battle: Battle) -> None:
         advantages(battle.options, red.ratings, blue.ratings),
         advantages(battle.options, blue.ratings, red.ratings),
     )
-    note_more(battle, Happening.ORDER_OF_BATTLE, NOBODY, NOBODY, battle.round, reds, blues, red.carried, blue.carried)
+    note_more(battle, EventKind.ORDER_OF_BATTLE, NOBODY, NOBODY, battle.round, reds, blues, red.carried, blue.carried)
     red.boons, blue.boons = max(reds - blues, 0) + red.carried, max(blues - reds, 0) + blue.carried
     red.has_commander = blue.has_commander = False
     for index in range(battle.side_start[2]):
@@ -89,7 +89,7 @@ def act(battle: Battle, character: Character, choice: int) -> None:
         commands = choice == Choice.COMMAND and not army.has_commander
         gained = command_boons(battle.options, character.stats, not commands)
         army.boons, army.has_commander = army.boons + gained, army.has_commander or commands
-        note(battle, Happening.POST, character.index, NOBODY, choice, int(commands), gained)
+        note(battle, EventKind.POST, character.index, NOBODY, choice, int(commands), gained)
         if gained:
             count_use(character, Use.PROFESSION)
         return
@@ -99,14 +99,14 @@ def act(battle: Battle, character: Character, choice: int) -> None:
     face, modifier = roll_die(battle.dice, 20), modifier_for(character.stats, choice)
     gained, character.boons = antic_boons(battle.options, choice, face + modifier)
     army.boons += gained
-    note_more(battle, Happening.ANTIC, character.index, NOBODY, choice, face, modifier, gained, character.boons)
+    note_more(battle, EventKind.ANTIC, character.index, NOBODY, choice, face, modifier, gained, character.boons)
 
 
 @rule
 def _battle_roll(battle: Battle, side: int) -> int:
     boons, face = battle.armies[side].boons, roll_die(battle.dice, 20)
     extra = roll_boons(battle, boons)
-    note_more(battle, Happening.BATTLE_ROLL, NOBODY, NOBODY, side, face, boons, extra, 0)
+    note_more(battle, EventKind.BATTLE_ROLL, NOBODY, NOBODY, side, face, boons, extra, 0)
     battle.luck += (face - 10.5) * (0.05 - 0.1 * side)
     return face + extra
 
@@ -119,15 +119,15 @@ def meet_fate(battle: Battle, character: Character, lost: bool) -> None:
     face, modifier = roll_die(battle.dice, 20), modifier_for(stats, character.choice)
     extra = roll_boons(battle, boons)
     character.fate = fate = fate_for(battle.options, face + modifier + extra, lost)
-    note_more(battle, Happening.FATE, character.index, NOBODY, face, modifier, boons, extra, fate)
+    note_more(battle, EventKind.FATE, character.index, NOBODY, face, modifier, boons, extra, fate)
     if wound_dice(fate):
         damage = max(roll_dice(battle.dice, wound_dice(fate), 6) - stats.soak, 1)
         character.damage = min(character.damage + damage, stats.health)
-        note(battle, Happening.WOUND, character.index, NOBODY, damage, character.damage, stats.health)
+        note(battle, EventKind.WOUND, character.index, NOBODY, damage, character.damage, stats.health)
     if fate == Fate.TRAUMA or fate == Fate.BLOODY_WOUNDS:
         face = roll_die(battle.dice, 20)
         character.insanity += face + stats.will < TARGET
-        note(battle, Happening.INSANITY, character.index, NOBODY, face, stats.will, int(face + stats.will < TARGET))
+        note(battle, EventKind.INSANITY, character.index, NOBODY, face, stats.will, int(face + stats.will < TARGET))
     character.out = fate <= Fate.DYING or character.damage >= stats.health
 
 
@@ -149,7 +149,7 @@ def fight(battle: Battle) -> None:
         army, lost = battle.armies[side], blue < red if side else red < blue
         army.status = status_for(battle.options, blue if side else red, lost)
         army.carried = carried_boons(army.status)
-        note(battle, Happening.STATUS, NOBODY, NOBODY, side, army.status, int(lost))
+        note(battle, EventKind.STATUS, NOBODY, NOBODY, side, army.status, int(lost))
     for index in range(battle.side_start[2]):
         if not battle.units[index].out:
             meet_fate(battle, battle.units[index], blue < red if battle.units[index].side else red < blue)

@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
-from warenv.core.records import Array, Record, record, viewer
-from warenv.systems.kit.records import MAX_EVENTS, MAX_FACTIONS, MAX_KINDS, MAX_MEMBERS, Event, Head, Levy, Member
+from warenv.engine.records import Array, Record, record, viewer
+from warenv.game.rosters.records import MAX_EVENTS, MAX_FACTIONS, MAX_KINDS, MAX_MEMBERS, Event, Head, Levy, Member
 
 AXES = ("quality", "mobility", "defence", "health", "arms", "sorcery")
 """Of the order of battle, besides the size of the armies."""
@@ -43,7 +43,7 @@ class Fate(IntEnum):
     LEGEND = 9
 
 
-class Happening(IntEnum):
+class EventKind(IntEnum):
     """Each kind of event, with what its numbers mean."""
 
     ORDER_OF_BATTLE = 0  # day, red's advantages, blue's, red's carry-over, blue's

@@ -7,13 +7,17 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.random import Generator
 
-from warenv.core.cards import Card
 from warenv.core.files import Table, read_toml
-from warenv.core.forms import Form, Listed, Named, Omitted, Within, omitted
-from warenv.core.planes import Spans
-from warenv.core.records import Bytes, Floats, Ints
-from warenv.core.scene import Scene, Token, sign_of, title_for
-from warenv.core.status import RED_REWARDS, SIDES
+from warenv.engine.records import Bytes, Floats, Ints
+from warenv.game.cards import Card
+from warenv.game.drawing import Scene, Token, sign_of, title_for
+from warenv.game.forms import Form, Listed, Named, Omitted, Within, omitted
+from warenv.game.planes import Spans
+from warenv.game.rosters.records import ABSENT, MAX_SIDE, Event
+from warenv.game.rosters.saving import Saving, need
+from warenv.game.rosters.seated import SeatedSystem
+from warenv.game.rosters.system import Parts
+from warenv.game.status import RED_REWARDS, SIDES
 from warenv.systems.demon_lord import engine, files, views
 from warenv.systems.demon_lord.endings import find_endings
 from warenv.systems.demon_lord.odds import Day
@@ -24,8 +28,8 @@ from warenv.systems.demon_lord.state import (
     ArmyStatus,
     Battle,
     Choice,
+    EventKind,
     Fate,
-    Happening,
     Options,
     Ratings,
     Setup,
@@ -34,10 +38,6 @@ from warenv.systems.demon_lord.state import (
 )
 from warenv.systems.demon_lord.tables import TARGET, is_broken, modifier_for, winner_of
 from warenv.systems.demon_lord.words import DEEDS, boons_text, event_text, label
-from warenv.systems.kit.records import ABSENT, MAX_SIDE, Event
-from warenv.systems.kit.saving import Saving, need
-from warenv.systems.kit.seated import SeatedSystem
-from warenv.systems.kit.system import Parts
 
 _FATE_WORTHS = np.array([-1, -1, -0.8, -0.5, -0.3, -0.15, -0.1, 0.2, 0.6, 1], np.float32)
 """To the character. One who is out of the fight has at best the worth of dying."""
@@ -61,7 +61,7 @@ class DemonLord(SeatedSystem):
         Battle,
         views.Cell,
         views.FLAGS,
-        views.Appraisal,
+        views.OrderFeatures,
         views.Summary,
         engine,
         read_toml(Path(__file__).parent / "data" / "scripts" / "ways.toml"),
@@ -71,7 +71,10 @@ class DemonLord(SeatedSystem):
         **{f"factions.*.{key}": 1 for key in AXES},
         "factions.*.soldiers": 100,
     }
-    curbs: ClassVar[dict[tuple[str, ...], Any]] = {("options", "magic_factor"): 1, ("options", "profession_boons"): 0}
+    disabling_values: ClassVar[dict[tuple[str, ...], Any]] = {
+        ("options", "magic_factor"): 1,
+        ("options", "profession_boons"): 0,
+    }
 
     def stats_of(self, table: files.SeatedUnit) -> Stats:
         declared = Choice[table.choice.upper()] if table.choice else -1
@@ -182,7 +185,7 @@ class DemonLord(SeatedSystem):
             **omitted(Omitted.STATIC, "x y"),
         }
         battle = {"armies": Listed(army, 2), **omitted(Omitted.STATIC, "options phase")}
-        return Saving(battle, unit, Named.members("event", Happening), _settle)
+        return Saving(battle, unit, Named.members("event", EventKind), _settle)
 
 
 def _settle(battle: Battle) -> None:

@@ -1,6 +1,6 @@
 """The rules' tables, without dice. Play and the exact odds both read them."""
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
 from warenv.systems.demon_lord.state import AXES, ArmyStatus, Choice, Fate, Options, Ratings, Stats
 
 TARGET, TRIUMPH = 10, 20

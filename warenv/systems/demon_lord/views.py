@@ -1,12 +1,12 @@
 """What an agent sees: the grid, which has a row of characters for each side, and the features of its choices."""
 
-from warenv.core.jit import rule
-from warenv.core.planes import byte
-from warenv.core.records import U8, Bytes, Floats, Record, record, viewer
+from warenv.engine.jit import rule
+from warenv.engine.records import U8, Bytes, Floats, Record, record, viewer
+from warenv.game.planes import byte
+from warenv.game.rosters.records import ABSENT, MAX_SIDE
 from warenv.systems.demon_lord.play import can_cast, choice_meant
 from warenv.systems.demon_lord.state import Battle, Character, Choice
 from warenv.systems.demon_lord.tables import advantages, antic_boons, command_boons, modifier_for, uses_magic
-from warenv.systems.kit.records import ABSENT, MAX_SIDE
 
 ZERO = 100
 """What a plane that can be negative shows for 0."""
@@ -42,7 +42,7 @@ FLAGS = "present to_act has_chosen military army_commanded"
 
 
 @record
-class Appraisal(Record):
+class OrderFeatures(Record):
     is_duty: float
     is_command: float
     is_heroics: float
@@ -79,7 +79,7 @@ class Summary(Record):
     enemy: Forces
 
 
-cell_at, appraisal_at, summary_at = viewer(Cell), viewer(Appraisal), viewer(Summary)
+cell_at, order_at, summary_at = viewer(Cell), viewer(OrderFeatures), viewer(Summary)
 
 
 @rule
@@ -123,7 +123,7 @@ def _summarise(battle: Battle, side: int, forces: Forces) -> None:
 
 
 @rule
-def _appraise(battle: Battle, character: Character, choice: int, summary: Summary, row: Appraisal) -> None:
+def _describe(battle: Battle, character: Character, choice: int, summary: Summary, row: OrderFeatures) -> None:
     stats, has_commander = character.stats, battle.armies[character.side].has_commander
     row.is_duty, row.is_command, row.is_magic = choice == Choice.DUTY, choice == Choice.COMMAND, uses_magic(choice)
     row.is_cowardice, row.is_heroics = choice >= Choice.COWARDICE, Choice.HEROICS <= choice < Choice.COWARDICE
@@ -141,7 +141,7 @@ def _appraise(battle: Battle, character: Character, choice: int, summary: Summar
 
 
 @rule
-def appraise(battle: Battle, orders: Floats, summary: Summary) -> None:
+def describe(battle: Battle, orders: Floats, summary: Summary) -> None:
     character = battle.units[battle.actor]
     summary.days_left = min(battle.round_limit - battle.round, 6) / 3
     summary.health = 1 - character.damage / max(character.stats.health, 1)
@@ -149,4 +149,4 @@ def appraise(battle: Battle, orders: Floats, summary: Summary) -> None:
     _summarise(battle, battle.side, summary.own)
     _summarise(battle, 1 - battle.side, summary.enemy)
     for line in range(battle.playable_count):
-        _appraise(battle, character, choice_meant(character, battle.orders[line]), summary, appraisal_at(orders, line))
+        _describe(battle, character, choice_meant(character, battle.orders[line]), summary, order_at(orders, line))

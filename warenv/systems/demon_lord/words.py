@@ -3,10 +3,10 @@
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from warenv.core.status import SIDES
-from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Choice, Fate, Happening
+from warenv.game.rosters.records import Event
+from warenv.game.status import SIDES
+from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Choice, EventKind, Fate
 from warenv.systems.demon_lord.tables import axis_tier, size_tier
-from warenv.systems.kit.records import Event
 
 if TYPE_CHECKING:
     from warenv.systems.demon_lord.system import DemonLord
@@ -52,25 +52,25 @@ def _roll(face: int, modifier: int, boons: int, extra: int) -> str:
 
 def event_text(system: "DemonLord", battle: Battle, event: Event) -> str:
     first, second, third, fourth, fifth = event.numbers[:]
-    match Happening(event.kind):
-        case Happening.ORDER_OF_BATTLE:
+    match EventKind(event.kind):
+        case EventKind.ORDER_OF_BATTLE:
             return _order_of_battle(battle, *event.numbers[:])
-        case Happening.BATTLE_ROLL:
+        case EventKind.BATTLE_ROLL:
             return (
                 f"{SIDES[first]} ({system.faction_name(battle, first)}): battle roll {_roll(second, 0, third, fourth)}"
             )
-        case Happening.STATUS:
+        case EventKind.STATUS:
             return f"{SIDES[first]}: {'loses the day, and is ' * third}{label(ArmyStatus(second))}"
-        case Happening.POST:
+        case EventKind.POST:
             what = "fights in the ranks" if first == Choice.DUTY else "commands" if second else "assists the commander"
             what += f", for {boons_text(third)}" * bool(third)
-        case Happening.ANTIC:
+        case EventKind.ANTIC:
             gains = f"{boons_text(fourth)} for the army, {boons_text(fifth)} on their fate"
             what = f"{label(Choice(first))}, roll {_roll(second, third, 0, 0)}: {gains}"
-        case Happening.FATE:
+        case EventKind.FATE:
             what = f"fate roll {_roll(first, second, third, fourth)}: {label(Fate(fifth))}"
-        case Happening.WOUND:
+        case EventKind.WOUND:
             what = f"takes {first} damage, now {second} of {third}" + ", and is incapacitated" * (second >= third)
-        case Happening.INSANITY:
+        case EventKind.INSANITY:
             what = f"Will roll {_roll(first, second, 0, 0)}: {'gains 1 insanity' if third else 'stays sane'}"
     return f"{system.name_of(battle, event.actor)}: {what}"

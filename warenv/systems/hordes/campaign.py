@@ -10,13 +10,12 @@ from typing import Annotated, Self
 import tomlkit
 from pydantic import Field, model_validator
 
-from warenv.core.battles import Battles
 from warenv.core.errors import InputError
 from warenv.core.files import Source, Table, blame, read_bytes, read_toml
 from warenv.core.names import BuiltIn, fold, resolve, resolve_entry, unknown
 from warenv.core.schema import Name, Section, Text, at_most, one_of, validate
-from warenv.core.status import SIDES, Result
-from warenv.systems.catalogue import (
+from warenv.game.battles import Battles
+from warenv.game.catalogue import (
     built_in_campaigns,
     built_in_scenarios,
     load_system,
@@ -25,6 +24,7 @@ from warenv.systems.catalogue import (
     path_from,
     rules_reference,
 )
+from warenv.game.status import SIDES, Result
 from warenv.systems.hordes.conversion import Aftermath, aftermath_of
 from warenv.systems.hordes.files import Artefacts, Characters, CharacterTable, Elements, Level, ScenarioFile
 from warenv.systems.hordes.state import MAX_CHARACTERS

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from warenv.core.names import resolve
-from warenv.core.status import Result
+from warenv.game.status import Result
 from warenv.systems.hordes.files import CharacterTable, RulesFile
 from warenv.systems.hordes.play.champions import DESTROYED_IT, FELL_TO_IT
 from warenv.systems.hordes.state import Arm, Battle, Fate

@@ -3,7 +3,10 @@
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import resolve, resolve_entry
-from warenv.core.status import SIDES
+from warenv.game.rosters.files import RANDOM_FACTION
+from warenv.game.rosters.levying import Rosters, encode_faction
+from warenv.game.rosters.records import ABSENT, DRAWN, MAX_SIDE, NOBODY
+from warenv.game.status import SIDES
 from warenv.systems.hordes import files
 from warenv.systems.hordes.conversion import element_of, level_of
 from warenv.systems.hordes.files import FACINGS, FOE_LISTS, TERRAIN_SIGNS, ElementTable
@@ -24,9 +27,6 @@ from warenv.systems.hordes.state import (
     Outcome,
     Setup,
 )
-from warenv.systems.kit.files import RANDOM_FACTION
-from warenv.systems.kit.levying import Rosters, encode_faction
-from warenv.systems.kit.records import ABSENT, DRAWN, MAX_SIDE, NOBODY
 
 STANDARD_POINTS = 24
 _DISTANCES = ("command_range", "blind_range", "flee", "hammer_range", "horn_shift")

@@ -1,14 +1,14 @@
 """The compiled entry points."""
 
-from warenv.core.jit import kernel
-from warenv.core.records import Bytes, Floats, Ints, clear
-from warenv.core.status import TO_ACT
-from warenv.systems.hordes.appraisal import appraise, summary_at
-from warenv.systems.hordes.planes import draw, mend, sketch_at
+from warenv.engine.jit import kernel
+from warenv.engine.records import Bytes, Floats, Ints, clear
+from warenv.game.rosters.records import open_battle, open_step
+from warenv.game.status import TO_ACT
+from warenv.systems.hordes.features import describe, summary_at
+from warenv.systems.hordes.planes import draw, grid_cache_at, mend
 from warenv.systems.hordes.play.muster import begin
 from warenv.systems.hordes.play.sequence import give_order
 from warenv.systems.hordes.state import battle_at, setup_at
-from warenv.systems.kit.records import open_battle, open_step
 
 
 @kernel
@@ -35,9 +35,9 @@ def draw_cells(memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, 
 
 
 @kernel
-def mend_grids(memory: Bytes, rows: Ints, cells: Bytes, count: int, sketches: Bytes) -> None:
+def update_grids(memory: Bytes, rows: Ints, cells: Bytes, count: int, caches: Bytes) -> None:
     for row in rows:
-        mend(battle_at(memory, row), cells, row * count, sketch_at(sketches, row))
+        mend(battle_at(memory, row), cells, row * count, grid_cache_at(caches, row))
 
 
 @kernel
@@ -46,5 +46,5 @@ def describe_orders(memory: Bytes, rows: Ints, orders: Floats, summaries: Floats
     for place in range(len(rows)):
         battle = battle_at(memory, rows[place])
         if battle.playable_count:
-            appraise(battle, orders[line:], summary_at(summaries, place))
+            describe(battle, orders[line:], summary_at(summaries, place))
         line += battle.playable_count

@@ -7,7 +7,9 @@ from pydantic import AfterValidator, Field, model_validator
 from warenv.core.errors import InputError
 from warenv.core.names import unknown
 from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, one_of
-from warenv.core.status import SIDES
+from warenv.game.rosters import files
+from warenv.game.rosters.files import RANDOM_FACTION, between, checked_rows, entries_of
+from warenv.game.status import SIDES
 from warenv.systems.hordes.state import (
     MAX_ARMY,
     MAX_CHARACTERS,
@@ -19,8 +21,6 @@ from warenv.systems.hordes.state import (
     Arrival,
     Artefact,
 )
-from warenv.systems.kit import files
-from warenv.systems.kit.files import RANDOM_FACTION, between, checked_rows, entries_of
 
 TERRAIN_SIGNS = {".": "open", "+": "a road", "n": "a hill", "#": "impassable", "~": "rough", "T": "woods", "=": "water"}
 _FIELD = 24

@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from warenv.core.jit import inner_rule, rule
-from warenv.core.planes import CLIPPED, byte
-from warenv.core.records import I16, U8, Array, Bytes, Record, clear, record, viewer
+from warenv.engine.jit import inner_rule, rule
+from warenv.engine.records import I16, U8, Array, Bytes, Record, clear, record, viewer
+from warenv.game.planes import CLIPPED, byte
+from warenv.game.rosters.records import NOBODY
 from warenv.systems.hordes.play.board import is_general, slot_of, type_of
 from warenv.systems.hordes.play.champions import has_champion, may_be_valiant
 from warenv.systems.hordes.play.fights import ENSLAVES
 from warenv.systems.hordes.play.sequence import champion_to_ask
 from warenv.systems.hordes.state import MAX_ELEMENTS, Arrival, Artefact, Battle, Element, Phase, Place
-from warenv.systems.kit.records import NOBODY
 
 
 @record
@@ -54,7 +54,7 @@ FLAGS = "general done allied"
 
 
 @record
-class Sketch(Record):
+class GridCache(Record):
     """What a batch's grid shows."""
 
     side: int  # from 1, or 0 if its terrain is not to be trusted
@@ -62,7 +62,7 @@ class Sketch(Record):
     cells: Annotated[Array[I16], MAX_ELEMENTS]  # those with elements
 
 
-cell_at, sketch_at = viewer(Cell), viewer(Sketch)
+cell_at, grid_cache_at = viewer(Cell), viewer(GridCache)
 
 
 @inner_rule
@@ -157,23 +157,23 @@ def _terrain_stays(battle: Battle) -> bool:
 
 
 @rule
-def mend(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
+def mend(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> None:
     """Redraw only the elements, if the grid has the right terrain."""
     side = battle.side
-    if sketch.side == side + 1:
-        for place in range(sketch.count):
-            cell = cell_at(cells, first + sketch.cells[place])
+    if cache.side == side + 1:
+        for place in range(cache.count):
+            cell = cell_at(cells, first + cache.cells[place])
             terrain = cell.terrain
-            clear(cells, first + sketch.cells[place], 1)
+            clear(cells, first + cache.cells[place], 1)
             cell.terrain = terrain
     else:
         clear(cells, first, battle.width * battle.height)
         _draw_terrain(battle, side, cells, first)
-    sketch.side, count = (side + 1) * _terrain_stays(battle), 0
+    cache.side, count = (side + 1) * _terrain_stays(battle), 0
     for index in range(battle.side_start[2]):
         one = battle.units[index]
         if not one.out:
-            sketch.cells[count] = _cell_of(battle, side, one.y * battle.width + one.x)
-            _draw_element(battle, one, side, cell_at(cells, first + sketch.cells[count]), CLIPPED)
+            cache.cells[count] = _cell_of(battle, side, one.y * battle.width + one.x)
+            _draw_element(battle, one, side, cell_at(cells, first + cache.cells[count]), CLIPPED)
             count += 1
-    sketch.count = count
+    cache.count = count

@@ -1,6 +1,7 @@
 """What fights are worth, for the features of orders. Worth is in army points, from the side to act's point of view."""
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY
 from warenv.systems.hordes.play.board import (
     ahead,
     can_stand,
@@ -23,7 +24,6 @@ from warenv.systems.hordes.play.factors import (
 from warenv.systems.hordes.play.fights import mark_of
 from warenv.systems.hordes.play.stakes import is_hemmed, loss_by, worth_of
 from warenv.systems.hordes.state import Arm, Battle, Contest, Element
-from warenv.systems.kit.records import NOBODY
 
 
 @rule

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from warenv.core.files import Table
-from warenv.core.forms import Form, Listed, Named, Omitted, OrNull, Within, as_list, entry, omitted
-from warenv.core.records import Bytes
-from warenv.core.status import SIDES
+from warenv.engine.records import Bytes
+from warenv.game.forms import Form, Listed, Named, Omitted, OrNull, Within, as_list, entry, omitted
+from warenv.game.rosters.records import NOBODY, USE_SLOTS
+from warenv.game.rosters.saving import POSITION, event_form, head_fields, need, read_events, read_terrain, terrain_rows
+from warenv.game.status import SIDES
 from warenv.systems.hordes.files import FACINGS, TERRAIN_SIGNS
 from warenv.systems.hordes.play.board import occupant, put, type_of
 from warenv.systems.hordes.play.champions import may_be_valiant
@@ -26,14 +28,12 @@ from warenv.systems.hordes.state import (
     Command,
     Contest,
     Element,
+    EventKind,
     Fate,
     Fight,
-    Happening,
     Phase,
     Place,
 )
-from warenv.systems.kit.records import NOBODY, USE_SLOTS
-from warenv.systems.kit.saving import POSITION, event_form, head_fields, need, read_events, read_terrain, terrain_rows
 
 if TYPE_CHECKING:
     from warenv.systems.hordes.system import Hordes
@@ -105,7 +105,7 @@ def forms_of(system: "Hordes", count: int) -> tuple[Form, Form, Form]:
         "uses": Listed(Within(0, 30_000), USE_SLOTS + 4),
         **omitted(Omitted.DERIVED, "index owner out share"),
     }
-    return Form(Battle, battle), Form(Element, unit), event_form(Named.members("event", Happening), count)
+    return Form(Battle, battle), Form(Element, unit), event_form(Named.members("event", EventKind), count)
 
 
 def write_position(system: "Hordes", battle: Battle) -> Table:

@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import Annotated
 
-from warenv.core.records import I16, I64, U8, Array, Record, record, viewer
-from warenv.systems.kit.files import MAX_FIELD
-from warenv.systems.kit.records import MAX_EVENTS, Event, Head, Levy, Member
+from warenv.engine.records import I16, I64, U8, Array, Record, record, viewer
+from warenv.game.rosters.files import MAX_FIELD
+from warenv.game.rosters.records import MAX_EVENTS, Event, Head, Levy, Member
 
 PACES, MAX_TYPES, MAX_COMMANDS, MAX_CHARACTERS = 100, 48, 8, 16
 MAX_ARMY = 48
@@ -116,7 +116,7 @@ class Order(IntEnum):
     PICK = VALIANT + 2 * MAX_VALIANT + 1  # + an element, counted from the side's own first; or a feature
 
 
-class Happening(IntEnum):
+class EventKind(IntEnum):
     """Each kind of event, with what its numbers mean."""
 
     GENERALSHIP = 0  # d20, skill

@@ -8,14 +8,19 @@ from typing import Any, ClassVar, Self
 
 from numpy.random import Generator
 
-from warenv.core.cards import Card
-from warenv.core.design import Army
 from warenv.core.files import Table, read_toml
 from warenv.core.names import resolve_entry
-from warenv.core.planes import Spans
-from warenv.core.records import Bytes, Floats, Ints
-from warenv.core.scene import Scene, Token, sign_of, title_for
-from warenv.core.status import SIDES
+from warenv.engine.records import Bytes, Floats, Ints
+from warenv.game.cards import Card
+from warenv.game.design import Army
+from warenv.game.drawing import Scene, Token, sign_of, title_for
+from warenv.game.planes import Spans
+from warenv.game.rosters.design import RosterDesign
+from warenv.game.rosters.levying import encode_rosters
+from warenv.game.rosters.records import Event
+from warenv.game.rosters.saving import terrain_grid
+from warenv.game.rosters.system import Parts, RosterSystem
+from warenv.game.status import SIDES
 from warenv.systems.hordes import appraisal, engine, files, planes
 from warenv.systems.hordes.encode import STANDARD_POINTS, Encoder
 from warenv.systems.hordes.endings import find_endings
@@ -25,16 +30,11 @@ from warenv.systems.hordes.play.muster import CHEAP, COSTLY_POINTS
 from warenv.systems.hordes.saving import read_position, write_position
 from warenv.systems.hordes.state import MAX_ELEMENTS, PACES, Arm, Artefact, Battle, Element, Order, Place, Setup
 from warenv.systems.hordes.words import card_of, element_name, event_text, placed
-from warenv.systems.kit.design import KitDesign
-from warenv.systems.kit.levying import encode_rosters
-from warenv.systems.kit.records import Event
-from warenv.systems.kit.saving import terrain_grid
-from warenv.systems.kit.system import KitSystem, Parts
 
 _GROUNDS = ("open", "road", "hill", "impassable", "difficult", "woods", "sea")
 
 
-class HordesDesign(KitDesign):
+class HordesDesign(RosterDesign):
     """An army is eight picks, which are repeated as far as a command's points go."""
 
     def _cost(self, unit: str) -> int:
@@ -48,22 +48,22 @@ class HordesDesign(KitDesign):
     def cheapest(self, faction: str, bans: Set[str]) -> Army | None:
         return super().cheapest(faction, {*bans, *(unit for unit in self.rosters[faction] if self._cost(unit) > CHEAP)})
 
-    def with_armies(self, red: Army, blue: Army) -> KitSystem:
-        return KitDesign.with_armies(self._drawn, red, blue)
+    def with_armies(self, red: Army, blue: Army) -> RosterSystem:
+        return RosterDesign.with_armies(self._drawn, red, blue)
 
     @cached_property
-    def _drawn(self) -> KitDesign:
+    def _drawn(self) -> RosterDesign:
         """Picks fill only commands that are drawn."""
         system = self._system
-        return KitDesign(system.varied(system.with_sides(*map(system.as_drawn, system.scenario.sides))))
+        return RosterDesign(system.varied(system.with_sides(*map(system.as_drawn, system.scenario.sides))))
 
 
-class Hordes(KitSystem):
+class Hordes(RosterSystem):
     name = "hordes"
     feature_version = 1
     action_count = Order.PICK + MAX_ELEMENTS
-    sketch_bytes = ctypes.sizeof(planes.Sketch)
-    instincts: ClassVar[dict[str, float]] = {"impatience": 10.0, "group_impatience": 20.0}
+    grid_cache_bytes = ctypes.sizeof(planes.GridCache)
+    priors: ClassVar[dict[str, float]] = {"impatience": 10.0, "group_impatience": 20.0}
     find_endings = staticmethod(find_endings)
     parts = Parts(
         files.ScenarioFile,
@@ -72,13 +72,16 @@ class Hordes(KitSystem):
         Battle,
         planes.Cell,
         planes.FLAGS,
-        appraisal.Appraisal,
+        appraisal.OrderFeatures,
         appraisal.Summary,
         engine,
         read_toml(Path(__file__).parent / "data" / "scripts" / "ways.toml"),
     )
     steps: ClassVar[dict[str, int]] = {"units.*.against_foot": 1, "units.*.against_others": 1, "units.*.good": PACES}
-    curbs: ClassVar[dict[tuple[str, ...], Any]] = {("options", "valiant_least"): 0, ("options", "valiant_most"): 0}
+    disabling_values: ClassVar[dict[tuple[str, ...], Any]] = {
+        ("options", "valiant_least"): 0,
+        ("options", "valiant_most"): 0,
+    }
 
     def encode(self, setup: Setup) -> None:
         units = self.rules.units
@@ -155,12 +158,12 @@ class Hordes(KitSystem):
         field = {"width": between(16, 26), "height": between(16, 26), "features": between(0, 14)}
         return {"map": field, "round_limit": between(20, 40), "red": side(), "blue": side()}
 
-    def mend(self, memory: Bytes, rows: Ints, grids: Bytes, sketches: Bytes) -> None:
+    def mend(self, memory: Bytes, rows: Ints, grids: Bytes, caches: Bytes) -> None:
         height, width, depth = self.grid_shape
         if depth > len(self.cell_planes):
-            super().mend(memory, rows, grids, sketches)
+            super().mend(memory, rows, grids, caches)
         else:
-            engine.mend_grids(memory, rows, grids.reshape(-1, depth), height * width, sketches)
+            engine.update_grids(memory, rows, grids.reshape(-1, depth), height * width, caches)
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         shares: Floats = self.heads(memory)["commands"]["share"][rows, : len(self.agents)]

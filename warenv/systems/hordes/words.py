@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from warenv.core.cards import Card
 from warenv.core.names import title_of
 from warenv.core.squares import square_name
+from warenv.game.cards import Card
+from warenv.game.rosters.records import NOBODY, Event
 from warenv.systems.hordes.conversion import aftermath_of
 from warenv.systems.hordes.files import FACINGS
 from warenv.systems.hordes.play.artefacts import Features, find_features
 from warenv.systems.hordes.play.board import ahead, picked
 from warenv.systems.hordes.play.movement import Group, form_group, overrun_steps, square_of
 from warenv.systems.hordes.play.muster import generalship_for
-from warenv.systems.hordes.state import MAX_VALIANT, PACES, Battle, Element, Fate, Happening, Order, Phase, Terrain
-from warenv.systems.kit.records import NOBODY, Event
+from warenv.systems.hordes.state import MAX_VALIANT, PACES, Battle, Element, EventKind, Fate, Order, Phase, Terrain
 
 if TYPE_CHECKING:
     from warenv.systems.hordes.system import Hordes
@@ -103,34 +103,34 @@ def event_text(system: "Hordes", battle: Battle, event: Event) -> str:
         return f"{system.agents[battle.units[index].command]} {element_name(system, battle.units[index])}"
 
     first, second, third, fourth, fifth = event.numbers[:]
-    match Happening(event.kind):
-        case Happening.PIPS:
+    match EventKind(event.kind):
+        case EventKind.PIPS:
             return f"{system.agents[first]} rolls {second} for pips"
-        case Happening.HORN:
+        case EventKind.HORN:
             return f"The Horn moves the {Terrain(first).name.lower()} {FACINGS[second]}"
-        case Happening.AFTERMATH:
+        case EventKind.AFTERMATH:
             return f"{system.characters[first]}: {aftermath_of(battle, first)}"
-        case Happening.VALIANT:
+        case EventKind.VALIANT:
             result = f"the die is now {fourth}" if fourth else "it fails"
             return f"{system.characters[first]}: Valiant Action ({second}{third:+}); {result}"
-        case Happening.FATE:
+        case EventKind.FATE:
             return f"{system.characters[first]}: fate ({second}{third:+}); {Fate(fourth).name.lower()}"
-        case Happening.GENERALSHIP:
+        case EventKind.GENERALSHIP:
             result = ("no effect", "a tactical advantage", "a tactical error")[generalship_for(first + second)]
             what = f"generalship ({first}{second:+}); {result}"
-        case Happening.CUT_OFF:
+        case EventKind.CUT_OFF:
             what = "destroyed by the Gem before the battle" if first else "cut off before the battle"
-        case Happening.MOVE:
+        case EventKind.MOVE:
             what = f"to {square_name(first, second)}, facing {FACINGS[third]}"
-        case Happening.ARRIVAL:
+        case EventKind.ARRIVAL:
             what = f"arrive at {square_name(first, second)}"
-        case Happening.ROLL:
+        case EventKind.ROLL:
             verb = ("bespell", "shoot at", "fight")[first]
             what = f"{verb} {named(event.target)} ({second}{third:+} against {fourth}{fifth:+})"
-        case Happening.OUTCOME:
+        case EventKind.OUTCOME:
             what = _OUTCOMES[first]
-        case Happening.ENSLAVED | Happening.HAMMER:
+        case EventKind.ENSLAVED | EventKind.HAMMER:
             what = (
-                "enslaved by the Talisman" if event.kind == Happening.ENSLAVED else "the Hammer opens a pit beneath it"
+                "enslaved by the Talisman" if event.kind == EventKind.ENSLAVED else "the Hammer opens a pit beneath it"
             )
     return f"{named(event.actor)}: {what}"

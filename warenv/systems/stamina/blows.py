@@ -1,9 +1,9 @@
 """Attacks, the reactions to them, and abilities."""
 
-from warenv.core.dice import roll_die
-from warenv.core.jit import rule
-from warenv.core.status import offer
-from warenv.systems.kit.records import ATTACKS, NOBODY, count_use, note, note_more
+from warenv.engine.dice import roll_die
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import ATTACKS, NOBODY, count_use, note, note_more
+from warenv.game.status import offer
 from warenv.systems.stamina.board import (
     beside,
     can_afford,
@@ -15,7 +15,7 @@ from warenv.systems.stamina.board import (
     note_strain,
     spend,
 )
-from warenv.systems.stamina.state import MELEE, RANGED, Ability, Battle, Fighter, Happening, Order, Use
+from warenv.systems.stamina.state import MELEE, RANGED, Ability, Battle, EventKind, Fighter, Order, Use
 from warenv.systems.stamina.wind import Grade, fixed_damage, grade_of, is_clean, pay_for_blow, recover
 
 
@@ -47,7 +47,7 @@ def edge_of(battle: Battle, one: Fighter, weapon: int, target: Fighter) -> int:
 def wound(battle: Battle, one: Fighter, damage: int) -> None:
     one.hp = max(one.hp - damage, 0)
     one.out, battle.last_blood = one.hp == 0, battle.round
-    note(battle, Happening.DAMAGE, one.index, NOBODY, min(damage, 30_000), one.hp, 0)
+    note(battle, EventKind.DAMAGE, one.index, NOBODY, min(damage, 30_000), one.hp, 0)
 
 
 @rule
@@ -57,7 +57,7 @@ def swing(battle: Battle, one: Fighter, target: Fighter) -> bool:
     blow.attacker, blow.weapon = one.index, weapon_for(one, target.x, target.y)
     face, bonus = roll_die(battle.dice, 20), one.stats.weapons[blow.weapon].bonus
     blow.grade = grade_of(face, edge_of(battle, one, blow.weapon, target))
-    note_more(battle, Happening.BLOW, one.index, target.index, face, bonus, target.stats.ac, blow.grade, 0)
+    note_more(battle, EventKind.BLOW, one.index, target.index, face, bonus, target.stats.ac, blow.grade, 0)
     battle.luck += (face - 10.5) * (0.002 - 0.004 * one.side)
     pay_for_blow(one.wind, face, escalation(battle))
     note_strain(battle, one, most)
@@ -103,16 +103,16 @@ def react(battle: Battle, one: Fighter, action: int) -> None:
         spend(battle, one, 1)
     if action >= Order.STEP:
         one.x, one.y = beside(one.x, one.y, action - Order.STEP, one.side)
-        note(battle, Happening.STEP, one.index, NOBODY, one.x, one.y, 1)
+        note(battle, EventKind.STEP, one.index, NOBODY, one.x, one.y, 1)
         battle.leaving = NOBODY
         if escapes(battle, one.x, one.y):
             return
     elif action == Order.DEFLECT:
         grade = Grade.MINIMUM.value
-        note(battle, Happening.DEFLECT, one.index, NOBODY, 0, 0, 0)
+        note(battle, EventKind.DEFLECT, one.index, NOBODY, 0, 0, 0)
         count_use(one, Use.DEFLECT)
     elif action == Order.COUNTER:
-        note(battle, Happening.COUNTER, one.index, attacker.index, 0, 0, 0)
+        note(battle, EventKind.COUNTER, one.index, attacker.index, 0, 0, 0)
         wound(battle, attacker, fixed_damage(one.stats.weapons[battle.blow.weapon].damage, Grade.MINIMUM))
     wound(battle, one, blow_damage(battle, grade))
 
@@ -133,14 +133,14 @@ def use_ability(battle: Battle, one: Fighter, slot: int, target: Fighter) -> Non
     """Healing also gives back a hit die for each of its dice. A save halves harm."""
     ability, one.used[slot] = one.stats.abilities[slot], one.used[slot] + 1
     amount = fixed_damage(ability.amount, Grade.AVERAGE)
-    note(battle, Happening.USE, one.index, target.index, slot, 0, 0)
+    note(battle, EventKind.USE, one.index, target.index, slot, 0, 0)
     count_use(one, slot)
     if ability.heals:
         amount = min(amount, target.stats.hp - target.hp)
         target.hp += amount
         recover(target.wind, ability.amount.count)
-        note(battle, Happening.HEALED, target.index, NOBODY, amount, target.hp, target.wind.dice)
+        note(battle, EventKind.HEALED, target.index, NOBODY, amount, target.hp, target.wind.dice)
     else:
         face = roll_die(battle.dice, 20)
-        note(battle, Happening.SAVE, target.index, NOBODY, face, target.stats.save, ability.dc)
+        note(battle, EventKind.SAVE, target.index, NOBODY, face, target.stats.save, ability.dc)
         wound(battle, target, amount // 2 if face + target.stats.save >= ability.dc else amount)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from warenv.core.jit import rule
-from warenv.systems.kit.records import NOBODY, note
-from warenv.systems.stamina.state import MELEE, Battle, Fighter, Happening
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY, note
+from warenv.systems.stamina.state import MELEE, Battle, EventKind, Fighter
 from warenv.systems.stamina.wind import can_pay, pay
 
 _DX = np.array([1, 1, 0, -1, -1, -1, 0, 1], np.int64)
@@ -67,7 +67,7 @@ def can_afford(battle: Battle, one: Fighter, cost: int) -> bool:
 @rule
 def note_strain(battle: Battle, one: Fighter, most: int) -> None:
     if one.wind.most < most:
-        note(battle, Happening.STRAIN, one.index, NOBODY, one.wind.most, 0, 0)
+        note(battle, EventKind.STRAIN, one.index, NOBODY, one.wind.most, 0, 0)
 
 
 @rule

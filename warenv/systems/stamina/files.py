@@ -20,9 +20,9 @@ from warenv.core.schema import (
     one_of,
     removable,
 )
-from warenv.core.status import SIDES
-from warenv.systems.kit import files
-from warenv.systems.kit.files import between, entries_of
+from warenv.game.rosters import files
+from warenv.game.rosters.files import between, entries_of
+from warenv.game.status import SIDES
 from warenv.systems.stamina.state import MAX_RESTS, Rest, Time
 
 TERRAIN_SIGNS = {".": "open", "#": "a wall"}

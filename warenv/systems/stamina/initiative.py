@@ -1,10 +1,10 @@
 """Rounds, and the order of turns within one. Nobody rolls: a character's group follows from its initiative score."""
 
-from warenv.core.dice import roll_die
-from warenv.core.jit import rule
-from warenv.systems.kit.records import NOBODY, note
+from warenv.engine.dice import roll_die
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY, note
 from warenv.systems.stamina.board import escalation, is_up
-from warenv.systems.stamina.state import SITS_OUT, Battle, Fighter, Happening
+from warenv.systems.stamina.state import SITS_OUT, Battle, EventKind, Fighter
 from warenv.systems.stamina.wind import recover
 
 
@@ -71,7 +71,7 @@ def _lend(battle: Battle, one: Fighter) -> None:
 @rule
 def open_round(battle: Battle) -> None:
     battle.round += 1
-    note(battle, Happening.ROUND, NOBODY, NOBODY, battle.round, escalation(battle), 0)
+    note(battle, EventKind.ROUND, NOBODY, NOBODY, battle.round, escalation(battle), 0)
     for index in range(battle.side_start[2] if battle.round == battle.fight_start + 1 else 0):
         _lend(battle, battle.units[index])
     _form_groups(battle)

@@ -1,9 +1,9 @@
 """Starting a battle."""
 
-from warenv.core.dice import below, new_dice
-from warenv.core.jit import rule
-from warenv.core.status import seed_stream
-from warenv.systems.kit.records import DRAWN, FIELD, NOBODY
+from warenv.engine.dice import below, new_dice
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import DRAWN, FIELD, NOBODY
+from warenv.game.status import seed_stream
 from warenv.systems.stamina.board import beside, distance, is_free, is_ground
 from warenv.systems.stamina.initiative import open_round
 from warenv.systems.stamina.play import list_orders, next_turn, weigh

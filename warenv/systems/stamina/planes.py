@@ -1,9 +1,9 @@
 """The grid, as the agent's side sees it: blue's is turned round. Nothing in this system is secret."""
 
-from warenv.core.jit import inner_rule, rule
-from warenv.core.planes import Spans, byte
-from warenv.core.records import U8, Bytes, Record, record, viewer
-from warenv.systems.kit.records import MAX_SIDE, NOBODY
+from warenv.engine.jit import inner_rule, rule
+from warenv.engine.records import U8, Bytes, Record, record, viewer
+from warenv.game.planes import Spans, byte
+from warenv.game.rosters.records import MAX_SIDE, NOBODY
 from warenv.systems.stamina.blows import blow_damage, is_left
 from warenv.systems.stamina.board import escalation, is_up
 from warenv.systems.stamina.state import MELEE, RANGED, Battle, Fighter, Phase, Setup, Stats

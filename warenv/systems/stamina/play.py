@@ -1,13 +1,13 @@
 """The sequence of play: whom to ask, what they may answer, and what follows."""
 
-from warenv.core.jit import rule
-from warenv.core.status import PASS, Result, offer
-from warenv.systems.kit.records import MAX_SIDE, NOBODY, TURNS, ask, count_use, note, waits
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import MAX_SIDE, NOBODY, TURNS, ask, count_use, note, waits
+from warenv.game.status import PASS, Result, offer
 from warenv.systems.stamina.blows import is_left, offer_reactions, react, side_aimed_at, swing, use_ability, weapon_for
 from warenv.systems.stamina.board import beside, can_afford, distance, is_free, is_threatened, is_up, spend, threatens
 from warenv.systems.stamina.initiative import close_round, is_due, next_due, open_round
 from warenv.systems.stamina.rests import begin_rest, end_rest, may_spend, spend_die
-from warenv.systems.stamina.state import ABILITIES, Battle, Fighter, Happening, Order, Phase, Time
+from warenv.systems.stamina.state import ABILITIES, Battle, EventKind, Fighter, Order, Phase, Time
 
 
 @rule
@@ -160,13 +160,13 @@ def _go_on(battle: Battle) -> None:
         x, y = beside(mover.x, mover.y, battle.leaving, mover.side)
         if is_free(battle, x, y):
             mover.x, mover.y = x, y
-            note(battle, Happening.STEP, mover.index, NOBODY, x, y, 0)
+            note(battle, EventKind.STEP, mover.index, NOBODY, x, y, 0)
     battle.leaving = NOBODY
     for index in range(battle.side_start[2]):
         one = battle.units[index]
         if is_up(one) and one.wind.most == 0:
             one.fainted = True
-            note(battle, Happening.FAINT, index, NOBODY, 0, 0, 0)
+            note(battle, EventKind.FAINT, index, NOBODY, 0, 0, 0)
     weigh(battle)
     if is_up(mover) and mover.moves_left >= 0 and min(battle.strength[0], battle.strength[1]) > 0:
         ask(battle, Phase.TURN, mover.index)
@@ -197,7 +197,7 @@ def _act(battle: Battle, one: Fighter, action: int) -> None:
         use_ability(battle, one, slot, battle.units[battle.side_start[side_aimed_at(one, ability)] + place])
     elif action >= Order.PREPARE:
         one.prepared, time = action - Order.PREPARE, one.stats.abilities[action - Order.PREPARE].time
-        note(battle, Happening.PREPARE, one.index, NOBODY, one.prepared, 0, 0)
+        note(battle, EventKind.PREPARE, one.index, NOBODY, one.prepared, 0, 0)
         spend(battle, one, time)
         # Preparing takes the rest of the turn, which a negative count of moves stands for.
         one.due_round, one.moves_left = battle.round + (time == Time.ROUND), -1

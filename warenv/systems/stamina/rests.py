@@ -1,9 +1,9 @@
 """What happens between two fights."""
 
-from warenv.core.jit import rule
-from warenv.systems.kit.records import ABSENT, NOBODY, note
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import ABSENT, NOBODY, note
 from warenv.systems.stamina.board import is_up
-from warenv.systems.stamina.state import ABILITIES, Battle, Fighter, Happening, Rest
+from warenv.systems.stamina.state import ABILITIES, Battle, EventKind, Fighter, Rest
 
 
 @rule
@@ -31,7 +31,7 @@ def _rest_long(battle: Battle, one: Fighter) -> None:
 @rule
 def begin_rest(battle: Battle) -> None:
     rest = battle.series.rests[battle.fight]
-    note(battle, Happening.REST, NOBODY, NOBODY, rest, 0, 0)
+    note(battle, EventKind.REST, NOBODY, NOBODY, rest, 0, 0)
     short = rest == Rest.SHORT or rest == Rest.GOOD
     for index in range(battle.side_start[2]):
         one = battle.units[index]
@@ -54,7 +54,7 @@ def may_spend(one: Fighter) -> bool:
 def spend_die(battle: Battle, one: Fighter) -> None:
     healed = min(max(one.hit_die + one.stats.constitution, 0), one.stats.hp - one.hp)
     one.hp, one.wind.dice, one.has_paid = one.hp + healed, one.wind.dice - 1, True
-    note(battle, Happening.HEALED, one.index, NOBODY, healed, one.hp, one.wind.dice)
+    note(battle, EventKind.HEALED, one.index, NOBODY, healed, one.hp, one.wind.dice)
 
 
 @rule

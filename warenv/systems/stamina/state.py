@@ -3,10 +3,10 @@
 from enum import IntEnum
 from typing import Annotated
 
-from warenv.core.dice import Roll
-from warenv.core.records import U8, Array, Record, record, viewer
-from warenv.systems.kit.files import MAX_FIELD
-from warenv.systems.kit.records import MAX_EVENTS, MAX_KINDS, MAX_MEMBERS, MAX_SIDE, Event, Head, Levy, Member
+from warenv.engine.dice import Roll
+from warenv.engine.records import U8, Array, Record, record, viewer
+from warenv.game.rosters.files import MAX_FIELD
+from warenv.game.rosters.records import MAX_EVENTS, MAX_KINDS, MAX_MEMBERS, MAX_SIDE, Event, Head, Levy, Member
 from warenv.systems.stamina.wind import Wind
 
 FEET_PER_SQUARE, MAX_RESTS, SITS_OUT = 5, 8, 99
@@ -52,7 +52,7 @@ class Rest(IntEnum):
     BAD = 4
 
 
-class Happening(IntEnum):
+class EventKind(IntEnum):
     """Each kind of event, with what its numbers mean."""
 
     ROUND = 0  # round, escalation

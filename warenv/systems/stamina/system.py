@@ -5,19 +5,19 @@ from typing import Any, ClassVar
 
 from numpy.random import Generator
 
-from warenv.core.cards import Card
 from warenv.core.files import Table, read_toml
-from warenv.core.forms import Form, Listed, Named, Omitted, OrNull, Within, omitted
 from warenv.core.limits import MAX_ROUNDS, MAX_STAT
-from warenv.core.planes import Spans
-from warenv.core.records import Bytes
-from warenv.core.scene import Scene, Token, sign_of, title_for
 from warenv.core.squares import square_name
-from warenv.core.status import SIDES
-from warenv.systems.kit.records import NOBODY, Event
-from warenv.systems.kit.saving import Saving, need
-from warenv.systems.kit.seated import SeatedSystem
-from warenv.systems.kit.system import Parts
+from warenv.engine.records import Bytes
+from warenv.game.cards import Card
+from warenv.game.drawing import Scene, Token, sign_of, title_for
+from warenv.game.forms import Form, Listed, Named, Omitted, OrNull, Within, omitted
+from warenv.game.planes import Spans
+from warenv.game.rosters.records import NOBODY, Event
+from warenv.game.rosters.saving import Saving, need
+from warenv.game.rosters.seated import SeatedSystem
+from warenv.game.rosters.system import Parts
+from warenv.game.status import SIDES
 from warenv.systems.stamina import appraisal, engine, files, planes
 from warenv.systems.stamina.board import is_ground, is_up
 from warenv.systems.stamina.encode import encode, stats_of
@@ -29,8 +29,8 @@ from warenv.systems.stamina.state import (
     SITS_OUT,
     Battle,
     Blow,
+    EventKind,
     Fighter,
-    Happening,
     Order,
     Phase,
     Setup,
@@ -44,7 +44,7 @@ from warenv.systems.stamina.words import ability_name, card_of, event_text
 class Stamina(SeatedSystem):
     name = "stamina"
     feature_version = 1
-    instincts: ClassVar[dict[str, float]] = {"impatience": 20.0}
+    priors: ClassVar[dict[str, float]] = {"impatience": 20.0}
     action_count = Order.USE + 8 * len(ABILITIES)
     seated = files.SeatedUnit
     find_endings = staticmethod(find_endings)
@@ -55,7 +55,7 @@ class Stamina(SeatedSystem):
         Battle,
         planes.Cell,
         planes.FLAGS,
-        appraisal.Appraisal,
+        appraisal.OrderFeatures,
         appraisal.Summary,
         engine,
         read_toml(Path(__file__).parent / "data" / "scripts" / "ways.toml"),
@@ -167,7 +167,7 @@ class Stamina(SeatedSystem):
             **omitted(Omitted.STATIC, "series typical_damage width height"),
             "terrain": Omitted.APART,
         }
-        return Saving(battle, unit, Named.members("event", Happening), _settle, "".join(files.TERRAIN_SIGNS))
+        return Saving(battle, unit, Named.members("event", EventKind), _settle, "".join(files.TERRAIN_SIGNS))
 
 
 def _settle(battle: Battle) -> None:

@@ -2,9 +2,9 @@
 
 from enum import IntEnum
 
-from warenv.core.dice import Roll
-from warenv.core.jit import rule
-from warenv.core.records import Record, record
+from warenv.engine.dice import Roll
+from warenv.engine.jit import rule
+from warenv.engine.records import Record, record
 
 
 class Grade(IntEnum):

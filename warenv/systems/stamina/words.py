@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from warenv.core.cards import Card, Kind
-from warenv.core.dice import d20_chance
 from warenv.core.squares import square_name
-from warenv.systems.kit.records import MAX_SIDE, Event
+from warenv.engine.dice import d20_chance
+from warenv.game.cards import Card, Kind
+from warenv.game.rosters.records import MAX_SIDE, Event
 from warenv.systems.stamina.blows import edge_of, side_aimed_at, weapon_for
 from warenv.systems.stamina.board import beside
-from warenv.systems.stamina.state import ABILITIES, RANGED, Battle, Fighter, Happening, Order, Phase, Rest
+from warenv.systems.stamina.state import ABILITIES, RANGED, Battle, EventKind, Fighter, Order, Phase, Rest
 from warenv.systems.stamina.wind import Grade, fixed_damage, is_clean
 
 if TYPE_CHECKING:
@@ -68,28 +68,28 @@ def card_of(system: "Stamina", battle: Battle, action: int) -> Card:
 
 def event_text(system: "Stamina", battle: Battle, event: Event) -> str:
     first, second, third, fourth, _ = event.numbers[:]
-    match kind := Happening(event.kind):
-        case Happening.ROUND:
+    match kind := EventKind(event.kind):
+        case EventKind.ROUND:
             return f"Round {first}" + f", with the escalation die at {second}" * bool(second)
-        case Happening.REST:
+        case EventKind.REST:
             return f"The fight is over. Rest: {Rest(first).name.lower()}"
-        case Happening.STEP:
+        case EventKind.STEP:
             what = f"{'dodges ' * third}to {square_name(first, second)}"
-        case Happening.BLOW:
+        case EventKind.BLOW:
             blow = (
                 f"{'clean' if is_clean(first, second, third) else 'poor'} blow of {Grade(fourth).name.lower()} damage"
             )
             what = f"{blow} on {system.name_of(battle, event.target)} ({first}{second:+} against {third})"
-        case Happening.DAMAGE:
+        case EventKind.DAMAGE:
             what = f"loses {first} HP, now {second}"
-        case Happening.HEALED:
+        case EventKind.HEALED:
             what = f"regains {first} HP, now {second}, with {third} hit dice"
-        case Happening.STRAIN:
+        case EventKind.STRAIN:
             what = f"strains, now at most {first} hit dice"
-        case Happening.SAVE:
+        case EventKind.SAVE:
             what = f"{'saves' if first + second >= third else 'fails to save'} ({first}{second:+} against {third})"
-        case Happening.PREPARE | Happening.USE:
-            on = f" on {system.name_of(battle, event.target)}" * (kind == Happening.USE)
+        case EventKind.PREPARE | EventKind.USE:
+            on = f" on {system.name_of(battle, event.target)}" * (kind == EventKind.USE)
             what = f"{kind.name.lower()}s {ability_name(system.kind_of(battle.units[event.actor]).table, first)}{on}"
         case _:
             what = f"{kind.name.lower()}s"

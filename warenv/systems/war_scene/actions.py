@@ -4,8 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from warenv.core.jit import rule
 from warenv.core.limits import MAX_BATTALIONS, MAX_UNITS
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.rulebook import MAX_TRAP_TYPES, Effect
 from warenv.systems.war_scene.state import STRIDE, Battle, Role, Unit
 

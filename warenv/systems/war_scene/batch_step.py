@@ -2,12 +2,12 @@
 
 import ctypes
 
-from warenv.core.jit import inner_rule, kernel
-from warenv.core.records import Bytes, Ints, Masks, prefetch
-from warenv.core.status import fill_mask, random_order, status_at
+from warenv.engine.jit import inner_rule, kernel
+from warenv.engine.records import Bytes, Ints, Masks, prefetch
+from warenv.game.status import fill_mask, random_order, status_at
 from warenv.systems.war_scene.actions import Order, move_square
-from warenv.systems.war_scene.engine import take_step
-from warenv.systems.war_scene.grid import mend_grid, seen_square, sketch_at
+from warenv.systems.war_scene.grid import grid_cache_at, seen_square, update_grid
+from warenv.systems.war_scene.kernels import take_step
 from warenv.systems.war_scene.planes import PLANE_COUNT, cell_at
 from warenv.systems.war_scene.play.board import square_at
 from warenv.systems.war_scene.state import STRIDE, Battle, Unit, battle_at
@@ -50,7 +50,7 @@ def _fetch_surroundings(battle: Battle, action: int, cells: Bytes, row: int) -> 
 
 @kernel
 def step_batch(
-    memory: Bytes, rows: Ints, actions: Ints, cells: Bytes, sketches: Bytes, masks: Masks, draws: Ints, ended: Ints
+    memory: Bytes, rows: Ints, actions: Ints, cells: Bytes, caches: Bytes, masks: Masks, draws: Ints, ended: Ints
 ) -> int:
     """List the rows whose battles end, and count them. Each stage of fetching finds its addresses in the last."""
     last, count = len(rows) - 1, 0
@@ -59,10 +59,10 @@ def step_batch(
         _fetch_head(battle_at(memory, rows[min(place + 3, last)]))
         _fetch_units(battle_at(memory, rows[min(place + 2, last)]))
         _fetch_surroundings(battle_at(memory, following), actions[following], cells, following)
-        prefetch(sketch_at(sketches, following), 0)
+        prefetch(grid_cache_at(caches, following), 0)
         battle = battle_at(memory, row)
         take_step(battle, actions[row])
-        mend_grid(battle, cells, row * battle.width * battle.height, sketch_at(sketches, row))
+        update_grid(battle, cells, row * battle.width * battle.height, grid_cache_at(caches, row))
         fill_mask(status_at(memory, row), masks, row)
         draws[row] = random_order(status_at(memory, row))
         ended[count] = row

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from warenv.core.cards import Card, Kind
 from warenv.core.squares import square_name
+from warenv.game.cards import Card, Kind
 from warenv.systems.war_scene.actions import Order, attack_target, kind_of, move_square, special_target, strike_target
 from warenv.systems.war_scene.play.attacks import weapon_for
 from warenv.systems.war_scene.play.board import as_seen, neighbour, occupant_beside

@@ -1,8 +1,8 @@
 """A battle as a scene to draw."""
 
-from warenv.core.scene import Scene, Token, sign_of, title_for
 from warenv.core.squares import square_name
-from warenv.core.status import Result
+from warenv.game.drawing import Scene, Token, sign_of, title_for
+from warenv.game.status import Result
 from warenv.systems.war_scene.play.board import square_at
 from warenv.systems.war_scene.play.conditions import armour_class
 from warenv.systems.war_scene.play.traps import is_known, type_of

@@ -1,8 +1,8 @@
 """Why a battle has ended, read from its last position."""
 
-from warenv.core.endings import Ending
-from warenv.core.jit import kernel, rule
-from warenv.core.records import Bytes, Ints
+from warenv.engine.jit import kernel, rule
+from warenv.engine.records import Bytes, Ints
+from warenv.game.endings import Ending
 from warenv.systems.war_scene.actions import Order
 from warenv.systems.war_scene.play.victory import objective_lead
 from warenv.systems.war_scene.rulebook import NOBODY

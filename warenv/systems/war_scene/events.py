@@ -2,11 +2,11 @@
 
 from enum import IntEnum
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.state import Battle
 
 
-class Happening(IntEnum):
+class EventKind(IntEnum):
     """Each kind of event, with what its three numbers mean."""
 
     INITIATIVE = 0  # the actor is a battalion; total

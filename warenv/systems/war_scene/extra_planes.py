@@ -3,11 +3,11 @@
 A piece and its commander are drawn into drafts, one for each part of their numbers, and planes are picked from those.
 """
 
-from warenv.core.bits import lowest_bit
-from warenv.core.jit import inner_rule, kernel, rule
-from warenv.core.planes import CLIPPED, LOW, byte
-from warenv.core.records import U8, Bytes, Ints, Record, clear, record, viewer
-from warenv.systems.war_scene.grid import EVERYTHING, Sketch, seen_square, shows_trap, sketch_at
+from warenv.engine.bits import lowest_bit
+from warenv.engine.jit import inner_rule, kernel, rule
+from warenv.engine.records import U8, Bytes, Ints, Record, clear, record, viewer
+from warenv.game.planes import CLIPPED, LOW, byte
+from warenv.systems.war_scene.grid import EVERYTHING, GridCache, grid_cache_at, seen_square, shows_trap
 from warenv.systems.war_scene.planes import (
     PLANE_COUNT,
     Cell,
@@ -104,9 +104,9 @@ def _draw_trap(battle: Battle, trap: Trap, cell: Bytes, sources: Bytes, drafts: 
 
 
 @rule
-def _changed_pieces(battle: Battle, sketch: Sketch, pieces: Ints) -> int:
+def _changed_pieces(battle: Battle, cache: GridCache, pieces: Ints) -> int:
     """List those that the last drawing of the first planes touched, and count them."""
-    count, first, changed = 0, battle.battalions[battle.agent].first, sketch.changed
+    count, first, changed = 0, battle.battalions[battle.agent].first, cache.changed
     if changed == EVERYTHING:
         for index in range(battle.unit_count):
             pieces[index] = index
@@ -119,14 +119,14 @@ def _changed_pieces(battle: Battle, sketch: Sketch, pieces: Ints) -> int:
 
 @kernel
 def draw_extra_planes(
-    memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes, sources: Bytes, drafts: Bytes, pieces: Ints
+    memory: Bytes, rows: Ints, agent: int, cells: Bytes, caches: Bytes, sources: Bytes, drafts: Bytes, pieces: Ints
 ) -> None:
-    """Follow a drawing that left `sketches`. `sources` has a `Source` for each plane, and the last two are for work."""
+    """Follow a drawing that left `caches`. `sources` has a `Source` for each plane, and the last two are for work."""
     for row in rows:
-        battle, sketch = battle_at(memory, row), sketch_at(sketches, row)
-        first, side = row * battle.width * battle.height, sketch.side
-        for index in pieces[: _changed_pieces(battle, sketch, pieces)]:
-            square = sketch.pieces[index]
+        battle, cache = battle_at(memory, row), grid_cache_at(caches, row)
+        first, side = row * battle.width * battle.height, cache.side
+        for index in pieces[: _changed_pieces(battle, cache, pieces)]:
+            square = cache.pieces[index]
             if square != NOBODY:
                 _draw_piece(battle, battle.units[index], cells[first + square], sources, drafts, agent, side)
         for number in range(1, battle.trap_count + 1):

@@ -1,16 +1,16 @@
 """Drawing the grid: all that a side may know.
 
 Most of a grid is zeros, and most orders change two of its squares. So a grid that is kept from step to step is not
-drawn again but mended, with the help of a sketch of what it shows.
+drawn again but mended, with the help of a cache of what it shows.
 """
 
 from typing import Annotated
 
-from warenv.core.bits import lowest_bit
-from warenv.core.jit import inner_rule, kernel, rule
-from warenv.core.planes import CLIPPED
-from warenv.core.records import I16, U8, Array, Bytes, Ints, Record, clear, record, scratch, viewer
-from warenv.core.status import OMNISCIENT, TO_ACT
+from warenv.engine.bits import lowest_bit
+from warenv.engine.jit import inner_rule, kernel, rule
+from warenv.engine.records import I16, U8, Array, Bytes, Ints, Record, clear, record, scratch, viewer
+from warenv.game.planes import CLIPPED
+from warenv.game.status import OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
 from warenv.systems.war_scene.planes import (
     FIRST_MARK,
@@ -45,10 +45,10 @@ EVERYTHING = -1
 
 
 @record
-class Sketch(Record):
+class GridCache(Record):
     """What a grid shows. Squares are counted along the rows of the side's view."""
 
-    mendable: bool
+    updatable: bool
     lopsided: bool  # the two sides see different ground
     side: int
     steps: int
@@ -75,9 +75,9 @@ class _Parts(Record):
     occupant: _Occupant
 
 
-sketch_at = viewer(Sketch)
+grid_cache_at = viewer(GridCache)
 _parts_at = viewer(_Parts)
-_new_sketch = scratch(Sketch)
+_new_cache = scratch(GridCache)
 
 
 @rule
@@ -87,9 +87,9 @@ def seen_square(battle: Battle, x: int, y: int, side: int) -> int:
 
 
 @rule
-def _mark(battle: Battle, cells: Bytes, first: int, x: int, y: int, sketch: Sketch) -> Cell:
-    square = sketch.marks[sketch.mark_count] = seen_square(battle, x, y, sketch.side)
-    sketch.mark_count += 1
+def _mark(battle: Battle, cells: Bytes, first: int, x: int, y: int, cache: GridCache) -> Cell:
+    square = cache.marks[cache.mark_count] = seen_square(battle, x, y, cache.side)
+    cache.mark_count += 1
     return cell_at(cells, first + square)
 
 
@@ -105,22 +105,22 @@ def _erase(cells: Bytes, index: int, marks_too: bool) -> None:
 
 
 @rule
-def _draw_ground(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
+def _draw_ground(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> None:
     for y in range(battle.height):
         for x in range(battle.width):
             terrain = square_at(battle, x, y).terrain
             if terrain != Terrain.OPEN:
-                cell = cell_at(cells, first + seen_square(battle, x, y, sketch.side))
+                cell = cell_at(cells, first + seen_square(battle, x, y, cache.side))
                 cell.difficult, cell.impassable = terrain == Terrain.DIFFICULT, terrain != Terrain.DIFFICULT
                 twin_x, twin_y = as_seen(battle, x, y, 1)
-                sketch.lopsided |= square_at(battle, twin_x, twin_y).terrain != terrain
+                cache.lopsided |= square_at(battle, twin_x, twin_y).terrain != terrain
     for place in range(battle.objective_count):
         objective = battle.objectives[place]
-        cell_at(cells, first + seen_square(battle, objective.x, objective.y, sketch.side)).objective = 1
+        cell_at(cells, first + seen_square(battle, objective.x, objective.y, cache.side)).objective = 1
     for place in range(battle.objective_count):
         objective = battle.objectives[place]
-        sketch.lopsided |= (
-            cell_at(cells, first + seen_square(battle, objective.x, objective.y, 1 - sketch.side)).objective == 0
+        cache.lopsided |= (
+            cell_at(cells, first + seen_square(battle, objective.x, objective.y, 1 - cache.side)).objective == 0
         )
 
 
@@ -130,26 +130,26 @@ def shows_trap(battle: Battle, trap: Trap, agent: int, side: int) -> bool:
 
 
 @rule
-def _draw_traps(battle: Battle, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
+def _draw_traps(battle: Battle, cells: Bytes, first: int, agent: int, cache: GridCache) -> None:
     for number in range(1, battle.trap_count + 1):
         trap = battle.traps[number]
-        if shows_trap(battle, trap, agent, sketch.side):
-            draw_trap(battle, trap, _mark(battle, cells, first, trap.x, trap.y, sketch), CLIPPED)
+        if shows_trap(battle, trap, agent, cache.side):
+            draw_trap(battle, trap, _mark(battle, cells, first, trap.x, trap.y, cache), CLIPPED)
 
 
 @rule
-def _draw_question(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
+def _draw_question(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> None:
     """Mark what the agent to act is being asked about."""
     if battle.phase == Phase.TRAP:
         trap = battle.traps[battle.subject]
-        _mark(battle, cells, first, trap.x, trap.y, sketch).choice = 1
+        _mark(battle, cells, first, trap.x, trap.y, cache).choice = 1
     elif battle.phase == Phase.PLEDGE:
         target = battle.units[battle.target]
-        _mark(battle, cells, first, target.x, target.y, sketch).choice = 1
+        _mark(battle, cells, first, target.x, target.y, cache).choice = 1
     elif battle.phase == Phase.PASSENGER:
-        _mark(battle, cells, first, battle.landing.x, battle.landing.y, sketch).choice = 1
+        _mark(battle, cells, first, battle.landing.x, battle.landing.y, cache).choice = 1
     elif battle.phase >= Phase.SITE:
-        sketch.mendable = False
+        cache.updatable = False
         left, top, side = battle.corner.x, battle.corner.y, battle.cell_side
         for y in range(top, min(top + BLOCK_SIDE * side, battle.height)):
             for column in range(BLOCK_SIDE):
@@ -158,15 +158,15 @@ def _draw_question(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> 
                     cell_at(cells, first + y * battle.width + x).choice = choice
     if battle.phase >= Phase.TELEPORT and battle.target != NOBODY:
         passenger = battle.units[battle.target]
-        _mark(battle, cells, first, passenger.x, passenger.y, sketch).subject = 1
+        _mark(battle, cells, first, passenger.x, passenger.y, cache).subject = 1
 
 
 @inner_rule
-def _draw_piece(battle: Battle, index: int, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
+def _draw_piece(battle: Battle, index: int, cells: Bytes, first: int, agent: int, cache: GridCache) -> None:
     unit = battle.units[index]
-    sketch.pieces[index] = seen_square(battle, unit.x, unit.y, sketch.side) if unit.place == Place.FIELD else NOBODY
+    cache.pieces[index] = seen_square(battle, unit.x, unit.y, cache.side) if unit.place == Place.FIELD else NOBODY
     if unit.place == Place.FIELD:
-        draw_unit(battle, unit, cell_at(cells, first + sketch.pieces[index]), agent, sketch.side)
+        draw_unit(battle, unit, cell_at(cells, first + cache.pieces[index]), agent, cache.side)
 
 
 @rule
@@ -182,39 +182,39 @@ def _nearest_empty_square(battle: Battle, cells: Bytes, first: int, square: int)
 
 
 @rule
-def _draw_duel(battle: Battle, commander: Unit, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
+def _draw_duel(battle: Battle, commander: Unit, cells: Bytes, first: int, agent: int, cache: GridCache) -> None:
     """A duellist takes up no square, so without a unit to be shown with he may be shown beside his duel."""
-    _mark(battle, cells, first, commander.x, commander.y, sketch).duel = 1
+    _mark(battle, cells, first, commander.x, commander.y, cache).duel = 1
     if is_duelling_from(commander, battle.units[commander.host]):
         draw_duellist(
-            battle, commander, cell_at(cells, first + sketch.pieces[commander.host]), agent, sketch.side, CLIPPED
+            battle, commander, cell_at(cells, first + cache.pieces[commander.host]), agent, cache.side, CLIPPED
         )
         return
-    square = _nearest_empty_square(battle, cells, first, seen_square(battle, commander.x, commander.y, sketch.side))
-    sketch.pieces[commander.index] = square
+    square = _nearest_empty_square(battle, cells, first, seen_square(battle, commander.x, commander.y, cache.side))
+    cache.pieces[commander.index] = square
     if square != NOBODY:
-        draw_unit(battle, commander, cell_at(cells, first + square), agent, sketch.side)
+        draw_unit(battle, commander, cell_at(cells, first + square), agent, cache.side)
 
 
 @rule
-def _draw_all_but_ground(battle: Battle, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
-    sketch.mark_count, sketch.changed = 0, EVERYTHING
-    _draw_traps(battle, cells, first, agent, sketch)
+def _draw_all_but_ground(battle: Battle, cells: Bytes, first: int, agent: int, cache: GridCache) -> None:
+    cache.mark_count, cache.changed = 0, EVERYTHING
+    _draw_traps(battle, cells, first, agent, cache)
     for index in range(battle.unit_count):
-        _draw_piece(battle, index, cells, first, agent, sketch)
+        _draw_piece(battle, index, cells, first, agent, cache)
     for index in range(battle.unit_count if battle.duellists else 0):
         if battle.units[index].place == Place.DUELLING:
-            _draw_duel(battle, battle.units[index], cells, first, agent, sketch)
-    if battle.side == sketch.side and battle.order_count > 0:
-        _draw_question(battle, cells, first, sketch)
+            _draw_duel(battle, battle.units[index], cells, first, agent, cache)
+    if battle.side == cache.side and battle.order_count > 0:
+        _draw_question(battle, cells, first, cache)
 
 
 @rule
-def _draw_grid(battle: Battle, cells: Bytes, first: int, agent: int, sketch: Sketch) -> None:
+def _draw_grid(battle: Battle, cells: Bytes, first: int, agent: int, cache: GridCache) -> None:
     clear(cells, first, battle.width * battle.height)
-    sketch.mendable, sketch.lopsided, sketch.side = True, False, side_of(battle, agent)
-    _draw_ground(battle, cells, first, sketch)
-    _draw_all_but_ground(battle, cells, first, agent, sketch)
+    cache.updatable, cache.lopsided, cache.side = True, False, side_of(battle, agent)
+    _draw_ground(battle, cells, first, cache)
+    _draw_all_but_ground(battle, cells, first, agent, cache)
 
 
 @rule
@@ -226,9 +226,9 @@ def _ready_members(battle: Battle) -> int:
 
 
 @rule
-def _was_calm(battle: Battle, sketch: Sketch) -> bool:
-    """Whether all that has happened since the sketch is that a unit moved unhindered, dashed, waited or finished."""
-    if battle.steps != sketch.steps + 1 or battle.clock != sketch.clock or sketch.actor == NOBODY:
+def _was_calm(battle: Battle, cache: GridCache) -> bool:
+    """Whether all that has happened since the cache is that a unit moved unhindered, dashed, waited or finished."""
+    if battle.steps != cache.steps + 1 or battle.clock != cache.clock or cache.actor == NOBODY:
         return False
     if battle.phase != Phase.UNIT or battle.duellists > 0 or battle.order_count == 0:
         return False
@@ -241,11 +241,11 @@ def _was_calm(battle: Battle, sketch: Sketch) -> bool:
 
 
 @inner_rule
-def _mend_body(battle: Battle, index: int, cells: Bytes, first: int, sketch: Sketch) -> None:
+def _update_body(battle: Battle, index: int, cells: Bytes, first: int, cache: GridCache) -> None:
     body = body_of(battle, battle.units[index])
-    was = sketch.pieces[body.index]
+    was = cache.pieces[body.index]
     if was != NOBODY:
-        now = sketch.pieces[body.index] = seen_square(battle, body.x, body.y, sketch.side)
+        now = cache.pieces[body.index] = seen_square(battle, body.x, body.y, cache.side)
         if now != was:
             _parts_at(cells, first + now).occupant = _parts_at(cells, first + was).occupant
             _erase(cells, first + was, False)
@@ -253,40 +253,40 @@ def _mend_body(battle: Battle, index: int, cells: Bytes, first: int, sketch: Ske
 
 
 @inner_rule
-def mend_grid(battle: Battle, cells: Bytes, first: int, sketch: Sketch) -> None:
+def update_grid(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> None:
     ready = _ready_members(battle)
-    if sketch.mendable and _was_calm(battle, sketch):
+    if cache.updatable and _was_calm(battle, cache):
         index = battle.battalions[battle.agent].first
-        changed = (ready ^ sketch.ready) | 1 << (sketch.actor - index) | 1 << (battle.actor - index)
-        sketch.changed = changed
+        changed = (ready ^ cache.ready) | 1 << (cache.actor - index) | 1 << (battle.actor - index)
+        cache.changed = changed
         while changed:
-            _mend_body(battle, index + lowest_bit(changed), cells, first, sketch)
+            _update_body(battle, index + lowest_bit(changed), cells, first, cache)
             changed &= changed - 1
     else:
         earthworks = count_earthworks(battle)
-        same_ground = earthworks == sketch.earthworks and not (sketch.lopsided and sketch.side != battle.side)
-        if sketch.mendable and same_ground:
-            for place in range(sketch.mark_count):
-                _erase(cells, first + sketch.marks[place], True)
+        same_ground = earthworks == cache.earthworks and not (cache.lopsided and cache.side != battle.side)
+        if cache.updatable and same_ground:
+            for place in range(cache.mark_count):
+                _erase(cells, first + cache.marks[place], True)
             for index in range(battle.unit_count):
-                if sketch.pieces[index] != NOBODY:
-                    _erase(cells, first + sketch.pieces[index], False)
-            sketch.side = battle.side
-            _draw_all_but_ground(battle, cells, first, TO_ACT, sketch)
+                if cache.pieces[index] != NOBODY:
+                    _erase(cells, first + cache.pieces[index], False)
+            cache.side = battle.side
+            _draw_all_but_ground(battle, cells, first, TO_ACT, cache)
         else:
-            _draw_grid(battle, cells, first, TO_ACT, sketch)
-        sketch.earthworks = earthworks
-    sketch.steps, sketch.clock, sketch.ready = battle.steps, battle.clock, ready
-    sketch.actor = battle.actor if battle.phase == Phase.UNIT else NOBODY
+            _draw_grid(battle, cells, first, TO_ACT, cache)
+        cache.earthworks = earthworks
+    cache.steps, cache.clock, cache.ready = battle.steps, battle.clock, ready
+    cache.actor = battle.actor if battle.phase == Phase.UNIT else NOBODY
 
 
 @kernel
-def draw_grids(memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes, mend: bool) -> None:
+def draw_grids(memory: Bytes, rows: Ints, agent: int, cells: Bytes, caches: Bytes, mend: bool) -> None:
     """`cells` has a row for each square of each battle. Only grids for the agent to act can be mended."""
     for row in rows:
         battle = battle_at(memory, row)
         first = row * battle.width * battle.height
         if mend:
-            mend_grid(battle, cells, first, sketch_at(sketches, row))
+            update_grid(battle, cells, first, grid_cache_at(caches, row))
         else:
-            _draw_grid(battle, cells, first, agent, sketch_at(sketches, row) if len(sketches) else _new_sketch())
+            _draw_grid(battle, cells, first, agent, grid_cache_at(caches, row) if len(caches) else _new_cache())

@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from warenv.core.dice import Roll
-from warenv.core.planes import CLIPPED, SUFFIXES, overflowing
-from warenv.core.records import field_types
+from warenv.engine.dice import Roll
+from warenv.engine.records import field_types
+from warenv.game.planes import CLIPPED, SUFFIXES, overflowing
 from warenv.systems.war_scene.extra_planes import PARTS, Draft, Source
 from warenv.systems.war_scene.planes import BONUS_ZERO, PLANES, shown_damage
 from warenv.systems.war_scene.play.muster import enlarge

@@ -1,10 +1,10 @@
 """The planes of the grid and of the unit table, and what a unit puts in them: a byte a plane."""
 
-from warenv.core.dice import mean_roll
-from warenv.core.jit import inner_rule, kernel, rule
-from warenv.core.planes import CLIPPED, byte
-from warenv.core.records import U8, Bytes, Ints, Record, clear, field_types, record, viewer
-from warenv.core.status import OMNISCIENT, TO_ACT
+from warenv.engine.dice import mean_roll
+from warenv.engine.jit import inner_rule, kernel, rule
+from warenv.engine.records import U8, Bytes, Ints, Record, clear, field_types, record, viewer
+from warenv.game.planes import CLIPPED, byte
+from warenv.game.status import OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, first_battalion, slot_of
 from warenv.systems.war_scene.play.board import as_seen
 from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus

@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import Annotated
 
-from warenv.core.dice import Roll
 from warenv.core.limits import MAX_UNITS
-from warenv.core.records import I16, U8, Array, Record, record
+from warenv.engine.dice import Roll
+from warenv.engine.records import I16, U8, Array, Record, record
 
 FEET_PER_SQUARE = 30
 MAX_UNIT_TYPES = 512

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
-from warenv.core.records import U8, Array, Record, record, viewer
+from warenv.engine.records import U8, Array, Record, record, viewer
 from warenv.systems.war_scene.rulebook import Army, Rulebook, Stats
 from warenv.systems.war_scene.state import MAX_OBJECTIVES, MAX_PREP_TIME, Area, Point
 

@@ -4,8 +4,8 @@ from enum import IntEnum
 from typing import Annotated
 
 from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
-from warenv.core.records import I16, I64, OVERLAID, U8, Array, Record, record, viewer
-from warenv.core.status import Status
+from warenv.engine.records import I16, I64, OVERLAID, U8, Array, Record, record, viewer
+from warenv.game.status import Status
 from warenv.systems.stamina.wind import Wind
 from warenv.systems.war_scene.rulebook import Ability, Fieldworks, Options, Stats
 

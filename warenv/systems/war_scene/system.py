@@ -8,29 +8,29 @@ from typing import ClassVar, Self
 import numpy as np
 from numpy.random import Generator
 
-from warenv.core.cards import Card
 from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
-from warenv.core.loaded import LoadedSystem
 from warenv.core.names import resolve
-from warenv.core.records import Bytes, Floats, Ints, dtype_of, field_names
-from warenv.core.scene import Scene
-from warenv.core.scoring import Wiring
-from warenv.core.status import MAX_LEGAL_ORDERS, SIDES, TO_ACT
-from warenv.core.system import Document, Shown
+from warenv.engine.records import Bytes, Floats, Ints, dtype_of, field_names
+from warenv.game.cards import Card
+from warenv.game.drawing import Scene
+from warenv.game.loaded import LoadedSystem
+from warenv.game.network import PackedWeights
+from warenv.game.status import MAX_LEGAL_ORDERS, SIDES, TO_ACT
+from warenv.game.system import BatchBuffers, Document
 from warenv.systems.war_scene.actions import MIN_SLOTS, Order
 from warenv.systems.war_scene.batch_step import step_batch
 from warenv.systems.war_scene.cards import card_of
 from warenv.systems.war_scene.drawing import draw
 from warenv.systems.war_scene.endings import find_endings
-from warenv.systems.war_scene.engine import give_orders, raise_armies
 from warenv.systems.war_scene.extra_planes import PARTS, draw_extra_planes
 from warenv.systems.war_scene.files.encode_scenario import commander_of, encode_scenario, piece_counts
 from warenv.systems.war_scene.files.encode_situation import check_situation
 from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, apply_changes
 from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile
 from warenv.systems.war_scene.files.variety import draw_options, draw_scenario, move_stats
-from warenv.systems.war_scene.grid import Sketch, draw_grids
+from warenv.systems.war_scene.grid import GridCache, draw_grids
+from warenv.systems.war_scene.kernels import give_orders, raise_armies
 from warenv.systems.war_scene.lab.design import WarSceneDesign
 from warenv.systems.war_scene.layout import FIELDS, Layout
 from warenv.systems.war_scene.objections import objection
@@ -40,9 +40,9 @@ from warenv.systems.war_scene.saving.forms import Forms
 from warenv.systems.war_scene.saving.position import read_position, write_position
 from warenv.systems.war_scene.setup import Setup, setup_at
 from warenv.systems.war_scene.state import MAX_PIECES, Battalion, Battle, battle_at
-from warenv.systems.war_scene.tactics.command import describe_orders, follow_general
-from warenv.systems.war_scene.tactics.imagination import imagine_battles
-from warenv.systems.war_scene.tactics.rows import FEATURE_VERSION, Appraisal, Summary
+from warenv.systems.war_scene.tactics.lookahead import imagine_battles
+from warenv.systems.war_scene.tactics.policy import describe_orders, follow_general
+from warenv.systems.war_scene.tactics.rows import FEATURE_VERSION, OrderFeatures, Summary
 from warenv.systems.war_scene.tactics.scripts import load_styles, read_data
 from warenv.systems.war_scene.words import Words
 
@@ -57,11 +57,11 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
     default_rules = "as-written"
     scenario_keys = ("rules", "round_limit", "map", "battalions")
     scripts = tuple(_STYLES)
-    yardstick = "tactician"
+    baseline = "tactician"
     surrenders = (Order.CONCEDE.value,)
     held_out = "kiter"
-    sketch_bytes = ctypes.sizeof(Sketch)
-    order_features = field_names(Appraisal)
+    grid_cache_bytes = ctypes.sizeof(GridCache)
+    order_features = field_names(OrderFeatures)
     summary_features = field_names(Summary)
     feature_version = FEATURE_VERSION
     scenario_schema, rules_schema = ScenarioFile, RulesFile
@@ -69,7 +69,7 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
     find_endings = staticmethod(find_endings)
     traits = read_data("traits")
     novice: ClassVar[dict[str, float]] = {"gap": -4, "nearest": -3, "damage": 2, "is_attack": 4, "is_dash": -0.5}
-    instincts: ClassVar[dict[str, float]] = {"breaks_deadlock": 100.0, "hazard": -4.0, "backfire": -3.0}
+    priors: ClassVar[dict[str, float]] = {"breaks_deadlock": 100.0, "hazard": -4.0, "backfire": -3.0}
 
     def __init__(
         self, scenario: ScenarioFile, rules: RulesFile, base_rules: RulesFile, names: tuple[str, str], keep_log: bool
@@ -180,26 +180,26 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
 
     def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
         cells, has_extras = grids.reshape(-1, len(self.planes)), len(self.planes) > PLANE_COUNT
-        sketches = np.empty((len(memory), self.sketch_bytes), np.uint8) if has_extras else _NO_SKETCHES
-        draw_grids(memory, rows, agent, cells, sketches, False)
+        caches = np.empty((len(memory), self.grid_cache_bytes), np.uint8) if has_extras else _NO_SKETCHES
+        draw_grids(memory, rows, agent, cells, caches, False)
         if has_extras:
-            self._draw_extras(memory, rows, agent, cells, sketches)
+            self._draw_extras(memory, rows, agent, cells, caches)
 
-    def mend(self, memory: Bytes, rows: Ints, grids: Bytes, sketches: Bytes) -> None:
-        draw_grids(memory, rows, TO_ACT, cells := grids.reshape(-1, len(self.planes)), sketches, True)
+    def mend(self, memory: Bytes, rows: Ints, grids: Bytes, caches: Bytes) -> None:
+        draw_grids(memory, rows, TO_ACT, cells := grids.reshape(-1, len(self.planes)), caches, True)
         if len(self.planes) > PLANE_COUNT:
-            self._draw_extras(memory, rows, TO_ACT, cells, sketches)
+            self._draw_extras(memory, rows, TO_ACT, cells, caches)
 
-    def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, shown: Shown) -> Ints:
+    def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, shown: BatchBuffers) -> Ints:
         cells, ended = shown.grids.reshape(-1, len(self.planes)), np.empty_like(rows)
-        count = step_batch(memory, rows, actions, cells, shown.sketches, shown.masks, shown.random_actions, ended)
+        count = step_batch(memory, rows, actions, cells, shown.caches, shown.masks, shown.random_actions, ended)
         if len(self.planes) > PLANE_COUNT:
-            self._draw_extras(memory, rows, TO_ACT, cells, shown.sketches)
+            self._draw_extras(memory, rows, TO_ACT, cells, shown.caches)
         return ended[:count]
 
-    def _draw_extras(self, memory: Bytes, rows: Ints, agent: int, cells: Bytes, sketches: Bytes) -> None:
+    def _draw_extras(self, memory: Bytes, rows: Ints, agent: int, cells: Bytes, caches: Bytes) -> None:
         drafts, pieces = np.empty((2 * PARTS, len(FIELDS)), np.uint8), np.empty(MAX_PIECES, np.int64)
-        draw_extra_planes(memory, rows, agent, cells, sketches, self._layout.sources, drafts, pieces)
+        draw_extra_planes(memory, rows, agent, cells, caches, self._layout.sources, drafts, pieces)
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         start = Battle.battalions.offset  # type: ignore[attr-defined]
@@ -213,18 +213,16 @@ class WarScene(LoadedSystem[ScenarioFile, RulesFile]):
         draw_unit_tables(memory, rows, agent, tables.reshape(-1, width), length)
 
     def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
-        describe_orders(
-            memory, rows, _STYLES[self.yardstick], orders, summaries, np.empty(MAX_LEGAL_ORDERS, np.float32)
-        )
+        describe_orders(memory, rows, _STYLES[self.baseline], orders, summaries, np.empty(MAX_LEGAL_ORDERS, np.float32))
 
-    def follow(self, general: str | Wiring, memory: Bytes, rows: Ints, actions: Ints | None = None) -> None:
+    def follow(self, general: str | PackedWeights, memory: Bytes, rows: Ints, actions: Ints | None = None) -> None:
         orders = np.empty((MAX_LEGAL_ORDERS, len(self.order_features)), np.float32)
         summaries = np.empty((1, len(self.summary_features)), np.float32)
         scores = np.empty(MAX_LEGAL_ORDERS, np.float32)
         if isinstance(general, str):
             mind = _STYLES[general], _NO_WORK, _NO_WORK
         else:
-            mind = _STYLES[self.yardstick], general.layers, general.new_work()
+            mind = _STYLES[self.baseline], general.layers, general.new_work()
         follow_general(memory, rows, *mind, orders, summaries, scores, _NO_LISTS if actions is None else actions)
 
     def imagine(self, memory: Bytes, rows: Ints, trial: int, steady: bool = True) -> None:

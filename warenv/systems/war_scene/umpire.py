@@ -8,10 +8,10 @@ import numpy as np
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.names import resolve
-from warenv.core.records import Bytes
-from warenv.core.scene import sign_of
 from warenv.core.squares import square_name
-from warenv.core.status import PASS
+from warenv.engine.records import Bytes
+from warenv.game.drawing import sign_of
+from warenv.game.status import PASS
 from warenv.systems.war_scene.drawing import conditions_of
 from warenv.systems.war_scene.play.board import is_free, lift, on_map, put
 from warenv.systems.war_scene.play.casualties import count_heads, lose_hp

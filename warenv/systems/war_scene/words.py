@@ -2,7 +2,7 @@
 
 from warenv.core.names import name_of, title_of
 from warenv.core.squares import square_name
-from warenv.systems.war_scene.events import Happening
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, StatsTable, UnitTable
 from warenv.systems.war_scene.rulebook import NOBODY, Effect
 from warenv.systems.war_scene.state import Battle, Event, Role, Unit
@@ -63,37 +63,37 @@ class Words:
         ]
 
     def _event(self, event: Event) -> str:
-        kind = Happening(event.kind)
-        if kind == Happening.INITIATIVE:
+        kind = EventKind(event.kind)
+        if kind == EventKind.INITIATIVE:
             return f"{self.agents[event.actor]} rolls {event.first} for initiative"
-        if kind == Happening.SPRUNG:
+        if kind == EventKind.SPRUNG:
             return f"{self.trap(event.first)} at {square_name(event.second, event.third)} goes off"
-        if kind == Happening.FORCE:
+        if kind == EventKind.FORCE:
             return f"It does {event.second} damage, or half on a save"
         target = self.piece(event.target) if event.target not in (NOBODY, event.actor) else ""
         rolled = f"{event.first}{event.second:+} against {event.third}"
         match kind:
-            case Happening.MOVE:
+            case EventKind.MOVE:
                 what = f"to {square_name(event.first, event.second)}"
-            case Happening.HIT | Happening.MISS | Happening.POOR_BLOW:
-                what = f"{'poor blow at' if kind == Happening.POOR_BLOW else kind.name.lower()} {target} ({rolled})"
-            case Happening.PASSED | Happening.FAILED:
+            case EventKind.HIT | EventKind.MISS | EventKind.POOR_BLOW:
+                what = f"{'poor blow at' if kind == EventKind.POOR_BLOW else kind.name.lower()} {target} ({rolled})"
+            case EventKind.PASSED | EventKind.FAILED:
                 what = f"roll {kind.name.lower()}{target and ' on '}{target} ({rolled})"
-            case Happening.DAMAGE | Happening.HEALED:
-                what = f"{'lose' if kind == Happening.DAMAGE else 'regain'} {event.second} HP, now {event.third}"
-            case Happening.ABILITY:
+            case EventKind.DAMAGE | EventKind.HEALED:
+                what = f"{'lose' if kind == EventKind.DAMAGE else 'regain'} {event.second} HP, now {event.third}"
+            case EventKind.ABILITY:
                 what = f"{self.ability(self.battle.units[event.actor], event.first)}{target and ' on '}{target}"
-            case Happening.TRANSFER:
+            case EventKind.TRANSFER:
                 what = f"now with {target}"
-            case Happening.DUEL_JOINED:
+            case EventKind.DUEL_JOINED:
                 what = f"into a Battle of Heroes, with initiative {event.first}"
-            case Happening.DUEL_LEFT:
+            case EventKind.DUEL_LEFT:
                 what = "out of a Battle of Heroes"
-            case Happening.LASTS:
+            case EventKind.LASTS:
                 what = f"it lasts {event.first} round{'s' * (event.first != 1)}"
-            case Happening.REACTION:
+            case EventKind.REACTION:
                 what = "counter" if event.first else "deflect"
-            case Happening.WINDED:
+            case EventKind.WINDED:
                 what = f"{event.first} of {event.second} hit dice left" if event.second else "unconscious"
             case _:
                 what = kind.name.lower()

@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import warenv
-from warenv.systems.catalogue import load_system
+from warenv.game.catalogue import load_system
 from warenv.systems.war_scene.state import battle_at
 
 SAMPLE_SCENARIO = """

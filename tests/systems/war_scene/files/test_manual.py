@@ -5,7 +5,7 @@ import pytest
 
 from tests.systems.war_scene.files.desk import play, scenario, write
 from warenv.core.schema import Section
-from warenv.systems.catalogue import check_file, load_system
+from warenv.game.catalogue import check_file, load_system
 from warenv.systems.war_scene.files import encode_scenario, rules_file, scenario_file
 
 PAGE = (Path(__file__).parents[4] / "docs" / "files.md").read_text("utf-8")

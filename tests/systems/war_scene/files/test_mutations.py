@@ -11,7 +11,7 @@ import pytest
 
 from tests.systems.war_scene.files.desk import SAMPLE_RULES, SAMPLE_SCENARIO, play, scenario, write
 from warenv.core.errors import InputError
-from warenv.systems.catalogue import check_file, load_system
+from warenv.game.catalogue import check_file, load_system
 
 PRESET = tomllib.loads((resources.files("warenv.systems.war_scene") / "data/rules/as-written.toml").read_text("utf-8"))
 DRAWN = {"faction": "random", "units": None, "size": 3}

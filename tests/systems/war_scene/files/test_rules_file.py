@@ -5,8 +5,8 @@ import pytest
 
 from tests.systems.war_scene.files.desk import SAMPLE_RULES, load, scenario, start, write
 from warenv.core.errors import InputError
-from warenv.core.records import Record, field_types
-from warenv.systems.catalogue import check_file
+from warenv.engine.records import Record, field_types
+from warenv.game.catalogue import check_file
 from warenv.systems.war_scene.files.rules_file import OptionsTable
 from warenv.systems.war_scene.rulebook import MELEE, RANGED, Effect, TrapEffect
 from warenv.systems.war_scene.setup import setup_at

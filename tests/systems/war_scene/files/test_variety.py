@@ -1,7 +1,7 @@
 import numpy as np
 
-from warenv.core.battles import Battles
-from warenv.systems.catalogue import load_system
+from warenv.game.battles import Battles
+from warenv.game.catalogue import load_system
 
 SYSTEM = load_system("skirmish")
 

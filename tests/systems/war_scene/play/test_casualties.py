@@ -1,7 +1,7 @@
 import pytest
 
 from tests.tabletop import around, blue, lay_out, red
-from warenv.core.status import Result
+from warenv.game.status import Result
 from warenv.systems.war_scene.state import Place
 
 FAR = (11, 11)

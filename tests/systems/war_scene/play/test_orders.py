@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.tabletop import load
-from warenv.core.status import Result
+from warenv.game.status import Result
 from warenv.systems.war_scene.actions import Order, kind_of
 from warenv.systems.war_scene.play.board import apart, square_at
 from warenv.systems.war_scene.play.legal import list_orders

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.tabletop import COMPASS, DISADVANTAGE, PLAIN, SOUTH, WEST, blue, lay_out, red
-from warenv.core.status import Result
+from warenv.game.status import Result
 from warenv.systems.war_scene.actions import Order
 from warenv.systems.war_scene.state import Phase, Place, Terrain
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.tabletop import blue, lay_out, red
-from warenv.core.status import Result
+from warenv.game.status import Result
 from warenv.systems.war_scene.actions import Order
 
 KILLING_SHOT = [19, 6, 6]

@@ -10,10 +10,10 @@ import pytest
 
 import warenv
 from tests.systems.war_scene.saving.samples import STORED, melee_positions
-from warenv.core.battles import Battles
 from warenv.core.limits import MAX_FILE_BYTES
-from warenv.core.status import TO_ACT
-from warenv.systems.catalogue import check_file
+from warenv.game.battles import Battles
+from warenv.game.catalogue import check_file
+from warenv.game.status import TO_ACT
 from warenv.systems.war_scene.state import Phase, Place, TrapState, TrapWindow, battle_at
 
 TEXT = STORED.read_text("utf-8")

@@ -11,9 +11,9 @@ import warenv
 from tests.playing import WAR_SCENES, same
 from tests.systems.war_scene.chooser import orders
 from tests.systems.war_scene.saving.samples import MELEE, STORED, live_bytes, melee_positions
-from warenv.core.dice import fix_rolls
-from warenv.core.saved_battles import DICE, write_battle
-from warenv.systems.war_scene.events import Happening
+from warenv.engine.dice import fix_rolls
+from warenv.game.saved_battles import DICE, write_battle
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.state import Phase, battle_at
 
 
@@ -30,7 +30,7 @@ def advance(env, steps, seed=0):
 def test_every_field_is_saved_or_declared_static_or_derived():
     system, positions = melee_positions()
     forms, battle = system.forms(), battle_at(positions[0], 0)
-    every = [DICE, forms.battle(Phase.UNIT, True), forms.battalion(), forms.trap(), forms.event(battle, Happening.HIT)]
+    every = [DICE, forms.battle(Phase.UNIT, True), forms.battalion(), forms.trap(), forms.event(battle, EventKind.HIT)]
     every += [forms.unit(battle, unit) for unit in battle.units[: forms.fighter_count]]
     assert set().union(*(form.undeclared for form in every)) == set()
 

@@ -4,11 +4,11 @@ import pytest
 import warenv
 from tests.playing import positions
 from warenv.agents import load_general
-from warenv.core.battles import Battles
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
-from warenv.systems.catalogue import load_system
+from warenv.game.battles import Battles
+from warenv.game.catalogue import load_system
 from warenv.systems.war_scene.actions import Order, kind_of
 from warenv.systems.war_scene.state import Phase, battle_at
 from warenv.systems.war_scene.system import WarScene
@@ -44,7 +44,7 @@ def orders_given(name, scenario, steps):
     return texts
 
 
-@pytest.mark.parametrize("other", [name for name in SCRIPTS if name != WarScene.yardstick])
+@pytest.mark.parametrize("other", [name for name in SCRIPTS if name != WarScene.baseline])
 def test_tactician_beats_each_other_script(other):
     assert score(load_system("skirmish").mirrored(), "tactician", other, 2000).score >= 0.55
 

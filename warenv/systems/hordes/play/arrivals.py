@@ -1,6 +1,7 @@
 """Coming on to the field after the start: gods, dragons, lurkers, fresh hordes, the ensorcelled, and allies."""
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY, note
 from warenv.systems.hordes.play.board import (
     ahead,
     can_stand,
@@ -12,8 +13,7 @@ from warenv.systems.hordes.play.board import (
     terrain_at,
     type_of,
 )
-from warenv.systems.hordes.state import Arm, Arrival, Battle, Element, Happening, Order, Place, Terrain
-from warenv.systems.kit.records import NOBODY, note
+from warenv.systems.hordes.state import Arm, Arrival, Battle, Element, EventKind, Order, Place, Terrain
 
 _MOST_AMBUSHES = 3
 
@@ -51,7 +51,7 @@ def summons_pips(battle: Battle, one: Element, order: int) -> int:
 @rule
 def _announce(battle: Battle, one: Element, facing: int) -> None:
     one.facing, one.done, one.moved, one.appearances = facing, True, True, one.appearances + 1
-    note(battle, Happening.ARRIVAL, one.index, NOBODY, one.x, one.y, 0)
+    note(battle, EventKind.ARRIVAL, one.index, NOBODY, one.x, one.y, 0)
 
 
 @rule

@@ -2,8 +2,10 @@
 
 from typing import Annotated
 
-from warenv.core.jit import rule
-from warenv.core.records import I16, U8, Array, Record, record, scratch
+from warenv.engine.jit import rule
+from warenv.engine.records import I16, U8, Array, Record, record, scratch
+from warenv.game.rosters.files import MAX_FIELD
+from warenv.game.rosters.records import NOBODY, note
 from warenv.systems.hordes.play.board import (
     ahead,
     is_general,
@@ -19,9 +21,7 @@ from warenv.systems.hordes.play.board import (
 from warenv.systems.hordes.play.fights import may_bespell
 from warenv.systems.hordes.play.movement import is_far, is_idle
 from warenv.systems.hordes.play.outcomes import suffer
-from warenv.systems.hordes.state import MAX_ELEMENTS, Arm, Artefact, Battle, Element, Happening, Outcome, Place, Terrain
-from warenv.systems.kit.files import MAX_FIELD
-from warenv.systems.kit.records import NOBODY, note
+from warenv.systems.hordes.state import MAX_ELEMENTS, Arm, Artefact, Battle, Element, EventKind, Outcome, Place, Terrain
 
 
 @record
@@ -65,7 +65,7 @@ def may_hammer(battle: Battle, target: Element) -> bool:
 @rule
 def hammer(battle: Battle, target: Element) -> None:
     use_up(battle, Artefact.HAMMER)
-    note(battle, Happening.HAMMER, target.index, NOBODY, 0, 0, 0)
+    note(battle, EventKind.HAMMER, target.index, NOBODY, 0, 0, 0)
     battle.terrain[target.y * battle.width + target.x] = Terrain.IMPASSABLE.value
     suffer(battle, target, Outcome.DESTROYED, False, 0)
 
@@ -132,7 +132,7 @@ def may_shift(battle: Battle, found: Features, number: int, direction: int) -> b
 def shift_feature(battle: Battle, found: Features, number: int, direction: int) -> None:
     """Troops stay where they are, unless they cannot stand on what has come under them."""
     terrain = battle.terrain[found.squares[found.starts[number]]]
-    note(battle, Happening.HORN, NOBODY, NOBODY, terrain, direction & 3, 0)
+    note(battle, EventKind.HORN, NOBODY, NOBODY, terrain, direction & 3, 0)
     for place in range(found.starts[number], found.starts[number + 1]):
         battle.terrain[found.squares[place]] = Terrain.OPEN.value
     for place in range(found.starts[number], found.starts[number + 1]):

@@ -1,8 +1,8 @@
 """Squares, facing, and who stands where."""
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY
 from warenv.systems.hordes.state import Arm, Battle, Element, ElementType, Place, Terrain
-from warenv.systems.kit.records import NOBODY
 
 
 @rule

@@ -1,9 +1,9 @@
 """Player characters in a battle: Valiant Actions, the Champion's Fate, and what they take away from it."""
 
-from warenv.core.dice import roll_die
-from warenv.core.jit import rule
-from warenv.systems.hordes.state import Battle, Element, Fate, Happening, Outcome
-from warenv.systems.kit.records import NOBODY, note, note_more
+from warenv.engine.dice import roll_die
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY, note, note_more
+from warenv.systems.hordes.state import Battle, Element, EventKind, Fate, Outcome
 
 FOUGHT, DESTROYED_IT, FELL_TO_IT = 1, 2, 4
 
@@ -29,7 +29,7 @@ def try_valiant(battle: Battle, which: int, modifier: int) -> None:
     fight.tried[which], fight.modifiers[which] = 1, modifier
     if face + modifier <= character.level:
         fight.dice[which] = again = roll_die(battle.dice, 6)
-    note_more(battle, Happening.VALIANT, one.index, NOBODY, one.character, face, modifier, again, 0)
+    note_more(battle, EventKind.VALIANT, one.index, NOBODY, one.character, face, modifier, again, 0)
 
 
 @rule
@@ -49,7 +49,7 @@ def roll_fate(battle: Battle, one: Element, outcome: int, tried: bool, modifier:
     modifier -= 4 if outcome == Outcome.DESTROYED else 2 if shaken and outcome != Outcome.RECOIL else 0
     face = roll_die(battle.dice, 20)
     character.fate = fate_for(face + modifier)
-    note_more(battle, Happening.FATE, one.index, NOBODY, one.character, face, modifier, character.fate, 0)
+    note_more(battle, EventKind.FATE, one.index, NOBODY, one.character, face, modifier, character.fate, 0)
     return character.is_element and character.fate != Fate.UNHARMED
 
 
@@ -68,4 +68,4 @@ def roll_aftermath(battle: Battle) -> None:
         rolls = battle.characters[number].rolls
         for place in range(5):
             rolls[place] = roll_die(battle.dice, 20 if place == 0 else 6 if place < 3 else 4)
-        note(battle, Happening.AFTERMATH, NOBODY, NOBODY, number, 0, 0)
+        note(battle, EventKind.AFTERMATH, NOBODY, NOBODY, number, 0, 0)

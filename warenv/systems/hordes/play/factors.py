@@ -1,6 +1,7 @@
 """What each side adds to its die, and what losing means for each type."""
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY
 from warenv.systems.hordes.play.board import (
     ahead,
     crosses,
@@ -15,7 +16,6 @@ from warenv.systems.hordes.play.board import (
     type_of,
 )
 from warenv.systems.hordes.state import Arm, Arrival, Battle, Contest, Element, Outcome, Terrain
-from warenv.systems.kit.records import NOBODY
 
 
 @rule

@@ -1,11 +1,11 @@
 """Who fights whom at the end of a bound: spells, then shooting, then close combat."""
 
-from warenv.core.dice import roll_die
-from warenv.core.jit import rule
+from warenv.engine.dice import roll_die
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import ATTACKS, NOBODY, count_use, note, note_more
 from warenv.systems.hordes.play.board import ahead, crosses, front_foe, is_engaged, is_within, occupant, type_of
 from warenv.systems.hordes.play.factors import assailant, can_answer_spell, direction_to, distant_factors, melee_factor
-from warenv.systems.hordes.state import Arm, Battle, Contest, Element, Happening, Terrain
-from warenv.systems.kit.records import ATTACKS, NOBODY, count_use, note, note_more
+from warenv.systems.hordes.state import Arm, Battle, Contest, Element, EventKind, Terrain
 
 ENSLAVES = 1 << 8
 """Added to a caster's aim when it uses the Talisman."""
@@ -49,7 +49,7 @@ def _roll(battle: Battle, contest: int, one: Element, foe: Element, own: int, th
     for which in range(2):
         fight.elements[which], fight.factors[which] = (foe.index, theirs) if which else (one.index, own)
         fight.dice[which], fight.tried[which], fight.modifiers[which] = roll_die(battle.dice, 6), 0, 0
-    note_more(battle, Happening.ROLL, one.index, foe.index, contest, fight.dice[0], own, fight.dice[1], theirs)
+    note_more(battle, EventKind.ROLL, one.index, foe.index, contest, fight.dice[0], own, fight.dice[1], theirs)
     count_use(one, ATTACKS)
 
 
@@ -103,7 +103,7 @@ def turn_to_face(battle: Battle) -> None:
             foe = assailant(battle, one)
             if foe != NOBODY:
                 one.facing = direction_to(one, battle.units[foe])
-                note(battle, Happening.MOVE, index, NOBODY, one.x, one.y, one.facing)
+                note(battle, EventKind.MOVE, index, NOBODY, one.x, one.y, one.facing)
 
 
 @rule

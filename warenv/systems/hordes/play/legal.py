@@ -1,7 +1,8 @@
 """The list of orders that the command to act may give."""
 
-from warenv.core.jit import rule
-from warenv.core.status import PASS, offer
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY
+from warenv.game.status import PASS, offer
 from warenv.systems.hordes.play.arrivals import ambush_side, summoned, summons_pips
 from warenv.systems.hordes.play.artefacts import (
     enslaver_of,
@@ -16,7 +17,6 @@ from warenv.systems.hordes.play.board import slot_of, type_of
 from warenv.systems.hordes.play.fights import may_bespell
 from warenv.systems.hordes.play.movement import form_group, is_idle, new_group, offer_moves, overrun_steps, pips_for
 from warenv.systems.hordes.state import MAX_VALIANT, Artefact, Battle, Element, Order, Phase
-from warenv.systems.kit.records import NOBODY
 
 
 @rule

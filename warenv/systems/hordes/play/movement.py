@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from warenv.core.jit import rule
-from warenv.core.records import I16, U8, Array, Record, record, scratch
-from warenv.core.status import offer
+from warenv.engine.jit import rule
+from warenv.engine.records import I16, U8, Array, Record, record, scratch
+from warenv.game.rosters.records import NOBODY, note
+from warenv.game.status import offer
 from warenv.systems.hordes.play.board import (
     ahead,
     can_stand,
@@ -31,11 +32,10 @@ from warenv.systems.hordes.state import (
     Arrival,
     Battle,
     Element,
-    Happening,
+    EventKind,
     Order,
     Terrain,
 )
-from warenv.systems.kit.records import NOBODY, note
 
 _NEVER, _SCREENS = 30_000, 1 << Terrain.WOODS | 1 << Terrain.HILL | 1 << Terrain.IMPASSABLE
 
@@ -155,7 +155,7 @@ def overrun_steps(battle: Battle, one: Element, direction: int) -> int:
 def finish_move(battle: Battle, one: Element) -> None:
     one.done, one.charged = True, one.moved and front_foe(battle, one) != NOBODY
     if one.moved:
-        note(battle, Happening.MOVE, one.index, NOBODY, one.x, one.y, one.facing)
+        note(battle, EventKind.MOVE, one.index, NOBODY, one.x, one.y, one.facing)
 
 
 @rule

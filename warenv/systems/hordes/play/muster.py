@@ -1,9 +1,10 @@
 """Starting a battle: the armies, the field, generalship and the Gem, and deployment."""
 
-from warenv.core.dice import Dice, below, new_dice, roll_dice, roll_die
-from warenv.core.jit import rule
-from warenv.core.records import scratch
-from warenv.core.status import seed_stream
+from warenv.engine.dice import Dice, below, new_dice, roll_dice, roll_die
+from warenv.engine.jit import rule
+from warenv.engine.records import scratch
+from warenv.game.rosters.records import ABSENT, DRAWN, FIELD, MAX_SIDE, NOBODY, Contingent, Roster, draw_faction, note
+from warenv.game.status import seed_stream
 from warenv.systems.hordes.play.board import home_of, is_general, put, put_near, take_off, type_of
 from warenv.systems.hordes.play.legal import list_orders
 from warenv.systems.hordes.play.sequence import open_bound
@@ -16,13 +17,12 @@ from warenv.systems.hordes.state import (
     Artefact,
     Battle,
     Element,
-    Happening,
+    EventKind,
     Muster,
     Place,
     Setup,
     Terrain,
 )
-from warenv.systems.kit.records import ABSENT, DRAWN, FIELD, MAX_SIDE, NOBODY, Contingent, Roster, draw_faction, note
 
 CHEAP, COSTLY_POINTS = 2, 12
 """Elements of more than 2 points may be at most half of an army; among its eight picks, that is 12 points."""
@@ -150,7 +150,7 @@ def _may_be_cut_off(battle: Battle, one: Element) -> bool:
 @rule
 def _cut_off(battle: Battle, one: Element, by_gem: int) -> None:
     take_off(battle, one, Place.CUT_OFF)
-    note(battle, Happening.CUT_OFF, one.index, NOBODY, by_gem, 0, 0)
+    note(battle, EventKind.CUT_OFF, one.index, NOBODY, by_gem, 0, 0)
 
 
 @rule
@@ -165,7 +165,7 @@ def roll_generalship(battle: Battle) -> None:
     for number in range(battle.command_count):
         command, face = battle.commands[number], roll_die(battle.dice, 20)
         skill = command.skill + _SWORD * ((command.artefacts >> Artefact.SWORD) & 1)
-        note(battle, Happening.GENERALSHIP, command.general, NOBODY, face, skill, 0)
+        note(battle, EventKind.GENERALSHIP, command.general, NOBODY, face, skill, 0)
         command.pips = generalship_for(face + skill)
     for index in range(battle.side_start[2]):
         one = battle.units[index]

@@ -1,6 +1,7 @@
 """What a pair of rolls does: recoil, flight, destruction, ensorcelment and pursuit."""
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY, note
 from warenv.systems.hordes.play.board import (
     ahead,
     can_stand,
@@ -15,8 +16,7 @@ from warenv.systems.hordes.play.board import (
 )
 from warenv.systems.hordes.play.champions import credit, has_champion, roll_fate
 from warenv.systems.hordes.play.factors import outcome_of, second_rank
-from warenv.systems.hordes.state import Arm, Battle, Contest, Element, Happening, Outcome, Place
-from warenv.systems.kit.records import NOBODY, note
+from warenv.systems.hordes.state import Arm, Battle, Contest, Element, EventKind, Outcome, Place
 
 
 @rule
@@ -69,10 +69,10 @@ def suffer(battle: Battle, one: Element, outcome: int, tried: bool, modifier: in
     elif outcome == Outcome.FLEE:
         outcome = _flee(battle, one)
     if outcome != Outcome.NOTHING:
-        note(battle, Happening.OUTCOME, one.index, NOBODY, outcome, 0, 0)
+        note(battle, EventKind.OUTCOME, one.index, NOBODY, outcome, 0, 0)
     if roll_fate(battle, one, outcome, tried, modifier) and outcome != Outcome.DESTROYED:
         outcome = Outcome.DESTROYED.value
-        note(battle, Happening.OUTCOME, one.index, NOBODY, outcome, 0, 0)
+        note(battle, EventKind.OUTCOME, one.index, NOBODY, outcome, 0, 0)
     if outcome >= Outcome.ENSORCELLED:
         take_off(battle, one, outcome - Outcome.ENSORCELLED + Place.ENSORCELLED)
     return outcome
@@ -105,7 +105,7 @@ def verdict(battle: Battle, which: int, own: int, theirs: int) -> int:
 @rule
 def _enslave(battle: Battle, caster: Element, target: Element) -> None:
     target.side, target.command, target.done = caster.side, caster.command, True
-    note(battle, Happening.ENSLAVED, target.index, caster.index, 0, 0, 0)
+    note(battle, EventKind.ENSLAVED, target.index, caster.index, 0, 0, 0)
 
 
 @rule
@@ -125,7 +125,7 @@ def _pursue(battle: Battle, one: Element, x: int, y: int) -> None:
     is_ahead = ahead(one.x, one.y, one.facing, 1) == (x, y)
     if not one.out and type_of(battle, one).pursues and is_ahead and can_stand(battle, one, x, y):
         shift(battle, one, x, y)
-        note(battle, Happening.MOVE, one.index, NOBODY, x, y, one.facing)
+        note(battle, EventKind.MOVE, one.index, NOBODY, x, y, one.facing)
 
 
 @rule

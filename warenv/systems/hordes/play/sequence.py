@@ -1,8 +1,9 @@
 """A bound: each command's pips and orders, and then the fights."""
 
-from warenv.core.dice import roll_die
-from warenv.core.jit import rule
-from warenv.core.status import PASS
+from warenv.engine.dice import roll_die
+from warenv.engine.jit import rule
+from warenv.game.rosters.records import NOBODY, TURNS, count_use, note, waits
+from warenv.game.status import PASS
 from warenv.systems.hordes.play.arrivals import ambush, bring_allies, summon, summoned, summons_pips
 from warenv.systems.hordes.play.artefacts import (
     enslaver_of,
@@ -36,12 +37,11 @@ from warenv.systems.hordes.state import (
     Artefact,
     Battle,
     Element,
-    Happening,
+    EventKind,
     Order,
     Outcome,
     Phase,
 )
-from warenv.systems.kit.records import NOBODY, TURNS, count_use, note, waits
 
 
 @rule
@@ -58,7 +58,7 @@ def _pay(battle: Battle, pips: int) -> None:
 def _roll_pips(battle: Battle, number: int) -> None:
     """On a 1 its gods leave. Allies that have not come yet need a high roll, which their coming uses up."""
     command, face = battle.commands[number], roll_die(battle.dice, 6)
-    note(battle, Happening.PIPS, NOBODY, NOBODY, number, face, 0)
+    note(battle, EventKind.PIPS, NOBODY, NOBODY, number, face, 0)
     command.pips, command.horn_sounded = face * command.present, False
     if not command.present and face >= battle.options.ally_roll:
         bring_allies(battle, number)

@@ -1,7 +1,7 @@
 """Losses, and how a battle ends."""
 
-from warenv.core.jit import rule
-from warenv.core.status import Result
+from warenv.engine.jit import rule
+from warenv.game.status import Result
 from warenv.systems.hordes.play.board import type_of
 from warenv.systems.hordes.play.champions import roll_aftermath
 from warenv.systems.hordes.state import Arm, Battle, Element, Place

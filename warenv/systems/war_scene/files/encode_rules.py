@@ -1,7 +1,7 @@
 """From a checked rules file to the engine's rulebook."""
 
-from warenv.core.dice import Roll
 from warenv.core.notation import Notation
+from warenv.engine.dice import Roll
 from warenv.systems.war_scene.files.rules_file import (
     PHYSICAL,
     AbilityTable,

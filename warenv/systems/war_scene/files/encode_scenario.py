@@ -9,7 +9,7 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import resolve_entry
 from warenv.core.schema import Count, validate
-from warenv.core.status import SIDES
+from warenv.game.status import SIDES
 from warenv.systems.war_scene.files.encode_rules import encode_rules, encode_stats
 from warenv.systems.war_scene.files.encode_situation import budget_of, encode_situation
 from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, CommanderTable, RulesFile, apply_changes

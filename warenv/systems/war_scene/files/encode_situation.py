@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from warenv.core.battles import whole_lines
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import resolve
-from warenv.core.records import Bytes
-from warenv.core.status import SIDES
-from warenv.systems.war_scene.engine import give_orders, raise_armies
+from warenv.engine.records import Bytes
+from warenv.game.battles import whole_lines
+from warenv.game.status import SIDES
 from warenv.systems.war_scene.files.rules_file import RulesFile
 from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile, WorkTable
+from warenv.systems.war_scene.kernels import give_orders, raise_armies
 from warenv.systems.war_scene.play.preparation import BLOCKADE
 from warenv.systems.war_scene.play.situation import Condition, would_stand
 from warenv.systems.war_scene.rulebook import NOBODY, Effect

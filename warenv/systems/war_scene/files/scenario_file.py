@@ -8,7 +8,7 @@ from warenv.core.errors import InputError
 from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
 from warenv.core.names import shown
 from warenv.core.schema import Coordinates, Count, Name, Number, Section, Whole, at_most, lines_of, one_of
-from warenv.core.status import SIDES
+from warenv.game.status import SIDES
 from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, Rounds
 from warenv.systems.war_scene.play.situation import Condition
 from warenv.systems.war_scene.state import MAX_OBJECTIVES, MAX_PREP_TIME, Terrain

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from warenv.core.limits import MAX_DIE_SIDES, MAX_STAT
 from warenv.core.notation import Notation
 from warenv.core.schema import validate
-from warenv.core.status import SIDES
+from warenv.game.status import SIDES
 from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, RangedTable, RulesFile, StatsTable, WeaponTable
 from warenv.systems.war_scene.files.scenario_file import ScenarioFile
 from warenv.systems.war_scene.rulebook import FEET_PER_SQUARE

@@ -6,8 +6,8 @@ from scipy import ndimage
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table
-from warenv.core.status import SIDES
 from warenv.core.toml_text import comment, entries, heading
+from warenv.game.status import SIDES
 from warenv.importers.maps import Field
 from warenv.importers.report import Report
 from warenv.importers.terrain_words import Ground

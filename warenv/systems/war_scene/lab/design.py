@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from warenv.core.design import Army, Changes, Design, Part, Watcher, id_of
 from warenv.core.files import Table
 from warenv.core.limits import MAX_STAT, MAX_UNITS
 from warenv.core.names import name_of, title_of
-from warenv.core.records import Bytes
 from warenv.core.schema import validate
-from warenv.core.status import SIDES
 from warenv.core.tables import Line, with_values
+from warenv.engine.records import Bytes
+from warenv.game.design import Army, Changes, Design, Part, Watcher, id_of
+from warenv.game.status import SIDES
 from warenv.systems.war_scene import rulebook
 from warenv.systems.war_scene.files.encode_scenario import cheapest_army
 from warenv.systems.war_scene.files.rules_file import AbilityTable, RulesFile
@@ -67,7 +67,7 @@ class WarSceneDesign(Design):
         "blockade.cover": 1,
         "blockade.cost": 1,
     }
-    curbs = {  # noqa: RUF012
+    disabling_values = {  # noqa: RUF012
         ("options", "transfer_factor"): 0,
         ("options", "duel_round_limit"): 1,
         ("options", "units_per_feature"): MAX_UNITS,
@@ -199,7 +199,7 @@ class WarSceneDesign(Design):
     def watch(self, memory: Bytes) -> Watcher:
         return Tallier(memory, self._columns)
 
-    def rationings(self, unit: str) -> list[Changes]:
+    def caps(self, unit: str) -> list[Changes]:
         line, size = self.parts[unit].line, max(self._sizes)
         return [{(*line, "cap"): cap} for cap in sorted({-(-size // 2), size // 2} - {0, size})]
 

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from warenv.core.design import HABITS, Watcher
-from warenv.core.jit import kernel, rule
-from warenv.core.records import I16, Array, Bytes, Ints, Record, dtype_of, record, viewer
-from warenv.systems.war_scene.events import Happening
+from warenv.engine.jit import kernel, rule
+from warenv.engine.records import I16, Array, Bytes, Ints, Record, dtype_of, record, viewer
+from warenv.game.design import HABITS, Watcher
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.board import apart, distance
 from warenv.systems.war_scene.play.conditions import is_helpless, is_standing
 from warenv.systems.war_scene.rulebook import MAX_FACTIONS, MAX_TRAP_TYPES, MAX_UNIT_TYPES, NOBODY, RANGED, Effect
@@ -55,19 +55,19 @@ def _has_left(battle: Battle, unit: Unit, before: Point, moved_afterwards: bool)
 def _count_events(battle: Battle, tally: _Tally) -> None:
     for place in range(battle.first_event, battle.end_event):
         event = battle.events[place]
-        if event.kind not in (Happening.HIT, Happening.MISS, Happening.ABILITY):
+        if event.kind not in (EventKind.HIT, EventKind.MISS, EventKind.ABILITY):
             continue
         unit = battle.units[event.actor]
         side = tally.sides[unit.side]
         if unit.role != Role.TROOPS:
             continue
-        if event.kind == Happening.ABILITY:
+        if event.kind == EventKind.ABILITY:
             faction = battle.battalions[unit.battalion].faction
             side.uses[FEATURES + faction if event.first >= Effect.HIDE else SPECIALS + unit.kind] += 1
             continue
         moved = False
         for later in range(place + 1, battle.end_event):
-            moved |= battle.events[later].kind == Happening.MOVE and battle.events[later].actor == unit.index
+            moved |= battle.events[later].kind == EventKind.MOVE and battle.events[later].actor == unit.index
         side.attacks += 1
         side.attacks_while_leaving += _has_left(battle, unit, tally.squares[unit.index], moved)
     battle.end_event = battle.first_event

@@ -2,8 +2,8 @@
 
 from enum import IntEnum
 
-from warenv.core.dice import Dice, below
-from warenv.core.jit import rule
+from warenv.engine.dice import Dice, below
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.rulebook import Army, Faction, Rulebook
 
 _SWEEPS = 8

@@ -1,8 +1,8 @@
 """Weapon attacks: who may be attacked, the roll, the damage, the cavalry's charge and the juicer's push."""
 
-from warenv.core.dice import below, mean_roll, roll_d20, roll_dice
-from warenv.core.jit import inner_rule, rule
-from warenv.systems.war_scene.events import Happening, note
+from warenv.engine.dice import below, mean_roll, roll_d20, roll_dice
+from warenv.engine.jit import inner_rule, rule
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.board import apart, distance, neighbour
 from warenv.systems.war_scene.play.casualties import wound
 from warenv.systems.war_scene.play.conditions import (
@@ -82,7 +82,7 @@ def roll_to_hit(battle: Battle, unit: Unit, target: Unit, bonus: int, edge: int)
     ac = armour_class(battle, target)
     face = roll_d20(battle.dice, edge)
     hit = face == 20 or (face != 1 and face + bonus >= ac)
-    note(battle, Happening.HIT if hit else Happening.MISS, unit.index, target.index, face, bonus, ac)
+    note(battle, EventKind.HIT if hit else EventKind.MISS, unit.index, target.index, face, bonus, ac)
     return face if hit else 0
 
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from warenv.core.jit import rule
-from warenv.core.records import I16, Array, Record, record, scratch
+from warenv.engine.jit import rule
+from warenv.engine.records import I16, Array, Record, record, scratch
 from warenv.systems.war_scene.actions import facing
 from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import MAX_SQUARES, STRIDE, Area, Battle, Place, Square, Terrain, Unit

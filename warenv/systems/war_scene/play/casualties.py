@@ -1,7 +1,7 @@
 """Taking damage, breaking and fleeing, and what becomes of a commander whose unit is gone."""
 
-from warenv.core.jit import rule
-from warenv.systems.war_scene.events import Happening, note
+from warenv.engine.jit import rule
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.board import lift, put, square_at
 from warenv.systems.war_scene.play.conditions import check, is_standing, members_end, resists
 from warenv.systems.war_scene.rulebook import NOBODY
@@ -34,7 +34,7 @@ def remove(battle: Battle, unit: Unit, fate: int) -> None:
     detach(battle, unit)
     battle.duellists -= unit.place == Place.DUELLING
     unit.place = fate
-    note(battle, Happening.FLED if fate == Place.FLED else Happening.DESTROYED, unit.index, NOBODY, 0, 0, 0)
+    note(battle, EventKind.FLED if fate == Place.FLED else EventKind.DESTROYED, unit.index, NOBODY, 0, 0, 0)
     if unit.role == Role.BLOCKADE:
         square_at(battle, unit.x, unit.y).terrain = unit.kind
     elif unit.commander != NOBODY:
@@ -94,7 +94,7 @@ def shake_morale(battle: Battle, battalion: Battalion) -> None:
 @rule
 def lose_hp(battle: Battle, unit: Unit, damage: int) -> None:
     unit.hp = max(unit.hp - damage, 0)
-    note(battle, Happening.DAMAGE, unit.index, NOBODY, 0, damage, unit.hp)
+    note(battle, EventKind.DAMAGE, unit.index, NOBODY, 0, damage, unit.hp)
     if unit.hp == 0:
         remove(battle, unit, Place.DESTROYED)
         if unit.role == Role.COMMANDER and battle.options.morale_shock_dc > 0:

@@ -1,6 +1,6 @@
 """A commander's place: joining a unit, and changing to another."""
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.play.board import apart
 from warenv.systems.war_scene.play.casualties import detach
 from warenv.systems.war_scene.play.conditions import is_standing

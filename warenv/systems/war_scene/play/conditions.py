@@ -1,8 +1,8 @@
 """What is true of a unit just now: its conditions, and the bonuses that follow from them."""
 
-from warenv.core.dice import Roll, roll, roll_d20
-from warenv.core.jit import rule
-from warenv.systems.war_scene.events import Happening, note
+from warenv.engine.dice import Roll, roll, roll_d20
+from warenv.engine.jit import rule
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.board import has_cover, occupant_beside, square_at
 from warenv.systems.war_scene.rulebook import NOBODY, TrapEffect
 from warenv.systems.war_scene.state import Battalion, Battle, Place, Role, TrapState, Unit
@@ -19,7 +19,7 @@ def roll_duration(battle: Battle, unit: Unit, rounds: Roll) -> int:
     """The clock at which something that the unit begins now will end."""
     count = roll(battle.dice, rounds)
     if rounds.count > 0:
-        note(battle, Happening.LASTS, unit.index, NOBODY, min(count, 30_000), 0, 0)
+        note(battle, EventKind.LASTS, unit.index, NOBODY, min(count, 30_000), 0, 0)
     return after_rounds(battle, count)
 
 
@@ -124,7 +124,7 @@ def check(battle: Battle, unit: Unit, bonus: int, dc: int, edge: int) -> bool:
     """A d20 against a DC. Unlike an attack, it has no automatic results."""
     face = roll_d20(battle.dice, edge)
     passed = face + bonus >= dc
-    note(battle, Happening.PASSED if passed else Happening.FAILED, unit.index, NOBODY, face, bonus, dc)
+    note(battle, EventKind.PASSED if passed else EventKind.FAILED, unit.index, NOBODY, face, bonus, dc)
     return passed
 
 

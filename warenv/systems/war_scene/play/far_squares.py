@@ -1,7 +1,7 @@
 """Choosing a far square with few actions: a block of 6 x 6 cells is narrowed, cell by cell, down to one square."""
 
-from warenv.core.jit import rule
-from warenv.core.status import offer
+from warenv.engine.jit import rule
+from warenv.game.status import offer
 from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
 from warenv.systems.war_scene.play.board import as_seen, inside, is_free, new_area, square_at
 from warenv.systems.war_scene.play.preparation import may_site

@@ -1,8 +1,8 @@
 """A battalion's special feature, used as a bonus action: hide, bond, focus, strike or roar."""
 
-from warenv.core.dice import roll_d20
-from warenv.core.jit import rule
-from warenv.systems.war_scene.events import Happening, note
+from warenv.engine.dice import roll_d20
+from warenv.engine.jit import rule
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.attacks import longest_reach, swing, weapon_for
 from warenv.systems.war_scene.play.board import apart, occupant_beside
 from warenv.systems.war_scene.play.conditions import (
@@ -81,7 +81,7 @@ def strike_refusal(battle: Battle, unit: Unit, commander: int) -> int:
 def _spend_feature(battle: Battle, unit: Unit, target: int) -> None:
     unit.bonus_left = False
     battle.battalions[unit.battalion].feature_uses -= 1
-    note(battle, Happening.ABILITY, unit.index, target, feature_of(battle, unit).effect, 0, 0)
+    note(battle, EventKind.ABILITY, unit.index, target, feature_of(battle, unit).effect, 0, 0)
 
 
 @rule
@@ -111,7 +111,7 @@ def _roar(battle: Battle, unit: Unit, until: int) -> None:
             enemy = battle.units[index]
             ac = armour_class(battle, enemy)
             note(
-                battle, Happening.PASSED if face + bonus >= ac else Happening.FAILED, unit.index, index, face, bonus, ac
+                battle, EventKind.PASSED if face + bonus >= ac else EventKind.FAILED, unit.index, index, face, bonus, ac
             )
             if face + bonus >= ac:
                 enemy.afraid_until = max(enemy.afraid_until, until)

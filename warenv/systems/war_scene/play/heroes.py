@@ -1,8 +1,8 @@
 """The Battle of Heroes: the challenge, joining, the order of blows, and the return to the war."""
 
-from warenv.core.dice import below, roll_die
-from warenv.core.jit import rule
-from warenv.systems.war_scene.events import Happening, note
+from warenv.engine.dice import below, roll_die
+from warenv.engine.jit import rule
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.attacks import attack, attack_refusal, roll_with_weapon, weapon_for
 from warenv.systems.war_scene.play.board import apart, put_anywhere_near
 from warenv.systems.war_scene.play.casualties import detach, remove
@@ -44,7 +44,7 @@ def enter_duel(battle: Battle, commander: Unit, duel: int, rounds_fought: int) -
     commander.duel_initiative = rank * 1024 + commander.index
     commander.wind.dice, commander.wind.spent = commander.wind.most, 0
     battle.duellists += 1
-    note(battle, Happening.DUEL_JOINED, commander.index, NOBODY, face, 0, 0)
+    note(battle, EventKind.DUEL_JOINED, commander.index, NOBODY, face, 0, 0)
 
 
 @rule
@@ -128,7 +128,7 @@ def _leave_duel(battle: Battle, commander: Unit) -> None:
         remove(battle, commander, Place.FLED)
         return
     battle.duellists -= 1
-    note(battle, Happening.DUEL_LEFT, commander.index, NOBODY, 0, 0, 0)
+    note(battle, EventKind.DUEL_LEFT, commander.index, NOBODY, 0, 0, 0)
 
 
 @rule

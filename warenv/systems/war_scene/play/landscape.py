@@ -1,7 +1,7 @@
 """The field: the scenario's map, and terrain scattered over it from the seed."""
 
-from warenv.core.dice import Dice, below
-from warenv.core.jit import rule
+from warenv.engine.dice import Dice, below
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.play.board import (
     as_seen,
     cuts_ground,

@@ -1,7 +1,7 @@
 """The list of orders that the agent to act may give."""
 
-from warenv.core.jit import rule
-from warenv.core.status import offer
+from warenv.engine.jit import rule
+from warenv.game.status import offer
 from warenv.systems.war_scene.actions import Order, first_battalion, slot_of, special_side
 from warenv.systems.war_scene.play.attacks import attack_refusal
 from warenv.systems.war_scene.play.board import occupant_beside

@@ -1,9 +1,9 @@
 """Moving, dashing, being moved, and running for the edge of the map."""
 
-from warenv.core.bits import lowest_bit
-from warenv.core.jit import rule
+from warenv.engine.bits import lowest_bit
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.actions import MOVE_SIDE, Order, facing
-from warenv.systems.war_scene.events import Happening, note
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.board import is_free, is_ground, lift, neighbour, put
 from warenv.systems.war_scene.play.casualties import detach, remove
 from warenv.systems.war_scene.play.conditions import is_able, is_engaged, is_helpless, is_under, speed_of
@@ -58,7 +58,7 @@ def enter(battle: Battle, unit: Unit, x: int, y: int) -> None:
     if is_free(battle, x, y):
         lift(battle, unit)
         put(battle, unit, x, y)
-    note(battle, Happening.MOVE, unit.index, NOBODY, x, y, 0)
+    note(battle, EventKind.MOVE, unit.index, NOBODY, x, y, 0)
     if battle.trap_count > 0:
         meet_traps(battle, unit, x, y, from_fire)
 

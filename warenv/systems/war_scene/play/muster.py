@@ -1,9 +1,9 @@
 """Starting a battle: raising the battalions and standing them on the field."""
 
-from warenv.core.dice import Dice, below, new_dice
-from warenv.core.jit import rule
-from warenv.core.records import scratch
-from warenv.core.status import seed_stream
+from warenv.engine.dice import Dice, below, new_dice
+from warenv.engine.jit import rule
+from warenv.engine.records import scratch
+from warenv.game.status import seed_stream
 from warenv.systems.war_scene.play.armies import draw_army
 from warenv.systems.war_scene.play.board import as_seen, put, put_anywhere_near, put_near
 from warenv.systems.war_scene.play.commanders import embed

@@ -1,7 +1,7 @@
 """Advantage and disadvantage on an attack, what it can be expected to do, and how lucky it was."""
 
-from warenv.core.dice import d20_chance, mean_roll
-from warenv.core.jit import inner_rule, rule
+from warenv.engine.dice import d20_chance, mean_roll
+from warenv.engine.jit import inner_rule, rule
 from warenv.systems.war_scene.play.board import apart
 from warenv.systems.war_scene.play.casualties import breaking_point, side_hp
 from warenv.systems.war_scene.play.conditions import (

@@ -1,9 +1,9 @@
 """Carrying out an order: the answer to each question that the sequence of play asks."""
 
-from warenv.core.jit import rule
-from warenv.core.status import PASS, Result
+from warenv.engine.jit import rule
+from warenv.game.status import PASS, Result
 from warenv.systems.war_scene.actions import Order, attack_target, kind_of, move_square, special_target, strike_target
-from warenv.systems.war_scene.events import Happening, note
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.attacks import attack, swing, weapon_for
 from warenv.systems.war_scene.play.board import lift, occupant_beside, put
 from warenv.systems.war_scene.play.commanders import embed
@@ -90,7 +90,7 @@ def _order_unit(battle: Battle, unit: Unit, action: int) -> None:
             open_trap_window(battle, TrapWindow.ACTION)
         else:
             embed(battle, unit, battle.units[first + action - Order.TRANSFER])
-            note(battle, Happening.TRANSFER, unit.index, unit.host, 0, 0, 0)
+            note(battle, EventKind.TRANSFER, unit.index, unit.host, 0, 0, 0)
 
 
 @rule

@@ -1,6 +1,6 @@
 """The defender's preparation: buying blockades and traps, and where they may go."""
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.play.board import cuts_ground, inside, is_free, is_objective, neighbour, put, square_at
 from warenv.systems.war_scene.play.traps import first_of_line
 from warenv.systems.war_scene.rulebook import NOBODY, TrapEffect

@@ -4,8 +4,8 @@ The 7 x 7 squares around the unit, as its side sees them, are the bits of one in
 set of squares takes a step at once. Only what that side knows goes in, so neither reach nor path betrays a trap.
 """
 
-from warenv.core.bits import lowest_bit, reverse_bits
-from warenv.core.jit import rule
+from warenv.engine.bits import lowest_bit, reverse_bits
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.actions import facing
 from warenv.systems.war_scene.play.board import distance, square_at
 from warenv.systems.war_scene.play.conditions import is_under

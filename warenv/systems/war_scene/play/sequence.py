@@ -4,7 +4,7 @@ Each function moves to the next question. A question put to NOBODY can only be p
 and so play runs on without recursion.
 """
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.play.far_squares import begin_choice
 from warenv.systems.war_scene.play.heroes import end_finished_duels, is_war_frozen, next_duellist
 from warenv.systems.war_scene.play.stamina_duels import catch_breath

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from warenv.core.jit import rule
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.play.board import occupant_beside
 from warenv.systems.war_scene.play.casualties import breaking_point, count_heads, lose_hp
 from warenv.systems.war_scene.play.preparation import build

@@ -1,8 +1,8 @@
 """Special actions: stun, rage, heal, rally, teleport and bless."""
 
-from warenv.core.dice import roll
-from warenv.core.jit import rule
-from warenv.systems.war_scene.events import Happening, note
+from warenv.engine.dice import roll
+from warenv.engine.jit import rule
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.attacks import attack_refusal, roll_to_hit, target_refusal
 from warenv.systems.war_scene.play.board import apart, distance, is_free, neighbour
 from warenv.systems.war_scene.play.casualties import count_heads, wound
@@ -78,7 +78,7 @@ def use_special(battle: Battle, unit: Unit, target: Unit) -> None:
     special = unit.stats.special
     spend_action(battle, unit)
     unit.specials_used += 1
-    note(battle, Happening.ABILITY, unit.index, target.index, special.effect, 0, 0)
+    note(battle, EventKind.ABILITY, unit.index, target.index, special.effect, 0, 0)
     if special.effect == Effect.STUN:
         if roll_to_hit(battle, unit, target, special.bonus, edge_of(battle, unit, target, True, special.reach)):
             target.stunned_until = max(target.stunned_until, roll_duration(battle, unit, special.rounds))
@@ -91,7 +91,7 @@ def use_special(battle: Battle, unit: Unit, target: Unit) -> None:
     elif special.effect == Effect.HEAL:
         healed = min(max(roll(battle.dice, special.amount), 0), target.stats.hp - target.hp)
         target.hp += healed
-        note(battle, Happening.HEALED, target.index, NOBODY, 0, healed, target.hp)
+        note(battle, EventKind.HEALED, target.index, NOBODY, 0, healed, target.hp)
         count_heads(battle, battle.battalions[target.battalion])
     elif special.effect == Effect.BLESS:
         target.blessing = max(target.blessing, special.bonus) if target.blessed_until > battle.clock else special.bonus

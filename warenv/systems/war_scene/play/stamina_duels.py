@@ -1,7 +1,7 @@
 """The option `stamina_duels`: a Battle of Heroes in which blows cost hit dice and never miss."""
 
-from warenv.core.dice import roll_die
-from warenv.core.jit import rule
+from warenv.engine.dice import roll_die
+from warenv.engine.jit import rule
 from warenv.systems.stamina.wind import (
     Grade,
     can_pay,
@@ -13,7 +13,7 @@ from warenv.systems.stamina.wind import (
     recover,
     strain_of,
 )
-from warenv.systems.war_scene.events import Happening, note
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.attacks import weapon_for
 from warenv.systems.war_scene.play.casualties import remove, wound
 from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus
@@ -50,7 +50,7 @@ def _land(battle: Battle, unit: Unit, target: Unit, grade: int) -> None:
 @rule
 def pay_die(battle: Battle, unit: Unit) -> None:
     pay(unit.wind, 1, 0)
-    note(battle, Happening.WINDED, unit.index, NOBODY, unit.wind.dice, unit.wind.most, 0)
+    note(battle, EventKind.WINDED, unit.index, NOBODY, unit.wind.dice, unit.wind.most, 0)
 
 
 @rule
@@ -60,9 +60,9 @@ def strike_blow(battle: Battle, unit: Unit, target: Unit) -> bool:
     weapon, face, ac = unit.stats.weapons[which], roll_die(battle.dice, 20), armour_class(battle, target)
     bonus = weapon.bonus + attack_bonus(battle, unit)
     clean = is_clean(face, bonus, ac)
-    note(battle, Happening.HIT if clean else Happening.POOR_BLOW, unit.index, target.index, face, bonus, ac)
+    note(battle, EventKind.HIT if clean else EventKind.POOR_BLOW, unit.index, target.index, face, bonus, ac)
     pay_for_blow(unit.wind, face, 0)
-    note(battle, Happening.WINDED, unit.index, NOBODY, unit.wind.dice, unit.wind.most, 0)
+    note(battle, EventKind.WINDED, unit.index, NOBODY, unit.wind.dice, unit.wind.most, 0)
     battle.blow_grade = grade_of(face, edge_of(battle, unit, target, which == RANGED, weapon.reach))
     if clean:
         _land(battle, unit, target, battle.blow_grade)
@@ -73,7 +73,7 @@ def strike_blow(battle: Battle, unit: Unit, target: Unit) -> bool:
 def react(battle: Battle, unit: Unit, attacker: Unit, deflects: bool, counters: bool) -> None:
     """A duel has no squares, so there is no dodging."""
     if deflects or counters:
-        note(battle, Happening.REACTION, unit.index, NOBODY, int(counters), 0, 0)
+        note(battle, EventKind.REACTION, unit.index, NOBODY, int(counters), 0, 0)
         pay_die(battle, unit)
     physical = attacker.stats.weapons[weapon_for(battle, attacker, unit, False)].physical
     damage = blow_damage(battle, attacker, unit, Grade.MINIMUM.value if deflects else battle.blow_grade)

@@ -1,8 +1,8 @@
 """Traps: those that spring underfoot, and those that their owner sets off."""
 
-from warenv.core.dice import roll
-from warenv.core.jit import rule
-from warenv.systems.war_scene.events import Happening, note
+from warenv.engine.dice import roll
+from warenv.engine.jit import rule
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.board import distance, is_ground, neighbour, on_map, square_at
 from warenv.systems.war_scene.play.casualties import wound
 from warenv.systems.war_scene.play.conditions import after_rounds, check, is_able, is_standing, is_under, members_end
@@ -82,7 +82,7 @@ def burn_those_in_fire(battle: Battle, battalion: Battalion) -> None:
 @rule
 def spring(battle: Battle, trap: Trap, unit: Unit) -> None:
     kind = type_of(battle, trap)
-    note(battle, Happening.SPRUNG, unit.index, NOBODY, trap.kind, trap.x, trap.y)
+    note(battle, EventKind.SPRUNG, unit.index, NOBODY, trap.kind, trap.x, trap.y)
     if kind.effect == TrapEffect.WOUND:
         trap.charges -= 1
         trap.state = TrapState.SEEN if trap.charges > 0 else TrapState.SPENT
@@ -188,7 +188,7 @@ def is_in_path(battle: Battle, trap: Trap, direction: int, unit: Unit) -> bool:
 @rule
 def set_off(battle: Battle, trap: Trap, direction: int) -> None:
     kind = type_of(battle, trap)
-    note(battle, Happening.SPRUNG, NOBODY, NOBODY, trap.kind, trap.x, trap.y)
+    note(battle, EventKind.SPRUNG, NOBODY, NOBODY, trap.kind, trap.x, trap.y)
     if kind.effect == TrapEffect.FIRE:
         for number in range(1, battle.trap_count + 1):
             if battle.traps[number].owner == trap.owner and battle.traps[number].kind == trap.kind:
@@ -197,7 +197,7 @@ def set_off(battle: Battle, trap: Trap, direction: int) -> None:
 
     trap.state = TrapState.SPENT
     damage = roll(battle.dice, kind.damage)
-    note(battle, Happening.FORCE, NOBODY, NOBODY, 0, damage, 0)
+    note(battle, EventKind.FORCE, NOBODY, NOBODY, 0, damage, 0)
     # Backwards, commanders come before their hosts: one who loses his host here takes only the overflow.
     for index in range(battle.side_start[2] - 1, -1, -1):
         unit = battle.units[index]

@@ -1,8 +1,8 @@
 """Initiative, and what the start and end of a battalion's turn do."""
 
-from warenv.core.dice import below, roll_die
-from warenv.core.jit import rule
-from warenv.systems.war_scene.events import Happening, note
+from warenv.engine.dice import below, roll_die
+from warenv.engine.jit import rule
+from warenv.systems.war_scene.events import EventKind, note
 from warenv.systems.war_scene.play.conditions import members_end, speed_of
 from warenv.systems.war_scene.play.movement import run_for_edge
 from warenv.systems.war_scene.play.traps import burn_those_in_fire
@@ -20,7 +20,7 @@ def roll_initiative(battle: Battle) -> None:
     for number in range(battle.battalion_count):
         battalion = battle.battalions[number]
         battalion.initiative = battalion.initiative or roll_die(battle.dice, 20) + battalion.initiative_bonus
-        note(battle, Happening.INITIATIVE, number, NOBODY, battalion.initiative, 0, 0)
+        note(battle, EventKind.INITIATIVE, number, NOBODY, battalion.initiative, 0, 0)
         # Shuffled first, so that the sort below leaves full ties in a random order.
         place = below(battle.dice, number + 1)
         order[number] = order[place]

@@ -1,7 +1,7 @@
 """How a battle ends."""
 
-from warenv.core.jit import rule
-from warenv.core.status import Result
+from warenv.engine.jit import rule
+from warenv.game.status import Result
 from warenv.systems.war_scene.play.board import square_at
 from warenv.systems.war_scene.play.casualties import side_hp
 from warenv.systems.war_scene.play.conditions import is_standing

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from warenv.core.forms import Form, Listed, Named, Omitted, OrNull, Value, Within, omitted
 from warenv.core.limits import MAX_DIE_SIDES, MAX_STAT, MAX_UNITS
-from warenv.core.records import field_types
-from warenv.core.saved_battles import HEAD
-from warenv.core.status import SIDES, Result
+from warenv.engine.records import field_types
+from warenv.game.forms import Form, Listed, Named, Omitted, OrNull, Value, Within, omitted
+from warenv.game.saved_battles import HEAD
+from warenv.game.status import SIDES, Result
 from warenv.systems.stamina.wind import Wind
-from warenv.systems.war_scene.events import Happening
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.files.rules_file import RulesFile
 from warenv.systems.war_scene.play.preparation import BLOCKADE
 from warenv.systems.war_scene.rulebook import NOBODY, Effect
@@ -29,7 +29,7 @@ from warenv.systems.war_scene.state import (
 )
 
 PHASE = Named.members("phase", Phase)
-HAPPENING = Named.members("event", Happening)
+HAPPENING = Named.members("event", EventKind)
 
 # These leave room for play to add to a field without overflowing it.
 _COUNT = Within(0, 2**30 - 1)
@@ -142,10 +142,10 @@ class Forms:
         piece = Within(0, battle.unit_count - 1)
         usual = {"kind": HAPPENING, "actor": piece, "target": OrNull(piece, NOBODY)}
         particular: dict[int, dict[str, Value]] = {
-            Happening.INITIATIVE: {"actor": self.agent},
-            Happening.MOVE: {"first": self.x, "second": self.y},
-            Happening.ABILITY: {"actor": self.fighter, "first": Named.members("effect", Effect)},
-            Happening.FORCE: {"actor": usual["target"]},
-            Happening.SPRUNG: {"actor": usual["target"], "first": self.trap_type, "second": self.x, "third": self.y},
+            EventKind.INITIATIVE: {"actor": self.agent},
+            EventKind.MOVE: {"first": self.x, "second": self.y},
+            EventKind.ABILITY: {"actor": self.fighter, "first": Named.members("effect", Effect)},
+            EventKind.FORCE: {"actor": usual["target"]},
+            EventKind.SPRUNG: {"actor": usual["target"], "first": self.trap_type, "second": self.x, "third": self.y},
         }
         return Form(Event, usual | {"first": _SHORT, "second": _NUMBER, "third": _NUMBER} | particular.get(kind, {}))

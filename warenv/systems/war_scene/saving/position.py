@@ -7,11 +7,11 @@ import numpy as np
 
 from warenv.core.files import Place as Where
 from warenv.core.files import Table, complaint
-from warenv.core.forms import as_list, entry, read_key
 from warenv.core.names import shown
-from warenv.core.records import Bytes
-from warenv.systems.war_scene.engine import raise_armies
+from warenv.engine.records import Bytes
+from warenv.game.forms import as_list, entry, read_key
 from warenv.systems.war_scene.files.scenario_file import TERRAIN_SIGNS
+from warenv.systems.war_scene.kernels import raise_armies
 from warenv.systems.war_scene.play.board import is_free, lift, square_at
 from warenv.systems.war_scene.play.casualties import remove
 from warenv.systems.war_scene.play.preparation import BLOCKADE, build

@@ -5,7 +5,7 @@ Each field is already within its own range. These are the conditions between fie
 
 from warenv.core.files import Place as Where
 from warenv.core.files import complaint
-from warenv.core.status import SIDES, Result
+from warenv.game.status import SIDES, Result
 from warenv.systems.war_scene.actions import BLOCK_SIDE
 from warenv.systems.war_scene.play.board import is_free, put
 from warenv.systems.war_scene.play.casualties import count_heads

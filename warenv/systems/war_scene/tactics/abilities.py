@@ -1,7 +1,7 @@
 """The rough worth of orders that do something other than damage, in typical attacks."""
 
-from warenv.core.dice import d20_chance, mean_roll
-from warenv.core.jit import rule
+from warenv.engine.dice import d20_chance, mean_roll
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.play.board import apart
 from warenv.systems.war_scene.play.conditions import (
     ability_edge,
@@ -17,7 +17,7 @@ from warenv.systems.war_scene.rulebook import NOBODY, Effect
 from warenv.systems.war_scene.state import Battle, Place, Role, Unit
 from warenv.systems.war_scene.tactics.outlook import describe_unit
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, shoots, striking_distance
-from warenv.systems.war_scene.tactics.rows import Appraisal, Summary
+from warenv.systems.war_scene.tactics.rows import OrderFeatures, Summary
 from warenv.systems.war_scene.tactics.summary import is_anyone_within
 
 _ADVANTAGE = 0.45  # the share that advantage adds to a typical attack
@@ -40,7 +40,7 @@ def _activity(battle: Battle, unit: Unit) -> float:
 
 
 @rule
-def _appraise_stun(battle: Battle, unit: Unit, target: Unit, row: Appraisal) -> None:
+def _describe_stun(battle: Battle, unit: Unit, target: Unit, row: OrderFeatures) -> None:
     special = unit.stats.special
     edge = edge_of(battle, unit, target, True, special.reach)
     row.chance = hit_chance(special.bonus + attack_bonus(battle, unit), armour_class(battle, target), edge)
@@ -55,13 +55,13 @@ def _appraise_stun(battle: Battle, unit: Unit, target: Unit, row: Appraisal) -> 
 
 
 @rule
-def appraise_special(battle: Battle, unit: Unit, target: Unit, summary: Summary, row: Appraisal) -> None:
+def describe_special(battle: Battle, unit: Unit, target: Unit, summary: Summary, row: OrderFeatures) -> None:
     special = unit.stats.special
     amount, rounds = mean_roll(special.amount) / battle.typical_damage, min(mean_roll(special.rounds), 4.0)
     describe_unit(battle, target, row)
     row.chance = 1.0
     if special.effect == Effect.STUN:
-        _appraise_stun(battle, unit, target, row)
+        _describe_stun(battle, unit, target, row)
     elif special.effect == Effect.RAGE:
         turns_away = max(summary.gap / special.speed_factor - 1.0, 0.0)
         shield = 0.5 * special.resistance * min(summary.threat + 0.3, 2.0)
@@ -85,7 +85,7 @@ def appraise_special(battle: Battle, unit: Unit, target: Unit, summary: Summary,
 
 
 @rule
-def appraise_feature(battle: Battle, unit: Unit, summary: Summary, row: Appraisal) -> None:
+def describe_feature(battle: Battle, unit: Unit, summary: Summary, row: OrderFeatures) -> None:
     feature = feature_of(battle, unit)
     row.chance = 1.0
     if feature.effect == Effect.HIDE:
@@ -118,7 +118,7 @@ def _worth_as_host(battle: Battle, unit: Unit) -> float:
 
 
 @rule
-def appraise_transfer(battle: Battle, commander: Unit, unit: Unit, row: Appraisal) -> None:
+def describe_transfer(battle: Battle, commander: Unit, unit: Unit, row: OrderFeatures) -> None:
     describe_unit(battle, unit, row)
     row.benefit = _worth_as_host(battle, unit)
     if commander.place == Place.HOSTED:
@@ -148,7 +148,7 @@ def _urgency(battle: Battle, unit: Unit) -> float:
 
 
 @rule
-def appraise_selection(battle: Battle, unit: Unit, other: Unit, row: Appraisal) -> None:
+def describe_selection(battle: Battle, unit: Unit, other: Unit, row: OrderFeatures) -> None:
     describe_unit(battle, other, row)
     row.chance = _has_enemy_in_reach(battle, other)
     row.target_support = other.power * _has_enemy_within(battle, other, full_reach(other))

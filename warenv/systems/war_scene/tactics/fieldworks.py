@@ -2,15 +2,15 @@
 
 import math
 
-from warenv.core.dice import d20_chance, mean_roll
-from warenv.core.jit import rule
+from warenv.engine.dice import d20_chance, mean_roll
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.play.board import distance, has_cover, neighbour, square_at
 from warenv.systems.war_scene.play.conditions import is_standing
 from warenv.systems.war_scene.play.preparation import BLOCKADE, cost_of_work
 from warenv.systems.war_scene.play.traps import is_in_path, may_release, type_of
 from warenv.systems.war_scene.rulebook import TrapEffect
 from warenv.systems.war_scene.state import Battle, Trap, Unit
-from warenv.systems.war_scene.tactics.rows import Appraisal
+from warenv.systems.war_scene.tactics.rows import OrderFeatures
 
 
 @rule
@@ -24,7 +24,7 @@ def middle_of(battle: Battle, side: int) -> tuple[float, float]:
 
 
 @rule
-def appraise_work(battle: Battle, work: int, row: Appraisal) -> None:
+def describe_work(battle: Battle, work: int, row: OrderFeatures) -> None:
     cost = cost_of_work(battle, work)
     row.cost = 0.25 * cost
     if work == BLOCKADE:
@@ -54,7 +54,7 @@ def appraise_work(battle: Battle, work: int, row: Appraisal) -> None:
 
 
 @rule
-def appraise_site(battle: Battle, x: int, y: int, row: Appraisal) -> None:
+def describe_site(battle: Battle, x: int, y: int, row: OrderFeatures) -> None:
     """Blockades belong behind the troops, rocks beside them, and other traps on the enemy's way in."""
     own_x, own_y = middle_of(battle, battle.side)
     enemy_x, enemy_y = middle_of(battle, 1 - battle.side)
@@ -78,7 +78,7 @@ def appraise_site(battle: Battle, x: int, y: int, row: Appraisal) -> None:
 
 
 @rule
-def appraise_setting_off(battle: Battle, trap: Trap, direction: int, row: Appraisal) -> None:
+def describe_setting_off(battle: Battle, trap: Trap, direction: int, row: OrderFeatures) -> None:
     kind = type_of(battle, trap)
     damage = mean_roll(kind.damage) / battle.typical_damage
     if kind.effect != TrapEffect.FIRE:
@@ -104,12 +104,12 @@ def _is_beside_line(battle: Battle, trap: Trap, unit: Unit) -> bool:
 
 
 @rule
-def appraise_release(battle: Battle, unit: Unit, row: Appraisal) -> None:
+def describe_release(battle: Battle, unit: Unit, row: OrderFeatures) -> None:
     """The best that a unit could do by spending its action on a pile of rocks."""
     damage = backfire = 0.0
     for number in range(1, battle.trap_count + 1):
         for direction in range(8 if may_release(battle, number, unit) else 0):
-            appraise_setting_off(battle, battle.traps[number], direction, row)
+            describe_setting_off(battle, battle.traps[number], direction, row)
             if row.damage - row.backfire > damage - backfire:
                 damage, backfire = row.damage, row.backfire
     row.damage, row.backfire = damage, backfire

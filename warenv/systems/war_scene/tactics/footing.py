@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from warenv.core.jit import inner_rule, rule
+from warenv.engine.jit import inner_rule, rule
 from warenv.systems.war_scene.play.board import has_cover
 from warenv.systems.war_scene.play.conditions import is_blinded
 from warenv.systems.war_scene.play.traps import is_known_hazard

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from warenv.core.jit import inner_rule, rule
-from warenv.core.records import Array, Record, record, scratch
+from warenv.engine.jit import inner_rule, rule
+from warenv.engine.records import Array, Record, record, scratch
 from warenv.systems.war_scene.play.attacks import longest_reach
 from warenv.systems.war_scene.play.conditions import is_able, is_standing
 from warenv.systems.war_scene.rulebook import NOBODY

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from warenv.core.jit import inner_rule
-from warenv.core.records import Array, Record, record, scratch
+from warenv.engine.jit import inner_rule
+from warenv.engine.records import Array, Record, record, scratch
 from warenv.systems.war_scene.play.board import apart
 from warenv.systems.war_scene.state import Unit
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
-from warenv.core.dice import d20_chance
-from warenv.core.jit import inner_rule, rule
-from warenv.core.records import Array, Record, record, scratch
+from warenv.engine.dice import d20_chance
+from warenv.engine.jit import inner_rule, rule
+from warenv.engine.records import Array, Record, record, scratch
 from warenv.systems.war_scene.play.board import apart, distance
 from warenv.systems.war_scene.play.conditions import (
     armour_class,
@@ -23,7 +23,7 @@ from warenv.systems.war_scene.state import Battle, Place, Reach, Role, Unit
 from warenv.systems.war_scene.tactics.nearest import MAX_NEAR, Nearest, keep_if_near, new_nearest
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots
 from warenv.systems.war_scene.tactics.routes import Route, plan_route, plan_route_to
-from warenv.systems.war_scene.tactics.rows import Appraisal
+from warenv.systems.war_scene.tactics.rows import OrderFeatures
 
 _TYPICAL_BONUS = 5
 LANES = 8
@@ -255,14 +255,14 @@ def survey_enemy(battle: Battle, unit: Unit, body: Unit, outlook: Outlook) -> No
 
 
 @rule
-def describe_unit(battle: Battle, unit: Unit, row: Appraisal) -> None:
+def describe_unit(battle: Battle, unit: Unit, row: OrderFeatures) -> None:
     row.target_power, row.target_hp = unit.power, hp_to_break(battle, unit) / battle.typical_hp
     row.target_shoots = shoots(unit)
     row.target_leads = unit.commander != NOBODY or unit.role == Role.COMMANDER
 
 
 @rule
-def appraise_damage(battle: Battle, target: Unit, damage: float, row: Appraisal) -> None:
+def describe_damage(battle: Battle, target: Unit, damage: float, row: OrderFeatures) -> None:
     """Fill in what an attack with this mean damage does to its target."""
     left = hp_to_break(battle, target)
     row.damage = damage / battle.typical_damage
@@ -273,11 +273,11 @@ def appraise_damage(battle: Battle, target: Unit, damage: float, row: Appraisal)
 
 
 @rule
-def appraise_foe(battle: Battle, foe: Foe, row: Appraisal) -> None:
+def describe_foe(battle: Battle, foe: Foe, row: OrderFeatures) -> None:
     """How an enemy stands towards the rest of the side."""
     row.target_support, row.target_danger = 0.5 * foe.support, foe.elsewhere / battle.typical_damage
 
 
 @rule
-def attack_merit(row: Appraisal) -> float:
+def attack_merit(row: OrderFeatures) -> float:
     return 0.5 * (row.damage + row.disarm)

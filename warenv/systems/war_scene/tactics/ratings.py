@@ -1,7 +1,7 @@
 """Rough measures of a unit, from the live rules."""
 
-from warenv.core.dice import mean_roll
-from warenv.core.jit import rule
+from warenv.engine.dice import mean_roll
+from warenv.engine.jit import rule
 from warenv.systems.war_scene.play.casualties import breaking_point
 from warenv.systems.war_scene.play.odds import hit_chance
 from warenv.systems.war_scene.rulebook import MELEE, RANGED

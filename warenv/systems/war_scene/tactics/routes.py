@@ -1,7 +1,7 @@
 """Walking distance to the enemy or an objective, round whatever is in the way."""
 
-from warenv.core.jit import rule
-from warenv.core.records import Record, record
+from warenv.engine.jit import rule
+from warenv.engine.records import Record, record
 from warenv.systems.war_scene.play.board import (
     UNREACHED,
     Flood,

@@ -3,7 +3,7 @@
 Damage is counted in typical attacks of this battle, so that the features keep their meaning when all numbers grow.
 """
 
-from warenv.core.records import Record, record, viewer
+from warenv.engine.records import Record, record, viewer
 
 FEATURE_VERSION = 2
 
@@ -38,7 +38,7 @@ class Footing(Record):
 
 
 @record
-class Appraisal(Footing):
+class OrderFeatures(Footing):
     """One order. The inherited fields hold the change of footing that it brings, if it moves the unit."""
 
     is_pass: float
@@ -151,6 +151,6 @@ class Summary(Footing):
     edge: float  # power times stamina, beside the enemy's
 
 
-appraisal_at = viewer(Appraisal)
+order_at = viewer(OrderFeatures)
 summary_at = viewer(Summary)
 footing_at = viewer(Footing)

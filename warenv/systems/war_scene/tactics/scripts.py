@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from warenv.core.jit import inner_rule, rule
-from warenv.core.records import Floats, Record, field_names, record, viewer
+from warenv.engine.jit import inner_rule, rule
+from warenv.engine.records import Floats, Record, field_names, record, viewer
 from warenv.systems.war_scene.actions import Order, kind_of
 from warenv.systems.war_scene.state import Battle, Phase
-from warenv.systems.war_scene.tactics.rows import Appraisal, Summary, appraisal_at, summary_at
+from warenv.systems.war_scene.tactics.rows import OrderFeatures, Summary, order_at, summary_at
 
 
 @record
@@ -75,7 +75,7 @@ def load_styles() -> dict[str, Floats]:
 
 
 @rule
-def _attack_value(style: Style, row: Appraisal) -> float:
+def _attack_value(style: Style, row: OrderFeatures) -> float:
     hunt = style.hunt_shooters * row.target_shoots + style.hunt_leaders * row.target_leads
     return row.damage * (style.damage + hunt) + style.disarm * row.disarm + style.kill * row.kill * row.target_power
 
@@ -89,7 +89,7 @@ def _wariness(style: Style, summary: Summary) -> float:
 
 
 @inner_rule
-def _footing_value(style: Style, summary: Summary, wariness: float, row: Appraisal) -> float:
+def _footing_value(style: Style, summary: Summary, wariness: float, row: OrderFeatures) -> float:
     manner = style.shooter if summary.shoots > 0 else style.close
     urge = max(manner.advance + manner.advance_if_outshot * summary.enemy.shot_share, 0.0)
     if summary.may_wait > 0:
@@ -106,14 +106,14 @@ def _footing_value(style: Style, summary: Summary, wariness: float, row: Apprais
 
 
 @rule
-def _special_value(style: Style, summary: Summary, row: Appraisal) -> float:
+def _special_value(style: Style, summary: Summary, row: OrderFeatures) -> float:
     weight = style.stun * summary.can_stun + style.rage * summary.can_rage + style.heal * summary.can_heal
     weight += style.rally * summary.can_rally + style.teleport * summary.can_teleport + style.bless * summary.can_bless
     return weight * row.benefit - row.backfire - 2 * _SLIGHT
 
 
 @rule
-def _deed_value(style: Style, summary: Summary, kind: int, row: Appraisal) -> float:
+def _deed_value(style: Style, summary: Summary, kind: int, row: OrderFeatures) -> float:
     """The worth of an order that leaves the unit where it is. Passing is worth 0."""
     if kind == Order.ATTACK:
         return _attack_value(style, row) + 0.2 * row.benefit
@@ -139,7 +139,7 @@ def _choose_answer(battle: Battle, style: Style, summary: Summary, orders: Float
     # Once a cell is chosen its best square is no worse, so a deployment that is begun is finished.
     best, best_value = 0, _NEVER if paid else 0.5 if battle.phase == Phase.DEPLOY else 0.0
     for place in range(1, battle.playable_count):
-        kind, row = kind_of(battle.orders[place]), appraisal_at(orders, place)
+        kind, row = kind_of(battle.orders[place]), order_at(orders, place)
         value = row.benefit if battle.phase == Phase.REACT else _deed_value(style, summary, kind, row)
         value -= row.backfire * (summary.in_duel > 0)
         scores[place] = value
@@ -156,7 +156,7 @@ def _choose_for_unit(battle: Battle, style: Style, summary: Summary, orders: Flo
     deed_value, move_value, best_footing, urgency = 0.0, _NEVER, 0.0, 0.05
     attack, attack_damage = 0, 0.0
     for place in range(1, battle.playable_count):
-        kind, row = kind_of(battle.orders[place]), appraisal_at(orders, place)
+        kind, row = kind_of(battle.orders[place]), order_at(orders, place)
         if kind == Order.MOVE:
             footing = _footing_value(style, summary, wariness, row)
             best_footing = max(best_footing, footing)

@@ -1,6 +1,6 @@
 """The position as a whole, pooled over its units."""
 
-from warenv.core.jit import inner_rule, rule
+from warenv.engine.jit import inner_rule, rule
 from warenv.systems.war_scene.play.board import apart
 from warenv.systems.war_scene.play.conditions import is_helpless, is_standing, members_end
 from warenv.systems.war_scene.play.features import feature_of, has_feature_left

@@ -1,0 +1,1 @@
+"""Compiling with Numba: records, dice, and every use of Numba's internals."""
