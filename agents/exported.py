@@ -11,10 +11,12 @@ import onnx
 from google.protobuf.message import DecodeError
 from onnx import TensorProto, helper, numpy_helper
 
+from warenv.agents.alignment import Weights, realigned
 from warenv.agents.network import Network, weight_shapes
 from warenv.core.errors import InputError
-from warenv.core.files import check_version
+from warenv.core.files import blame, check_version
 from warenv.core.writing import write_atomically
+from warenv.game.features import Features
 from warenv.game.system import System
 
 FORMAT_VERSION = 1
@@ -24,7 +26,7 @@ _OPSET, _IR_VERSION = 13, 7
 _JSON_KEYS = ("format_version", "feature_version", "traits", "training", "order_features", "summary_features")
 _LAYERS = tuple(weight_shapes(0, 0, 0))
 
-# An output, the operator that makes it, and its inputs. The same sums as core/scoring.py, for every action at once.
+# An output, the operator that makes it, and its inputs. The same sums as game/network.py, for every action at once.
 _STEPS = """
     summary_product MatMul summary summary.weight
     summary_sum Add summary_product summary.bias
@@ -48,7 +50,7 @@ _STEPS = """
 """
 
 
-def _graph(network: Network, system: type[System]) -> onnx.GraphProto:
+def _graph(weights: Weights, system: type[System]) -> onnx.GraphProto:
     nodes = [
         helper.make_node(operator, inputs, [output])
         for output, operator, *inputs in map(str.split, _STEPS.strip().splitlines())
@@ -68,12 +70,12 @@ def _graph(network: Network, system: type[System]) -> onnx.GraphProto:
     ]
     tensor, by_action = helper.make_tensor_value_info, ["batch", "actions"]
     inputs = [
-        tensor("orders", TensorProto.FLOAT, [*by_action, len(system.order_features)]),
-        tensor("summary", TensorProto.FLOAT, ["batch", len(system.summary_features)]),
+        tensor("orders", TensorProto.FLOAT, [*by_action, weights["order.weight"].shape[1]]),
+        tensor("summary", TensorProto.FLOAT, ["batch", weights["summary.weight"].shape[1]]),
         tensor("action_mask", TensorProto.INT8, by_action),
     ]
     outputs = [tensor("action", TensorProto.INT64, ["batch"]), tensor("scores", TensorProto.FLOAT, by_action)]
-    arrays = {name: network.weights[name].T for name in _LAYERS} | constants
+    arrays = {name: weights[name].T for name in _LAYERS} | constants
     tensors = [numpy_helper.from_array(np.asarray(array), name) for name, array in arrays.items()]
     return helper.make_graph(nodes, "general", inputs, outputs, tensors)
 
@@ -95,19 +97,21 @@ def _metadata_checksum(model: onnx.ModelProto) -> str:
 
 
 def export_general(network: Network, system: type[System], path: Path) -> dict[str, Any]:
-    """Returns the metadata."""
-    network.check_suits(system)
-    graph = _graph(network, system)
+    """Write a graph whose inputs are those of the tactical observation, and return its metadata."""
+    network, columns = network.for_system(system), Features.of(system).columns
+    with blame(network.name):
+        weights = realigned(network.weights, network.about, dict(columns), "which the tactical observation lacks")
+    graph = _graph(weights, system)
     about = {
         "format": "warenv-general",
         "format_version": FORMAT_VERSION,
         "system": system.name,
-        "feature_version": system.feature_version,
+        "feature_version": columns.version,
         "rules_hash": network.about.get("rules_hash", ""),
         "traits": network.about.get("traits", []),
         "training": network.about.get("training", {}),
-        "order_features": system.order_features,
-        "summary_features": system.summary_features,
+        "order_features": columns.order_features,
+        "summary_features": columns.summary_features,
     }
     opsets = [helper.make_opsetid("", _OPSET)]
     model = helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="warenv")

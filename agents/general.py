@@ -8,6 +8,7 @@ import numpy as np
 from warenv.core.errors import InputError
 from warenv.engine.records import Ints
 from warenv.game.battles import Battles, battles_of
+from warenv.game.features import Features
 from warenv.game.network import PackedWeights
 from warenv.game.status import PASS
 from warenv.game.system import System
@@ -58,18 +59,18 @@ class General(ABC):
         return env.as_step(actions)
 
 
-class Follower(General):
-    """A script or a network, which the system follows in its own compiled loop."""
+class CompiledGeneral(General):
+    """A script or a network, which runs in the compiled loop."""
 
     @abstractmethod
-    def mind(self, system: System) -> str | PackedWeights:
-        """What `System.follow` takes."""
+    def policy(self, system: System) -> str | PackedWeights:
+        """The name of a script, or a network's weights, for `Features.run_policy`."""
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
         self.shortlist(battles, rows, actions.reshape(-1, 1))
 
     def shortlist(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        battles.system.follow(self.mind(battles.system), battles.memory, rows, actions)
+        Features.of(battles.system).run_policy(self.policy(battles.system), battles.memory, rows, actions)
 
     def play(self, battles: Battles, rows: Ints) -> None:
-        battles.system.follow(self.mind(battles.system), battles.memory, rows)
+        Features.of(battles.system).run_policy(self.policy(battles.system), battles.memory, rows)

@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from warenv.agents.general import Follower
+from warenv.agents.alignment import Weights, aligned, feature_tags
+from warenv.agents.general import CompiledGeneral
 from warenv.core.errors import InputError
+from warenv.core.files import blame
 from warenv.core.names import resolve
 from warenv.engine.products import BLOCK
-from warenv.engine.records import Floats
-from warenv.game.catalogue import system_class
+from warenv.game.features import Features
 from warenv.game.network import PackedWeights
+from warenv.game.registry import system_class
 from warenv.game.system import System
-
-Weights = dict[str, Floats]
 
 DIFFICULTIES = {"easy": 0.025, "normal": 0.11, "hard": 1.0}
 """How far a network trusts its own judgement. For the rest it follows the system's `novice`."""
@@ -34,7 +34,7 @@ def weight_shapes(order_features: int, summary_features: int, width: int) -> dic
     }
 
 
-class Network(Follower):
+class Network(CompiledGeneral):
     """Gives the order that it scores highest."""
 
     def __init__(self, name: str, weights: Weights, about: dict[str, Any]) -> None:
@@ -44,33 +44,33 @@ class Network(Follower):
             weights[key].T.ravel() for key in (*order, "mix.bias", "mix.weight", "score.weight", "leaning.weight")
         ]
         self.packed = PackedWeights(np.concatenate(layers, dtype=np.float32)[None], len(weights["summary.bias"]))
+        self._aligned: Network | None = None
 
     def check_suits(self, system: System | type[System]) -> None:
-        if self.about["system"] != system.name:
-            raise InputError(f"{self.name} was trained for {self.about['system']}, not {system.name}")
-        sizes = (self.weights["order.weight"].shape[1], self.weights["summary.weight"].shape[1])
-        expected = (len(system.order_features), len(system.summary_features))
-        if self.about["feature_version"] != system.feature_version or sizes != expected:
-            raise InputError(
-                f"{self.name} reads version {self.about['feature_version']} of the features {sizes}, "
-                f"and this warenv has version {system.feature_version} {expected}"
-            )
+        self.for_system(system)
 
     def for_system(self, system: System | type[System]) -> "Network":
-        return self
+        """The same network, with a column for each feature that the system has now."""
+        if self.about["system"] != system.name:
+            raise InputError(f"{self.name} was trained for {self.about['system']}, not {system.name}")
+        if self._aligned is None:
+            with blame(self.name):
+                weights = aligned(self.weights, self.about, system)
+            self._aligned = Network(self.name, weights, self.about | feature_tags(system))
+        return self._aligned
 
     def with_trait(self, trait: str) -> "Network":
         system = system_class(self.about["system"])
-        self.check_suits(system)
-        trait = resolve("trait", trait, [*DIFFICULTIES, *system.traits])
+        features, plain = Features.of(system), self.for_system(system)
+        trait = resolve("trait", trait, [*DIFFICULTIES, *features.traits])
         trust = DIFFICULTIES.get(trait, 1.0)
-        tilt = system.leaning(system.traits.get(trait, {})) + (1 - trust) * system.leaning(system.novice)
+        tilt = features.traits.get(trait, 0.0) + (1 - trust) * features.novice
         changed = {
-            "leaning.weight": self.weights["leaning.weight"] + tilt,
-            "score.weight": self.weights["score.weight"] * trust,
+            "leaning.weight": plain.weights["leaning.weight"] + tilt,
+            "score.weight": plain.weights["score.weight"] * trust,
         }
-        about = self.about | {"traits": [*self.about.get("traits", ()), trait]}
-        return Network(f"{self.name}:{trait}", self.weights | changed, about)
+        about = plain.about | {"traits": [*self.about.get("traits", ()), trait]}
+        return Network(f"{self.name}:{trait}", plain.weights | changed, about)
 
-    def mind(self, system: System) -> PackedWeights:
+    def policy(self, system: System) -> PackedWeights:
         return self.for_system(system).packed

@@ -14,6 +14,8 @@ from warenv.agents.sentences import UNTOLD, sentence_of
 from warenv.engine.records import Ints
 from warenv.game.battles import Battles, check_ongoing
 from warenv.game.cards import Card
+from warenv.game.drawing import Drawing
+from warenv.game.lookahead import Lookahead
 from warenv.game.system import System
 
 _COPIES, _ALTERNATIVES = 32, 2
@@ -75,7 +77,7 @@ class _Adviser:
 
     def _imagine(self, copies: Battles, row: int, trial: int) -> None:
         copies.memory[row] = self._start
-        self._system.imagine(copies.memory, copies.rows[row : row + 1], trial, steady=False)
+        Lookahead.of(self._system).determinize(copies.memory, copies.rows[row : row + 1], trial)
 
     def _in_turn(self, copies: Battles, rows: Ints) -> Ints:
         side, clock = self._turn
@@ -180,4 +182,4 @@ def plan_turn(battles: Battles, general: General) -> Plan:
             order.holds, order.otherwise = 1 - len(others) / len(courses), sentence_of(told) if told else "No order"
     if orders:
         orders[-1].actions += main.actions[given:]
-    return Plan(system.scene(battle).title, system.agents[battles.first.agent], general.name, orders)
+    return Plan(Drawing.of(system).scene(battle).title, system.agents[battles.first.agent], general.name, orders)

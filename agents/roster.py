@@ -1,5 +1,6 @@
 """Finding a general by name or path."""
 
+import functools
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -8,20 +9,33 @@ from warenv.agents.general import General
 from warenv.agents.saved import holds_general, read_general
 from warenv.agents.scripted import RandomGeneral, Script
 from warenv.agents.search import Search
-from warenv.agents.shipped import Shipped
+from warenv.agents.shipped import Shipped, shipped_files
 from warenv.core.files import Source, blame, built_in_name, locate, refuse_if_ambiguous
 from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, fold
-
-_BUILT_IN: dict[str, Callable[[str], General]] = {
-    "random": lambda _: RandomGeneral(),
-    **dict.fromkeys(("greedy", "tactician", "kiter", "turtle"), Script),
-    "search": Search,
-    **dict.fromkeys(("recruit", "veteran"), Shipped),
-    "champion": lambda name: Search(name, Shipped("veteran")),
-}
-BUILT_IN_NAMES: tuple[str, ...] = tuple(map(BuiltIn, _BUILT_IN))
+from warenv.game.features import Features, script_names
+from warenv.game.registry import systems
+from warenv.game.system import System
 
 _WITH_TRAIT = re.compile(rf"(?!{BUILT_IN_PREFIX}[^:]*$)(.+):([\w -]+)", re.IGNORECASE)
+
+
+@functools.cache
+def built_in_generals() -> dict[str, Callable[[str], General]]:
+    """What makes each, by name. The scripts and the networks are those of every installed system."""
+    return {
+        "random": lambda _: RandomGeneral(),
+        **dict.fromkeys((name for system in systems() for name in script_names(system)), Script),
+        "search": Search,
+        **dict.fromkeys(map(fold, shipped_files()), Shipped),
+        "champion": lambda name: Search(name, Shipped("veteran")),
+    }
+
+
+def usual_general(system: System) -> General:
+    """The one that plays when none is named: `veteran`, or in a system without it the best script, or `random`."""
+    if "veteran" in shipped_files(system.name):
+        return Shipped("veteran")
+    return Script(Features.of(system).baseline) if Features.is_in(system) else RandomGeneral()
 
 
 def load_general(source: Source, folder: Path = Path()) -> General:
@@ -37,9 +51,9 @@ def load_general(source: Source, folder: Path = Path()) -> General:
         if not whole_path:
             first = BuiltIn(found[1]) if isinstance(source, BuiltIn) else found[1]
             return load_general(first, folder).with_trait(found[2])
-    if name := built_in_name("general", source, _BUILT_IN, folder, holds_general):
-        return _BUILT_IN[name](name)
-    path = locate("general", source, dict.fromkeys(_BUILT_IN, Path()), folder)
+    if name := built_in_name("general", source, built_in_generals(), folder, holds_general):
+        return built_in_generals()[name](name)
+    path = locate("general", source, dict.fromkeys(built_in_generals(), Path()), folder)
     return read_general(path, f"./{path}" if _starts_built_in(str(path)) else None)
 
 
@@ -54,4 +68,4 @@ def settled(name: str) -> str:
 
 
 def _starts_built_in(name: str) -> bool:
-    return name.lower().startswith(BUILT_IN_PREFIX) or fold(name.partition(":")[0]) in _BUILT_IN
+    return name.lower().startswith(BUILT_IN_PREFIX) or fold(name.partition(":")[0]) in built_in_generals()

@@ -9,7 +9,8 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from warenv.agents.network import Network, Weights, weight_shapes
+from warenv.agents.alignment import Weights, feature_tags
+from warenv.agents.network import Network, weight_shapes
 from warenv.core.errors import InputError
 from warenv.core.files import blame, check_version, read_bytes, read_start
 from warenv.core.writing import write_atomically
@@ -77,8 +78,7 @@ def _checked(weights: Weights, what: str) -> Weights:
 def save_general(folder: Path, weights: Weights, system: System, training: dict[str, Any]) -> None:
     about = {
         "format_version": FORMAT_VERSION,
-        "system": system.name,
-        "feature_version": system.feature_version,
+        **feature_tags(system),
         "rules_hash": system.rules_hash,
         "training": training,
     }
@@ -130,12 +130,10 @@ def read_general(path: Path, name: str | None = None) -> Network:
     return Network(name or str(path), weights, about)
 
 
-def check_network(weights: Weights, system: System | None = None) -> None:
+def check_network(weights: Weights) -> None:
     """The compiled forward pass trusts these shapes."""
     try:
         (width, order_features), (_, summary_features) = weights["order.weight"].shape, weights["summary.weight"].shape
-        if system:
-            order_features, summary_features = len(system.order_features), len(system.summary_features)
         shapes = weight_shapes(order_features, summary_features, width)
         whole = all(weights[name].shape == shape for name, shape in shapes.items())
     except (KeyError, ValueError):

@@ -1,9 +1,10 @@
 """Generals that need no training."""
 
-from warenv.agents.general import Follower, General
+from warenv.agents.general import CompiledGeneral, General
 from warenv.core.errors import InputError
 from warenv.engine.records import Ints
 from warenv.game.battles import Battles
+from warenv.game.features import Features
 from warenv.game.status import draw_random_orders
 from warenv.game.system import System
 
@@ -20,15 +21,17 @@ class RandomGeneral(General):
         draw_random_orders(battles.memory, rows, actions)
 
 
-class Script(Follower):
+class Script(CompiledGeneral):
     """One of the scripts that a rule system brings."""
 
     def __init__(self, name: str) -> None:
         self.name = name
 
     def check_suits(self, system: System) -> None:
-        if self.name not in system.scripts:
-            raise InputError(f"{system.name} has no script {self.name!r} (it has: {', '.join(system.scripts)})")
+        if self.name not in Features.of(system).scripts:
+            raise InputError(
+                f"{system.name} has no script {self.name!r} (it has: {', '.join(Features.of(system).scripts)})"
+            )
 
-    def mind(self, system: System) -> str:
+    def policy(self, system: System) -> str:
         return self.name

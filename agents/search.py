@@ -6,10 +6,13 @@ import numpy as np
 
 from warenv.agents.general import General
 from warenv.agents.network import Network
+from warenv.agents.scripted import Script
 from warenv.core.errors import InputError
 from warenv.core.names import fold, unknown
 from warenv.engine.records import Floats, Ints
 from warenv.game.battles import Battles
+from warenv.game.features import Features
+from warenv.game.lookahead import Lookahead
 from warenv.game.network import PackedWeights
 from warenv.game.system import System
 
@@ -48,8 +51,8 @@ class Search(General):
     battles_a_job = 8
 
     def check_suits(self, system: System) -> None:
-        if self.network:
-            self.network.check_suits(system)
+        Lookahead.of(system)
+        (self.network or Script(Features.of(system).baseline)).check_suits(system)
 
     def with_trait(self, trait: str) -> "Search":
         if fold(trait) == "quick":
@@ -59,7 +62,7 @@ class Search(General):
         return replace(self, name=f"{self.name}:{trait}", network=self.network.with_trait(trait))
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        if battles.system.is_crowded:
+        if Lookahead.of(battles.system).is_crowded:
             self.shortlist(battles, rows, actions.reshape(-1, 1))
             return
         shortlists = np.empty((len(battles.rows), self.orders), np.int64)
@@ -71,15 +74,15 @@ class Search(General):
 
     def shortlist(self, battles: Battles, rows: Ints, actions: Ints) -> None:
         """Its guide's."""
-        battles.system.follow(self._guide(battles.system), battles.memory, rows, actions)
+        Features.of(battles.system).run_policy(self._guide(battles.system), battles.memory, rows, actions)
 
     def _guide(self, system: System) -> str | PackedWeights:
-        return self.network.mind(system) if self.network else system.baseline
+        return self.network.policy(system) if self.network else Features.of(system).baseline
 
     def _race(self, battles: Battles, rows: Ints, shortlists: Ints) -> Ints:
         """The place of the winner in each shortlist."""
         # Longer turns have more orders to decide, and each imagined order costs more too.
-        crowding = max(battles.system.turn_length / _USUAL_TURN, 1)
+        crowding = max(Lookahead.of(battles.system).turn_length / _USUAL_TURN, 1)
         budget, turns = self.budget / crowding**2, self.turns if crowding < 2 else 2
         imagined = Battles(battles.system, shortlists.size)
         strength = battles.status["strength"][rows]
@@ -109,11 +112,13 @@ class Search(General):
         """What each action leads to for the side that gives it, and how many orders it took to find out."""
         system, copies = battles.system, imagined.rows[: len(rows)]
         imagined.memory[copies] = battles.memory[rows]
-        system.imagine(imagined.memory, copies, trial)
+        Lookahead.of(system).determinize(imagined.memory, copies, trial, averaged=True)
         system.apply(imagined.memory, copies, actions)
         sides = battles.side[rows]
         for turn in range(turns):
-            system.follow(self._guide(system), imagined.memory, copies[imagined.side[copies] == (sides + turn) % 2])
+            Features.of(system).run_policy(
+                self._guide(system), imagined.memory, copies[imagined.side[copies] == (sides + turn) % 2]
+            )
         status = imagined.status
         red_lead = np.subtract(*status["strength"][copies].T) + _VICTORY * imagined.red_rewards(copies)
         return red_lead * (1 - 2 * sides), status["steps"][copies] - battles.status["steps"][rows]

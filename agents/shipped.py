@@ -1,4 +1,4 @@
-"""The networks that come with warenv. One name stands for a network in each rule system."""
+"""The networks that come with the rule systems. One name stands for a network in each rule system."""
 
 import functools
 from pathlib import Path
@@ -6,32 +6,32 @@ from pathlib import Path
 from warenv.agents.network import Network
 from warenv.agents.saved import read_general
 from warenv.core.errors import InputError
-from warenv.game.catalogue import DEFAULT_SYSTEM
+from warenv.game.registry import built_in, systems
 from warenv.game.system import System
 
-FOLDER = Path(__file__).parent / "data" / "generals"
+
+def shipped_files(system: str | None = None) -> dict[str, Path]:
+    """The networks that come with one system or with any, by name."""
+    return built_in("generals", system, ".safetensors")
 
 
 @functools.cache
 def _network(name: str, system: str) -> Network:
     first, *traits = name.split(":")
-    if not (path := FOLDER / f"{first}.{system}.safetensors").exists():
-        raise InputError(f"there is no {first} for {system}; try veteran")
-    return functools.reduce(Network.with_trait, traits, read_general(path, first))
+    if first not in (files := shipped_files(system)):
+        raise InputError(f"there is no {first} for {system}; try {' or '.join(files) or 'a script, or train one'}")
+    return functools.reduce(Network.with_trait, traits, read_general(files[first], first))
 
 
 class Shipped(Network):
-    """Its own weights are those for the default system."""
+    """Its own weights are those of the first system that has a network of this name."""
 
     def __init__(self, name: str) -> None:
-        usual = _network(name, DEFAULT_SYSTEM)
+        usual = _network(name, next(one for one in systems() if name.partition(":")[0] in shipped_files(one)))
         super().__init__(usual.name, usual.weights, usual.about)
 
     def for_system(self, system: System | type[System]) -> Network:
-        return _network(self.name, system.name)
-
-    def check_suits(self, system: System | type[System]) -> None:
-        self.for_system(system).check_suits(system)
+        return _network(self.name, system.name).for_system(system)
 
     def with_trait(self, trait: str) -> "Shipped":
         return Shipped(f"{self.name}:{trait}")

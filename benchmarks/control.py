@@ -17,6 +17,7 @@ from warenv.evaluation.rank import plan_ranking, weigh_ranking
 from warenv.evaluation.referee import play_matches
 from warenv.game.catalogue import load_system
 from warenv.game.status import fill_masks
+from warenv.game.variants import Variants
 
 
 def glimpse(battles, rows):
@@ -60,7 +61,7 @@ def main():
     model.learn(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
     for name in ("random", "greedy", "tactician"):
         generals = [Control(model), load_general(name)]
-        outcomes = play_matches(plan_ranking([load_system("skirmish").mirrored()], generals, 2000, 0))
+        outcomes = play_matches(plan_ranking([Variants.of(load_system("skirmish")).mirrored()], generals, 2000, 0))
         print(f"against {name}: {weigh_ranking(generals, outcomes).payoffs['control'][name]}")
 
 

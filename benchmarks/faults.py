@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from warenv.game.catalogue import load_system
+from warenv.game.design import Design
 
 _CONTROL_SEEDS = 10
 
@@ -31,7 +32,7 @@ def _all_alike() -> str:
         "hp = 50\nac = 16\nspeed = 60\nmomentum = 0\nflying = false\ncan_hide = true\nranged = false\nspecial = false\n"
     )
     melee = 'melee = { bonus = 5, damage = "2d8+3", type = "slashing", charge = false, push = false }\n'
-    return "".join(f"[units.{unit}]\n{fighter}{melee}" for unit in load_system("skirmish").design.rules["units"])
+    return "".join(f"[units.{unit}]\n{fighter}{melee}" for unit in Design.of(load_system("skirmish")).rules["units"])
 
 
 def main() -> None:

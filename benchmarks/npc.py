@@ -19,12 +19,13 @@ from warenv.evaluation.match import Match
 from warenv.evaluation.referee import Referee
 from warenv.game.catalogue import load_system
 from warenv.game.design import Design
+from warenv.game.variants import Variants
 
 _CHARACTERS = ("easy", "normal", "hard", "aggressive", "cautious", "cunning")
 
 
 def _characters() -> None:
-    system, rival = load_system("skirmish").mirrored(), load_general("tactician")
+    system, rival = Variants.of(load_system("skirmish")).mirrored(), load_general("tactician")
     abilities = [place for place, part in enumerate(Design.of(system).parts.values()) if part.kind == "ability"]
     print("| `veteran:` | score | rounds | strength left in a win | abilities a round |\n|---|---|---|---|---|")
     for name in _CHARACTERS:

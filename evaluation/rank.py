@@ -16,6 +16,7 @@ from warenv.evaluation.intervals import Estimate, estimate
 from warenv.evaluation.match import Match, Outcomes
 from warenv.game.status import FAMILIES
 from warenv.game.system import System
+from warenv.game.variants import Variants
 
 _VARIANTS = 250
 _RESAMPLES = 300
@@ -46,9 +47,9 @@ def unseen_variants(system: System, spread: float, drawn: bool, mirror: bool, se
     """The scenario itself, or many with moved stats or drawn settings, from a stream that training never uses."""
     generator, variants = np.random.default_rng([FAMILIES.index("test"), seed]), []
     for _ in range(_VARIANTS if spread or drawn else 1):
-        variant = system.with_drawn_scenario(generator) if drawn else system
-        variant = variant.with_moved_stats(generator, spread) if spread else variant
-        variants.append(variant.mirrored() if mirror else variant)
+        variant = Variants.of(system).with_drawn_scenario(generator) if drawn else system
+        variant = Variants.of(variant).with_moved_stats(generator, spread) if spread else variant
+        variants.append(Variants.of(variant).mirrored() if mirror else variant)
     return variants
 
 

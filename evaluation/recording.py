@@ -6,6 +6,7 @@ from warenv.agents import General
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import line_up
 from warenv.game.battles import Battles
+from warenv.game.drawing import Drawing
 from warenv.render.replay import Replay
 
 
@@ -32,5 +33,5 @@ def record_battle(match: Match) -> Replay:
     battles, _, _ = line_up([match], logged=True)
     replay = Replay(f"{match.red.name} (red) against {match.blue.name} (blue)")
     for log in logged_turns(battles, (match.red, match.blue)):
-        replay.add(battles.system.scene(battles.memory), log)
+        replay.add(Drawing.of(battles.system).scene(battles.memory), log)
     return replay

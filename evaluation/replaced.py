@@ -7,6 +7,7 @@ from typing import Any
 
 from warenv.core.errors import InputError
 from warenv.game.system import System
+from warenv.game.variants import Variants
 
 _LEFT_TO_CHANCE = (None, "random")
 _MOST_NAMED = 12
@@ -46,9 +47,9 @@ def _listed(places: list[str]) -> str:
 
 
 def _with_each_faction(system: System) -> Iterator[System]:
-    for faction in system.factions:
+    for faction in Variants.of(system).factions:
         with suppress(InputError):  # it may have no legal army of this size
-            yield system.with_factions(faction, faction, False)
+            yield Variants.of(system).with_factions(faction, faction, False)
 
 
 def _changed(old: Any, new: Any, place: str, numbered: bool = False) -> Iterator[str]:

@@ -8,13 +8,14 @@ from functools import partial
 import numpy as np
 
 from warenv.agents import General
-from warenv.agents.roster import general_named
+from warenv.agents.roster import usual_general
 from warenv.core.cores import cores
 from warenv.core.limits import MAX_BATTLES
 from warenv.engine.records import Floats, Ints
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.jobs import workers
 from warenv.game.battles import Battles, check_ongoing, whole_number
+from warenv.game.lookahead import Lookahead
 from warenv.game.status import SIDES
 
 _PLAYOUTS, _SECONDS = 400, 0.8
@@ -50,14 +51,14 @@ class WinChance:
 
 
 def win_chance(position: Battles, playouts: int | None = None, threads: int | None = None) -> WinChance:
-    """`veteran` plays both sides, with fresh dice and none of the other side's secrets. `position` is left as it is.
+    """The usual general plays both sides of copies, with fresh dice and none of the other side's secrets.
 
     A given number of `playouts` takes as long as it needs, and gives the same figures on any machine.
     """
     check_ongoing(position)
     seconds = _SECONDS if playouts is None else math.inf
     trials = np.arange(_PLAYOUTS if playouts is None else whole_number("playouts", playouts, 0, MAX_BATTLES))
-    general, count = general_named("veteran"), min(cores() if threads is None else threads, _MOST_THREADS)
+    general, count = usual_general(position.system), min(cores() if threads is None else threads, _MOST_THREADS)
     _warm_up(position, general)
     with workers(count) as run:
         shares = run(partial(_play_share, position, general, seconds), [trials[one::count] for one in range(count)])
@@ -74,7 +75,7 @@ def _determinized(position: Battles, trials: Ints) -> Battles:
     copies = Battles(position.system, len(trials))
     copies.memory[:] = position.memory[0]
     for row, trial in enumerate(trials.tolist()):
-        position.system.imagine(copies.memory, copies.rows[row : row + 1], trial, steady=False)
+        Lookahead.of(position.system).determinize(copies.memory, copies.rows[row : row + 1], trial)
     return copies
 
 

@@ -17,6 +17,7 @@ from warenv.envs.observer import Observation
 from warenv.envs.series import Series
 from warenv.envs.shaping import Shaping
 from warenv.game.battles import CALLER, Battles
+from warenv.game.features import Features
 from warenv.game.network import FEATURE_LIMIT
 from warenv.game.status import Result
 from warenv.game.system import System
@@ -74,8 +75,10 @@ class Arena(WholeVecEnv):
         self._actions = np.zeros(settings.battles, np.int64)
         self._infos: list[dict[str, Any]] = [{}] * settings.battles
         features = {
-            "orders": spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (settings.shortlist, len(system.order_features))),
-            "summary": spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(system.summary_features),)),
+            "orders": spaces.Box(
+                -FEATURE_LIMIT, FEATURE_LIMIT, (settings.shortlist, len(Features.of(system).order_features))
+            ),
+            "summary": spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(Features.of(system).summary_features),)),
         }
         super().__init__(settings.battles, spaces.Dict(dict(features)), spaces.Discrete(settings.shortlist))
 
@@ -103,7 +106,7 @@ class Arena(WholeVecEnv):
         """A script opens each battle for a drawn number of turns, or all would be at the same stage together."""
         battles, series = self.battles, self.series
         series.restart(battles.rows, seed)
-        script = general_named(battles.system.baseline)
+        script = general_named(Features.of(battles.system).baseline)
         turns = self._generator.integers(_HEAD_START_TURNS, size=self.num_envs)
         for turn in range(_HEAD_START_TURNS):
             if battles.status["steps"].mean() < _HEAD_START_ORDERS:

@@ -6,12 +6,13 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from warenv.agents.network import Weights
+from warenv.agents.alignment import Weights, aligned, feature_tags, stored_names
 from warenv.agents.saved import RUN_FILE_NAME, check_network, read_weights, write_weights
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.game.system import System
 from warenv.training.league import League, Rival, Tally
+from warenv.training.policy import network_of
 from warenv.training.settings import Settings
 
 FORMAT_VERSION = 2
@@ -24,6 +25,7 @@ def save_league(league: League, folder: Path) -> None:
     about = {
         "format_version": FORMAT_VERSION,
         **_setup(league.system),
+        **feature_tags(league.system),
         "settings": league.settings.model_dump(),
         "tally": dataclasses.asdict(league.tally),
         "pool": [vars(rival) | {"weights": {}} for rival in league.pool],
@@ -40,7 +42,10 @@ def load_league(system: System, folder: Path) -> League:
     arrays, about = read_weights(path, "run", FORMAT_VERSION)
 
     def part(prefix: object) -> Weights:
-        return {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{prefix}/")}
+        """The optimiser's averages are dropped if features have been added, since they are for the old columns."""
+        state = {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{prefix}/")}
+        is_current = stored_names(about, system).items() <= feature_tags(system).items()
+        return aligned(state if is_current else network_of(state), about, system)
 
     with blame(path):
         for key, value in _setup(system).items():
@@ -54,11 +59,13 @@ def load_league(system: System, folder: Path) -> League:
                 Settings.model_validate(about["settings"]),
                 TypeAdapter(Tally).validate_python(about["tally"]),
             )
+        except InputError:
+            raise
         except (KeyError, TypeError, ValueError):
             raise InputError("the run is damaged") from None
         league = League(system, settings, tally, pool, part("main"), part("exploiter"), about.get("origin", {}))
         for weights in filter(None, (league.main, league.exploiter, *(rival.weights for rival in pool))):
-            check_network(weights, system)
+            check_network(weights)
     return league
 
 
@@ -66,7 +73,6 @@ def _setup(system: System) -> dict[str, Any]:
     scenario, rules = system.documents()
     return {
         "system": system.name,
-        "feature_version": system.feature_version,
         "scenario": scenario,
         "set_of_rules": rules,
     }

@@ -9,6 +9,7 @@ from warenv.core.errors import InputError
 from warenv.engine.records import Bytes, Ints
 from warenv.game.battles import Battles, whole_lines
 from warenv.game.system import System
+from warenv.game.variants import Variants
 from warenv.training.settings import Settings
 
 _VARIANTS = 64
@@ -18,11 +19,11 @@ def draw_variant(system: System, settings: Settings, generator: Generator) -> Sy
     # Not every scenario can be mirrored, and a rules file's caps can leave a drawn one without a legal army.
     with suppress(InputError):
         if generator.random() < settings.drawn_scenarios:
-            system = system.with_drawn_scenario(generator)
+            system = Variants.of(system).with_drawn_scenario(generator)
         if generator.random() < settings.moved_stats:
-            system = system.with_moved_stats(generator, settings.stat_spread)
+            system = Variants.of(system).with_moved_stats(generator, settings.stat_spread)
         if generator.random() < settings.mirrored:
-            system = system.mirrored()
+            system = Variants.of(system).mirrored()
     return system
 
 

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from warenv.agents import General
-from warenv.agents.network import Network, Weights
+from warenv.agents.alignment import Weights, feature_tags
+from warenv.agents.network import Network
 from warenv.agents.roster import general_named
+from warenv.game.features import Features
 from warenv.game.system import System
 from warenv.training.arena import Opponents, Unfinished
 from warenv.training.policy import network_of
@@ -88,7 +90,7 @@ class League:
             for number in range(workers)
         ]
         if tally.imitation_left > 0:
-            teacher = general_named(settings.teacher or self.system.baseline)
+            teacher = general_named(settings.teacher or Features.of(self.system).baseline)
             return [(False, replace(stints[0][1], teacher=teacher, seconds=min(seconds, tally.imitation_left)))]
         if not self.main:
             # Here, as in imitation, copies would drift too far apart to be averaged.
@@ -125,8 +127,11 @@ class League:
     def general_of(self, rival: Rival | None) -> General:
         """A member of the pool, or else the main general."""
         rival = rival or Rival(_LATEST, network_of(self.main))
-        about = {"system": self.system.name, "feature_version": self.system.feature_version}
-        return Network(rival.name, rival.weights, about) if rival.weights else general_named(rival.name)
+        return (
+            Network(rival.name, rival.weights, feature_tags(self.system))
+            if rival.weights
+            else general_named(rival.name)
+        )
 
     def _opponents(self) -> Opponents:
         """The given generals and the league's own each have their share, within which the harder come up more often."""

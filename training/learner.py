@@ -16,6 +16,7 @@ from warenv.core.errors import InputError
 from warenv.core.files import Source, blame
 from warenv.core.names import BuiltIn
 from warenv.evaluation.jobs import workers
+from warenv.game.features import Features
 from warenv.game.system import System
 from warenv.training.checkpoint import save_league
 from warenv.training.league import League, Rival, Tally
@@ -31,11 +32,13 @@ def found_league(
 ) -> League:
     """A new run: from nothing, or from a trained general, which then also joins the pool."""
     settings = settings or Settings()
-    names = settings.opponents or [BuiltIn(name) for name in system.scripts if name != system.held_out]
+    names = settings.opponents or [
+        BuiltIn(name) for name in Features.of(system).scripts if name != Features.of(system).held_out
+    ]
     league = League(system, settings, Tally(60 * minutes, seed), [_rival(load_general(name), system) for name in names])
     league.origin = {"scenario": Path(system.scenario_name).name, "rules": Path(system.rules_name).name}
     if start is None:
-        load_general(settings.teacher or BuiltIn(system.baseline)).check_suits(system)
+        load_general(settings.teacher or BuiltIn(Features.of(system).baseline)).check_suits(system)
         league.tally.imitation_left = min(settings.imitation_seconds, league.tally.planned / 2)
         return league
     source = _rival(load_general(start), system)
@@ -105,7 +108,7 @@ def _compile(system: System) -> None:
             system,
             Settings(battles=2, steps=1),
             {},
-            [(general_named(system.baseline), 1)],
+            [(general_named(Features.of(system).baseline), 1)],
             None,
             1e-9,
             (0, 0),

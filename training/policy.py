@@ -8,7 +8,8 @@ from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
-from warenv.agents.network import Weights, weight_shapes
+from warenv.agents.alignment import Weights
+from warenv.agents.network import weight_shapes
 from warenv.training.optimiser import Soap
 from warenv.training.shortlist import ABSENT
 

@@ -10,7 +10,8 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 
 from warenv.agents import General
-from warenv.agents.network import Weights
+from warenv.agents.alignment import Weights
+from warenv.game.features import Features
 from warenv.game.status import FAMILIES
 from warenv.game.system import System
 from warenv.training.arena import Arena, Opponents, Unfinished
@@ -93,7 +94,7 @@ def run_stint(stint: Stint) -> Lesson:
         seed=int(generator.integers(2**32)),
         device=stint.device,
     )
-    model.policy.restore({"leaning.weight": stint.system.leaning(stint.system.priors)} | stint.state)
+    model.policy.restore({"leaning.weight": Features.of(stint.system).priors} | stint.state)
     model.brief_arena()
     model.set_logger(Logger(None, []))
     model.learn(sys.maxsize, clock, log_interval=None)  # type: ignore[arg-type]

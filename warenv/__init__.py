@@ -7,7 +7,7 @@ import gymnasium
 import pettingzoo
 
 from warenv.core.errors import IllegalOrderError, InputError
-from warenv.core.names import BuiltIn
+from warenv.game.registry import built_in
 
 # In a checkout, agents/, evaluation/ and training/ lie beside this package; a wheel has them inside it.
 if not (Path(__file__).parent / "agents").is_dir():
@@ -54,8 +54,8 @@ else:
         return getattr(api, name)
 
 
-for _scenario in sorted(Path(__file__).parent.glob("systems/*/data/scenarios/*.toml")):
-    _id, _arguments = f"warenv/{_scenario.stem}-v0", {"scenario": BuiltIn(_scenario.stem)}
+for _scenario in built_in("scenarios"):
+    _id, _arguments = f"warenv/{_scenario}-v0", {"scenario": _scenario}
     gymnasium.register(_id, "warenv.api:gym_env", vector_entry_point="warenv.api:vector_env", kwargs=_arguments)
     pettingzoo.register("aec", _id, "warenv.api:env", kwargs=_arguments)
     pettingzoo.register("parallel", _id, "warenv.api:parallel_env", kwargs=_arguments)

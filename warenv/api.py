@@ -29,6 +29,7 @@ from warenv.game.catalogue import load_system, saved_system
 from warenv.game.endings import Ending as Ending
 from warenv.game.saved_battles import read_battle
 from warenv.game.system import System
+from warenv.game.variants import Variants
 from warenv.render.replay import Replay as Replay
 
 if TYPE_CHECKING:
@@ -210,7 +211,7 @@ def rank(
     seed, threads = whole_number("seed", seed, 0, MAX_SEED), whole_number("threads", threads, 1, MAX_THREADS)
     system, players = load_system(scenario, rules), [_general(one) for one in generals]
     count = whole_number("battles", battles, 1, MAX_BATTLES)
-    matches = plan_ranking([system.mirrored() if mirror else system], players, count, seed)
+    matches = plan_ranking([Variants.of(system).mirrored() if mirror else system], players, count, seed)
     return weigh_ranking(players, play_matches(matches, threads))
 
 

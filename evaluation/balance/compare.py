@@ -16,6 +16,7 @@ from warenv.evaluation.intervals import Estimate, mean_of
 from warenv.evaluation.lines import find_lines, owner_of
 from warenv.game.design import Design, id_of
 from warenv.game.system import System
+from warenv.game.variants import Variants
 
 MAX_SWEEP = 50
 
@@ -55,7 +56,7 @@ def differences(before: Tournament, after: Tournament, apart: bool = False) -> l
 
     `apart` is for a few battles, each pair of factions on its own fields: luck is taken out, and match-ups left out.
     """
-    among = [name for name in after.system.factions if name in before.system.factions]
+    among = [name for name in Variants.of(after.system).factions if name in Variants.of(before.system).factions]
     old, new = (_figures(tournament, among, apart) for tournament in (before, after))
     changes = {key: mean_of(new[key] - old[key], len(old)) for key in old}
     return [
@@ -97,7 +98,7 @@ def plan_sweep(system: System, text: str) -> tuple[Line, dict[Any, System]]:
             raise InputError(f"that is {len(choices)} values; give from 2 to {MAX_SWEEP}, as FROM:TO:STEP or A,B,C")
         owner = owner_of(Design.of(system), lines[0])
         if owner and not Design.of(system).is_in_play(owner):
-            system = Design.of(system).for_work() or system
+            system = Design.of(system).with_works() or system
         systems = [Design.of(system).with_changes({lines[0]: value}) for value in choices]
     spelt = (value_at(Design.of(changed).rules, lines[0]) for changed in systems)
     return lines[0], {

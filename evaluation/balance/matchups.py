@@ -12,6 +12,7 @@ from warenv.core.errors import InputError
 from warenv.evaluation.intervals import Estimate, estimate, steadied
 from warenv.evaluation.match import Match, Outcomes
 from warenv.game.system import System
+from warenv.game.variants import Variants
 
 Samples = NDArray[np.float64]
 
@@ -52,11 +53,18 @@ def plan_matchups(
 
     All pairs play the same fields, unless `apart`.
     """
-    if len(system.factions) < 2:
+    if len(Variants.of(system).factions) < 2:
         raise InputError(f"{system.rules_name}: there must be two factions to compare")
     return [
-        Match(system.with_factions(a, b, swapped), general, general, fields, seed, first + apart * pair * fields)
-        for pair, (a, b) in enumerate(itertools.combinations(system.factions, 2))
+        Match(
+            Variants.of(system).with_factions(a, b, swapped),
+            general,
+            general,
+            fields,
+            seed,
+            first + apart * pair * fields,
+        )
+        for pair, (a, b) in enumerate(itertools.combinations(Variants.of(system).factions, 2))
         for swapped in (False, True)
     ]
 
@@ -66,7 +74,7 @@ class Tournament:
 
     def __init__(self, system: System, outcomes: list[Outcomes]) -> None:
         self.system, self.fields = system, min(map(len, outcomes))
-        self.pairs = list(itertools.combinations(system.factions, 2))
+        self.pairs = list(itertools.combinations(Variants.of(system).factions, 2))
         self._all = Outcomes.joined([outcome[: self.fields] for outcome in outcomes])
 
     def _cube(self, values: NDArray[np.generic]) -> Samples:
@@ -97,7 +105,9 @@ class Tournament:
 
     def matrix(self) -> Matrix:
         draws, rounds = self._cube(self._all.red_scores == 0.5).mean((1, 2)), self._cube(self._all.rounds).mean((1, 2))
-        factions = {name: estimate(rows.mean(0)) for name, rows in self.factions(self.system.factions).items()}
+        factions = {
+            name: estimate(rows.mean(0)) for name, rows in self.factions(Variants.of(self.system).factions).items()
+        }
         overall = {name: rows.mean(0) for name, rows in self.overall().items()}
         return Matrix(
             battles_per_matchup=2 * self.fields,

@@ -47,7 +47,7 @@ def _plan(system: System, general: General, key: str, count: int, seed: int) -> 
 def weigh_parts(referee: Referee, system: System, general: General, count: int, seed: int) -> list[Usage]:
     """Works are tried in the scenario itself if it has preparation, and otherwise with a defender added."""
     design, plans = Design.of(system), {}
-    defended = design.for_work() or system
+    defended = design.with_works() or system
     for key, part in design.parts.items():
         if part.ban:
             plans[key] = _plan(system if part.owner else defended, general, key, count, seed)

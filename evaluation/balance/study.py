@@ -33,7 +33,9 @@ from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Halt, Referee
 from warenv.evaluation.replaced import replaced_by_drawn_armies
 from warenv.game.design import Design, id_of
+from warenv.game.features import Features
 from warenv.game.system import System
+from warenv.game.variants import Variants
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ class Balance:
     units: list[Worth] = field(default_factory=list)
     flow: Flow | None = None
     defence: dict[int, Estimate] = field(default_factory=dict)
-    """The defender's score, by its budget for preparation."""
+    """The defender's score, by its budget for works."""
     parts: list[Usage] = field(default_factory=list)
     second_opinion: Opinion | None = None
     against: str | None = None
@@ -99,7 +101,7 @@ class Study:
 
     @property
     def _pairs(self) -> int:
-        return len(self.system.factions) * (len(self.system.factions) - 1) // 2
+        return len(Variants.of(self.system).factions) * (len(Variants.of(self.system).factions) - 1) // 2
 
     @property
     def _checked_fields(self) -> int:
@@ -116,7 +118,7 @@ class Study:
         if self.sweep:
             battles += len(self.sweep[1]) * 2 * (self._matchups * self._share(5) + self._share(2))
         tried = sum(bool(part.ban) for part in design.parts.values())
-        return battles + self.thorough * ((4 + len(design.budgets) // 2) * self.fields + 2 * tried * self._share(7))
+        return battles + self.thorough * ((4 + len(design.defences()) // 2) * self.fields + 2 * tried * self._share(7))
 
     def run(self, referee: Referee) -> Balance:
         matches = plan_matchups(self.system, self.general, self.fields, self.seed)
@@ -205,7 +207,9 @@ class Study:
 
     def _skill(self, referee: Referee) -> dict[str, Estimate]:
         armies = [army for army, _ in draw_pairs(self._recruiter(self.system), self._share(6))]
-        rivals = dict.fromkeys(("random", self.system.scripts[0], self.system.baseline))
+        rivals = dict.fromkeys(
+            ("random", next(iter(Features.of(self.system).scripts)), Features.of(self.system).baseline)
+        )
         skill = {}
         for rival in (general_named(name) for name in rivals if name != self.general.name):
             matches = [
@@ -219,8 +223,7 @@ class Study:
 
     def _defence(self, referee: Referee) -> dict[int, Estimate]:
         pairs, scores = draw_pairs(self._recruiter(self.system), self._share(6)), {}
-        for budget in Design.of(self.system).budgets:
-            system = Design.of(self.system).with_preparation(budget)
+        for budget, system in Design.of(self.system).defences().items():
             red = Outcomes.joined(referee.play(plan_pairs(system, self.general, pairs, self.seed, 0))).red_scores
             scores[budget] = estimate((1 - red if Design.of(system).defender else red).reshape(-1, 2).mean(1))
         return scores

@@ -20,6 +20,7 @@ from warenv.evaluation.match import Match, Outcomes
 from warenv.evaluation.referee import Referee
 from warenv.evaluation.remedies import Remedy, remedies_of
 from warenv.game.design import Army, Design
+from warenv.game.features import Features
 from warenv.game.system import System
 
 Values = NDArray[np.float64]
@@ -104,9 +105,9 @@ class Ground:
     @cached_property
     def manners(self) -> list[str]:
         """The ways of playing: the general's own, the general with each trait, and the scripts."""
-        traits = self.system.traits if isinstance(self.general, Network) else ()
+        traits = Features.of(self.system).traits if isinstance(self.general, Network) else ()
         self.generals |= {varied.name: varied for varied in map(self.general.with_trait, traits)}
-        return list(dict.fromkeys([*self.generals, *self.system.scripts]))
+        return list(dict.fromkeys([*self.generals, *Features.of(self.system).scripts]))
 
     def recruiter(self, system: System | None = None) -> Recruiter:
         return (

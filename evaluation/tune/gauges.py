@@ -13,6 +13,7 @@ from warenv.evaluation.probe.metagame import Metagame
 from warenv.evaluation.probe.suspicions import MOST_UNITS, drawn
 from warenv.evaluation.tune.targets import Targets
 from warenv.game.design import Design
+from warenv.game.variants import Variants
 
 _FINE = 0.03
 
@@ -56,7 +57,7 @@ def _score_of(steady: NDArray[np.float64]) -> Estimate:
 
 def faction_gauges(ground: Ground, targets: Targets, battles: float) -> list[Gauge]:
     system, widest = ground.system, targets.widest_matchup / 100
-    fields = max(round(battles / len(system.factions) / max(len(system.factions) - 1, 1)), 4)
+    fields = max(round(battles / len(Variants.of(system).factions) / max(len(Variants.of(system).factions) - 1, 1)), 4)
     matches = plan_matchups(system, ground.general, fields, ground.seed, ground.next_battle)
     ground.next_battle += fields
     tournament = Tournament(system, ground.referee.play(matches))

@@ -13,12 +13,13 @@ from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
 from warenv.game.catalogue import load_system
+from warenv.game.variants import Variants
 
 QUICK, TACTICIAN = Search("quick", budget=400), load_general("tactician")
 
 
 def test_looking_ahead_beats_the_script_that_guides_it():
-    system = load_system("skirmish").mirrored()
+    system = Variants.of(load_system("skirmish")).mirrored()
     as_red, as_blue = play_matches(
         [Match(system, *seats, 120) for seats in ((QUICK, TACTICIAN), (TACTICIAN, QUICK))], 2
     )

@@ -6,12 +6,13 @@ from warenv.evaluation.match import Match
 from warenv.evaluation.rank import plan_ranking, weigh_ranking
 from warenv.evaluation.referee import play_matches
 from warenv.game.catalogue import load_system
+from warenv.game.variants import Variants
 
 
 @pytest.mark.parametrize(("better", "worse"), [("veteran", "tactician"), ("veteran", "recruit"), ("recruit", "greedy")])
 def test_the_shipped_networks_are_as_strong_as_their_names_say(better, worse):
     generals = [load_general(better), load_general(worse)]
-    matches = plan_ranking([load_system("skirmish").mirrored()], generals, 600, seed=1)
+    matches = plan_ranking([Variants.of(load_system("skirmish")).mirrored()], generals, 600, seed=1)
     assert weigh_ranking(generals, play_matches(matches, 2)).payoffs[better][worse].low > 0.52
 
 
@@ -33,7 +34,7 @@ def test_a_trait_that_a_general_cannot_have_is_refused(name, message):
 
 
 def test_difficulties_differ_in_results_and_temperaments_in_play():
-    system = load_system("skirmish").mirrored()
+    system = Variants.of(load_system("skirmish")).mirrored()
     names = ("easy", "normal", "hard", "aggressive", "cautious")
     matches = [Match(system, load_general(f"veteran:{name}"), load_general("tactician"), 400) for name in names]
     easy, normal, hard, aggressive, cautious = play_matches(matches, threads=2)

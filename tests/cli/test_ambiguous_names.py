@@ -10,7 +10,8 @@ import pytest
 
 import warenv
 from warenv.agents import load_general
-from warenv.agents.roster import BUILT_IN_NAMES
+from warenv.agents.roster import built_in_generals
+from warenv.core.names import BuiltIn
 from warenv.game.catalogue import built_in_scenarios, load_system, rules_reference
 from warenv.game.design import Design
 from warenv.table.shelf import Shelf
@@ -39,7 +40,7 @@ def fighters_hp(system):
 
 @pytest.fixture
 def all_shadowed():
-    for name in BUILT_IN_NAMES:
+    for name in map(BuiltIn, built_in_generals()):
         make_run(name)
     for name in ("skirmish", "war", "hordes"):
         Path(name).write_text(SCENARIO, encoding="utf-8")

@@ -9,6 +9,8 @@ import pytest
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
 from warenv.game.design import Army, Design
+from warenv.game.drawing import Drawing
+from warenv.game.variants import Variants
 
 pytestmark = pytest.mark.usefixtures("_time_by_battles")
 
@@ -108,7 +110,7 @@ def test_rank_says_that_drawn_scenarios_take_the_place_of_the_given_one(run):
 
 def tokens_of(system):
     battles = Battles.one(system, 0)
-    return system.scene(battles.memory).tokens
+    return Drawing.of(system).scene(battles.memory).tokens
 
 
 def test_drawn_armies_do_not_get_the_wounds_of_the_listed_ones(tmp_path):
@@ -116,17 +118,24 @@ def test_drawn_armies_do_not_get_the_wounds_of_the_listed_ones(tmp_path):
     system, army = load_system(tmp_path / "s.toml"), Army("factions.orc", ("units.fighter",) * 3)
     assert min(token.health for token in tokens_of(system)) < 1
     design = Design.of(system)
-    for drawn in (system.with_factions("orc", "elf", False), design.with_changes({}), design.with_armies(army, army)):
+    for drawn in (
+        Variants.of(system).with_factions("orc", "elf", False),
+        design.with_changes({}),
+        design.with_armies(army, army),
+    ):
         assert {token.health for token in tokens_of(drawn)} == {1}
 
 
 def test_a_mirror_has_as_many_units_where_red_gives_only_their_squares(tmp_path):
     text = LISTED.replace('units = ["artillery", "artillery", "artillery"]', "at = [[0, 0], [0, 1], [0, 2]]")
     (tmp_path / "s.toml").write_text(text)
-    assert [one.count for one in load_system(tmp_path / "s.toml").mirrored().scenario.battalions] == [3, 3]
+    assert [one.count for one in Variants.of(load_system(tmp_path / "s.toml")).mirrored().scenario.battalions] == [3, 3]
 
 
 def test_a_mirror_leaves_blue_on_its_own_squares(tmp_path):
     sides = 'red.units = [{ kind = "fighter", at = [0, 0] }]\nblue.units = [{ kind = "wizard", at = [2, 7] }]'
     (tmp_path / "s.toml").write_text(f'system = "stamina"\nmap = {{ width = 12, height = 8 }}\n{sides}')
-    assert [(one.x, one.y) for one in tokens_of(load_system(tmp_path / "s.toml").mirrored())] == [(0, 0), (2, 7)]
+    assert [(one.x, one.y) for one in tokens_of(Variants.of(load_system(tmp_path / "s.toml")).mirrored())] == [
+        (0, 0),
+        (2, 7),
+    ]

@@ -4,6 +4,7 @@ from warenv.agents import load_general
 from warenv.evaluation.probe.ground import Ground
 from warenv.evaluation.referee import Referee
 from warenv.game.catalogue import load_system
+from warenv.game.design import Design
 
 
 class CountingReferee(Referee):
@@ -38,7 +39,7 @@ def ground():
 @pytest.fixture
 def alike():
     """Rules in which every unit is a fighter and no faction has a feature."""
-    rules = load_system("skirmish").design.rules
+    rules = Design.of(load_system("skirmish")).rules
     fighter = "hp = 50\nac = 16\nspeed = 60\nmomentum = 0\nflying = false\nranged = false\nspecial = false\n"
     melee = 'melee = { bonus = 5, damage = "2d8+3", charge = false, push = false }\n'
     factions = "".join(f"[factions.{key}]\nfeature = false\ninitiative = 4\n" for key in rules["factions"])

@@ -31,7 +31,7 @@ def test_drawn_and_varied_armies_meet_their_terms_and_pass_the_scenario_reader(t
         assert "units.cavalry" in army.units
         assert not {army.faction, *army.units} & terms.bans
         (tmp_path / "s.toml").write_text(scenario_of(army))
-        assert load_system(tmp_path / "s.toml", tmp_path / "rules.toml").design.own_armies() == (army, army)
+        assert Design.of(load_system(tmp_path / "s.toml", tmp_path / "rules.toml")).own_armies() == (army, army)
 
 
 def test_an_army_that_has_become_illegal_keeps_as_much_as_it_can(rules):

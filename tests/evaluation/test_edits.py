@@ -6,9 +6,9 @@ from warenv.evaluation.dials import dials_of, size_of
 from warenv.evaluation.lines import find_lines
 from warenv.evaluation.remedies import remedies_of
 from warenv.game.catalogue import load_system
-from warenv.game.design import id_of
+from warenv.game.design import Design, id_of
 
-DESIGN = load_system("skirmish").design
+DESIGN = Design.of(load_system("skirmish"))
 
 
 def test_every_dial_turns_to_values_that_a_table_can_play():
@@ -23,7 +23,7 @@ def test_every_dial_turns_to_values_that_a_table_can_play():
 
 
 def test_a_remedy_puts_back_what_the_file_changed_or_else_makes_a_line_ordinary(rules):
-    design = rules("units.archer.hp = 99\nunits.rogues.special.bonus = 9").design
+    design = Design.of(rules("units.archer.hp = 99\nunits.rogues.special.bonus = 9"))
     remedies = {id_of(remedy.line): remedy for remedy in remedies_of(design)}
     assert {key for key, remedy in remedies.items() if remedy.edited} == {"units.archer.hp", "units.rogues.special"}
     after = {key: next(iter(remedy.changes.values())) for key, remedy in remedies.items()}

@@ -26,7 +26,7 @@ def test_a_faction_with_too_strong_a_unit_is_mended_by_editing_that_unit_where_i
 
 
 def test_the_file_says_what_each_line_was_and_loads_as_the_edited_rules(rules, tmp_path):
-    design = rules('[units."a \\"b\\".c"]\nname = "Ünit"\nhp = 9\nac = 9\nspeed = 30\n').design
+    design = Design.of(rules('[units."a \\"b\\".c"]\nname = "Ünit"\nhp = 9\nac = 9\nspeed = 30\n'))
     changes = {
         ("units", 'a_"b".c', "hp"): 14,
         ("units", "archer", "ranged", "range"): [150, 240],
@@ -36,7 +36,7 @@ def test_the_file_says_what_each_line_was_and_loads_as_the_edited_rules(rules, t
     }
     text = rules_text(design, "war-scene", "rules.toml", changes, ["one\nline"])
     (tmp_path / "new.toml").write_text(text, encoding="utf-8")
-    assert load_system("skirmish", tmp_path / "new.toml").design.rules == design.with_changes(changes).design.rules
+    assert Design.of(load_system("skirmish", tmp_path / "new.toml")).rules == design.with_changes(changes).design.rules
     assert "hp = 14 # was 9\n" in text
 
 

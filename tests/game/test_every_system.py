@@ -18,8 +18,12 @@ from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
+from warenv.game.drawing import Drawing
+from warenv.game.features import Features
+from warenv.game.lookahead import Lookahead
 from warenv.game.rosters.saving import forms_of
 from warenv.game.status import TO_ACT
+from warenv.game.variants import Variants
 from warenv.systems.hordes.files import UnitTable
 from warenv.systems.hordes.saving import forms_of as hordes_forms
 
@@ -77,12 +81,12 @@ def test_an_edited_position_is_refused_or_stays_sound_and_within_its_memory(scen
         except warenv.InputError:
             continue
         played += 1
-        system.imagine(battles.memory, rows, 0)
+        Lookahead.of(system).determinize(battles.memory, rows, 0)
         while len(battles.ongoing(rows)) and battles.status["steps"][1] < position["steps"] + 15:
             system.observe(battles.memory, rows, TO_ACT, grids)
             assert np.isfinite(np.hstack([part.ravel() for part in battles.describe(rows)[:2]])).all()
             action = int(chance.choice(battles.status["orders"][1, : battles.status["order_count"][1]]))
-            assert (str(system.card(memory, action)), system.scene(memory).title) != ("", "")
+            assert (str(system.card(memory, action)), Drawing.of(system).scene(memory).title) != ("", "")
             system.apply(battles.memory, rows, np.full(3, action))
             system.log_text(memory)
         assert (battles.memory[::2] == 77).all()
@@ -109,7 +113,7 @@ def test_every_position_of_drawn_scenarios_and_rules_keeps_the_invariants_that_l
 def test_scripts_weigh_only_features_that_exist_and_the_manual_names_every_key(scenario):
     system = load_system(scenario)
     assert {key for ways in system.parts.ways.values() for way in ways.values() for key in way} <= set(
-        system.order_features
+        Features.of(system).order_features
     )
     page = (Path(__file__).parents[3] / "docs" / f"{system.name}.md").read_text(encoding="utf-8")
     keys = {
@@ -132,7 +136,7 @@ def test_the_manuals_example_plays(scenario, tmp_path):
 
 
 def test_the_shipped_general_beats_random_and_is_no_worse_than_the_script(scenario):
-    system = load_system(load_system(scenario).name).mirrored()
+    system = Variants.of(load_system(load_system(scenario).name)).mirrored()
     battles = 20_000 if system.name == "demon-lord" else 400
     rivals = [Match(system, load_general("veteran"), load_general(name), battles) for name in ("random", "tactician")]
     random_, script = (estimate(outcomes.red_scores) for outcomes in play_matches(rivals, threads=2))

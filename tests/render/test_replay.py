@@ -7,6 +7,7 @@ from PIL import Image
 
 import warenv
 from warenv.agents import load_general
+from warenv.game.drawing import Drawing
 from warenv.render.replay import read_replay
 from warenv.render.shows import as_gif, as_page
 
@@ -25,7 +26,7 @@ def test_a_replay_keeps_every_step_and_needs_no_rules(tmp_path):
     (tmp_path / "r.toml").unlink()
     again = read_replay(tmp_path / "night.json")
     assert again == replay
-    assert again.scene(again.frames[-1]) == env.system.scene(env.battles.memory)
+    assert again.scene(again.frames[-1]) == Drawing.of(env.system).scene(env.battles.memory)
     assert b"Bold" in as_page(again)
     assert b"<b>Bold" not in as_page(again)
 

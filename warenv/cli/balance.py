@@ -26,7 +26,9 @@ from warenv.evaluation.reports.files import render_report
 from warenv.evaluation.reports.naming import balance_stem
 from warenv.evaluation.reports.rows import balance_rows
 from warenv.game.catalogue import load_system
+from warenv.game.design import Design
 from warenv.game.system import System
+from warenv.game.variants import Variants
 from warenv.render.replay import Replay
 
 _TRIES_FOR_A_WIN = 8
@@ -74,6 +76,7 @@ def _write(study: Study, balance: Balance, folder: Path, interrupted: bool) -> P
     """Returns the page."""
     figures, sentences = balance.figures(), [*about_listed(balance), *verdict(balance)]
     shown: dict[str, object] = {"balance": balance, "verdict": sentences, "replay": None}
+    shown["works"] = Design.of(study.system).works_title
     with suppress(KeyboardInterrupt):
         shown["replay"] = _widest(study.system, study.general, balance)
     stem = balance_stem(folder, figures, interrupted)
@@ -85,7 +88,7 @@ def _write(study: Study, balance: Balance, folder: Path, interrupted: bool) -> P
 def _widest(system: System, general: General, balance: Balance) -> Replay:
     """A battle of the least even match-up. If there was time, it is the first of a few that the favourite wins."""
     widest = max(balance.matrix.matchups, key=lambda matchup: abs(matchup.score - 0.5))
-    system = system.with_factions(widest.a, widest.b, widest.score < 0.5)
+    system = Variants.of(system).with_factions(widest.a, widest.b, widest.score < 0.5)
     first = Match(system, general, general, 1, balance.seed)
     tries = (replace(first, first=number) for number in range(_TRIES_FOR_A_WIN * balance.complete))
     return record_battle(next((one for one in tries if play_matches([one])[0].red_scores[0] == 1), first))

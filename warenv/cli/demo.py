@@ -13,6 +13,7 @@ from warenv.evaluation.balance.study import Study
 from warenv.evaluation.intervals import estimate, samples_for
 from warenv.evaluation.match import Match
 from warenv.game.catalogue import load_system
+from warenv.game.features import Features
 
 _BATTLES_A_SEAT = 250
 
@@ -24,7 +25,7 @@ def run(arguments: Namespace) -> None:
     general = load_general(folder)
 
     scores = {}
-    for name in ("random", "greedy", system.baseline):
+    for name in ("random", "greedy", Features.of(system).baseline):
         seats = (general, load_general(BuiltIn(name)))
         matches = [Match(system, *pair, _BATTLES_A_SEAT, arguments.seed) for pair in (seats, seats[::-1])]
         as_red, as_blue = play_with_progress(matches, arguments)

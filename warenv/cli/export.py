@@ -7,7 +7,7 @@ from warenv.agents.network import Network
 from warenv.cli.inputs import check_free, files_named, general_in_character
 from warenv.cli.terminal import show
 from warenv.core.errors import InputError
-from warenv.game.catalogue import system_class
+from warenv.game.registry import system_class
 
 
 def run(arguments: Namespace) -> None:

@@ -11,12 +11,15 @@ from warenv.evaluation.match import Match
 from warenv.evaluation.recording import record_battle
 from warenv.evaluation.replaced import mirror_note, replaced_in
 from warenv.game.catalogue import load_system
+from warenv.game.variants import Variants
 
 
 def run(arguments: Namespace) -> None:
     system = load_system(arguments.scenario, arguments.rules)
     red, blue = load_general(arguments.red), load_general(arguments.blue)
-    match = Match(system.mirrored() if arguments.mirror else system, red, blue, arguments.battles, arguments.seed)
+    match = Match(
+        Variants.of(system).mirrored() if arguments.mirror else system, red, blue, arguments.battles, arguments.seed
+    )
     if arguments.replay:
         check_free(arguments.replay, arguments.overwrite, files_read(arguments, arguments.red, arguments.blue))
         make_folder(arguments.replay.parent)

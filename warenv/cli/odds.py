@@ -5,6 +5,7 @@ from argparse import Namespace
 from warenv.cli.inputs import names_saved_battle, opened_position, refuse_unused
 from warenv.cli.terminal import show, table
 from warenv.core.files import blame
+from warenv.game.odds import ExactOdds
 
 
 def run(arguments: Namespace) -> None:
@@ -12,7 +13,7 @@ def run(arguments: Namespace) -> None:
         refuse_unused(arguments, ["--seed"], "a saved battle leaves nothing to draw, and its odds are exact")
     battles = opened_position(arguments)
     with blame(arguments.file):
-        odds = battles.system.exact_odds(battles.memory)
+        odds = ExactOdds.of(battles.system).tables(battles.memory)
     figures = {
         title: {name: {"chance": float(chance), "exact": str(chance)} for name, chance in chances.items()}
         for title, chances in odds.items()

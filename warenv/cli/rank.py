@@ -9,6 +9,7 @@ from warenv.evaluation.rank import plan_ranking, unseen_variants, weigh_ranking
 from warenv.evaluation.replaced import mirror_note, replaced_in
 from warenv.game.catalogue import load_system
 from warenv.game.system import System
+from warenv.game.variants import Variants
 
 
 def run(arguments: Namespace) -> None:
@@ -44,5 +45,5 @@ def _replaced(system: System, arguments: Namespace) -> tuple[list[str], list[str
         note = f"Scenarios and optional rules are drawn: of {system.scenario_name}, only its rules are used."
         return list(system.documents()[0]), [note, *[mirror_note([])] * arguments.mirror]
     if arguments.mirror:
-        return (places := replaced_in(system, [system.mirrored()])), [mirror_note(places)]
+        return (places := replaced_in(system, [Variants.of(system).mirrored()])), [mirror_note(places)]
     return [], []

@@ -7,6 +7,7 @@ from warenv.cli.inputs import given_or_fresh, names_saved_battle, opened_positio
 from warenv.cli.terminal import show
 from warenv.evaluation.recording import play_out
 from warenv.game.battles import Battles
+from warenv.game.drawing import Drawing
 from warenv.game.saved_battles import reseed
 from warenv.game.status import Result
 
@@ -16,7 +17,7 @@ def run(arguments: Namespace) -> None:
     dice = "it was already over" if battles.first.result else "its own dice" if seed is None else f"seed {seed}"
     log = play_out(general, battles)
     figures = {"seed": seed, "result": Result(battles.first.result).name.lower(), "log": log}
-    show(arguments.json, figures, *log, f"{battles.system.scene(battles.memory).title} ({dice})")
+    show(arguments.json, figures, *log, f"{Drawing.of(battles.system).scene(battles.memory).title} ({dice})")
 
 
 def _battle_and_seed(arguments: Namespace) -> tuple[Battles, int | None]:

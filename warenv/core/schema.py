@@ -38,6 +38,7 @@ _EXPECTED = {
     "dict_type": "should be a table",
     "model_type": "should be a table",
     "too_short": "should list at least {min_length}",
+    "too_long": "should list at most {max_length}",
     "greater_than_equal": "should be at least {ge}",
     "less_than_equal": "should be within the limit of {le}",
 }
@@ -167,10 +168,10 @@ Coordinates = Annotated[tuple[Count, Count], BeforeValidator(_two_numbers)]
 Schema = TypeVar("Schema", bound=Section)
 
 
-def validate(schema: type[Schema], table: Table, place: Place = ()) -> Schema:
+def validate(schema: type[Schema], table: Table, place: Place = (), context: object = None) -> Schema:
     """Check a file's top-level table, or the one at `place`, and report its first fault."""
     try:
-        return schema.model_validate(table)
+        return schema.model_validate(table, context=context)
     except ValidationError as errors:
         error = errors.errors()[0]
     cause, raised = _cause(error), error.get("ctx", {}).get("error")

@@ -3,40 +3,39 @@
 import functools
 import hashlib
 import io
-import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import numba
 import platformdirs
-from numba.core.caching import IndexDataCacheFile
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 from warenv.core.writing import make_writable
+from warenv.engine.sources import fingerprint
 
-NEVER_COMPILED = frozenset({"core.errors", "core.files", "core.jit_cache", "core.names", "core.schema"})
-"""Modules from which compiled code takes no function and no number, so that an edit to them recompiles nothing."""
-
-_PACKAGE = Path(__file__).parent.parent
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
-def enable_cache(dispatcher: Any) -> None:
-    """Keep what a Numba dispatcher compiles, if there is a folder to keep it in."""
+def enable_cache(dispatcher: Any, modules: Set[str]) -> None:
+    """Keep what a Numba dispatcher compiles from these modules, if there is a folder to keep it in.
+
+    Numba's own cache sees neither an edit to a callee in another file nor NUMBA_BOUNDSCHECK, so the folder is named
+    after both.
+    """
     configured = numba.config.CACHE_DIR
     root = _cache_root(configured or platformdirs.user_cache_dir("warenv"))
     if root is None:
         return
     # Numba reads the folder from its configuration, and has no argument for it.
-    numba.config.CACHE_DIR = str(root / _fingerprint(Path(dispatcher.py_func.__code__.co_filename)))
+    flags = f"{numba.config.BOUNDSCHECK} {numba.config.OPT}"
+    numba.config.CACHE_DIR = str(root / fingerprint(frozenset(modules), flags))
     try:
-        dispatcher.enable_caching()
+        dispatcher._cache = _Cache(dispatcher.py_func)
     finally:
         numba.config.CACHE_DIR = configured
-    cache, impl = dispatcher._cache, dispatcher._cache._impl
-    cache._cache_file = _CheckedFiles(cache.cache_path, impl.filename_base, impl.locator.get_source_stamp())
 
 
 @functools.cache
@@ -50,19 +49,15 @@ def _cache_root(folder: str) -> Path | None:
     return Path(folder)
 
 
-@functools.cache
-def _fingerprint(source: Path) -> str:
-    """A hash of a module, all that it imports from warenv, and the flags that change compiled code.
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
-    Numba's own cache sees neither an edit to a callee in another file nor NUMBA_BOUNDSCHECK.
-    """
-    text = source.read_text(encoding="utf-8")
-    digest = hashlib.sha256(f"{numba.config.BOUNDSCHECK} {numba.config.OPT} {text}".encode())
-    for module in re.findall(r"^from warenv\.([\w.]+) import", text, re.MULTILINE):
-        imported = _PACKAGE.joinpath(*module.split(".")).with_suffix(".py")
-        if module not in NEVER_COMPILED and imported.exists():
-            digest.update(_fingerprint(imported).encode())
-    return digest.hexdigest()[:16]
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """Numba would add a pickle of a closure's contents, which differs between runs. Its name covers them here."""
+        return signature, codegen.magic_tuple()
 
 
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]

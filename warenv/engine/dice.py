@@ -6,6 +6,8 @@ numbers compiled and in plain Python.
 
 from typing import Annotated
 
+from warenv.core.limits import MAX_DIE_SIDES
+from warenv.engine.fields import DERIVED, Length, Within
 from warenv.engine.jit import rule
 from warenv.engine.records import I16, I64, Array, Record, record, scratch
 
@@ -27,13 +29,13 @@ class Wanted(Record):
 class Dice(Record):
     """While it is listening, each roll takes the next result that a table has called, or with 0 is left to chance."""
 
-    words: Annotated[Array[I64], 4]
-    fixed_left: int
-    listening: bool
-    called_left: int
-    wanted: Wanted
-    called: Annotated[Array[int], MAX_CALLED_ROLLS]
-    fixed: Annotated[Array[I16], MAX_FIXED_ROLLS]
+    words: Annotated[Array[Annotated[I64, Within(0, _WORD)]], 4]
+    fixed_left: Annotated[int, DERIVED]
+    listening: Annotated[bool, DERIVED]
+    called_left: Annotated[int, DERIVED]
+    wanted: Annotated[Wanted, DERIVED]
+    called: Annotated[Array[int], MAX_CALLED_ROLLS, DERIVED]
+    fixed: Annotated[Array[Annotated[I16, Within(1, MAX_DIE_SIDES)]], MAX_FIXED_ROLLS, Length("fixed_left")]
 
 
 @record

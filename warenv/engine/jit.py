@@ -1,9 +1,11 @@
 """The one place that sets Numba's options.
 
 A `rule` is an ordinary Python function that is compiled when compiled code calls it. A `kernel` is an entry point:
-Python calls it with arrays, and it runs compiled, without the GIL. Neither may allocate.
+Python calls it with arrays, and it runs compiled, without the GIL. Neither may allocate. Either may be a
+closure over rules and record classes, but not over data.
 """
 
+import hashlib
 import sys
 import warnings
 from collections.abc import Callable
@@ -16,6 +18,7 @@ from numba.core.types.misc import unliteral
 from numba.core.typing.templates import infer_global
 
 from warenv.engine.cache import enable_cache
+from warenv.engine.sources import definitions_in
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,10 +27,16 @@ warnings.filterwarnings("ignore", "(?s).*has been considered a subtype of", Numb
 
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
+IS_COMPILING = not numba.config.DISABLE_JIT
+"""False under NUMBA_DISABLE_JIT=1, when everything runs as plain Python."""
+
 
 def kernel(function: Function) -> Function:
     """Compile an entry point on its first call."""
-    return function if numba.config.DISABLE_JIT else cast(Function, _dispatcher(function, nogil=True))
+    if not IS_COMPILING:
+        return function
+    _KERNELS.append(dispatcher := _dispatcher(function, nogil=True))
+    return cast(Function, dispatcher)
 
 
 def rule(function: Function) -> Function:
@@ -41,7 +50,7 @@ def inner_rule(function: Function) -> Function:
 
 
 def _register(function: Function, inline: bool) -> Function:
-    if numba.config.DISABLE_JIT:
+    if not IS_COMPILING:
         return function
     dispatcher = _dispatcher(function, no_cpython_wrapper=True, forceinline=inline)
     template = dispatcher.get_call_template
@@ -54,6 +63,7 @@ def _register(function: Function, inline: bool) -> Function:
 
 # Numba's type holds a dispatcher only weakly.
 _RULES: list[Any] = []
+_KERNELS: list[Any] = []
 
 
 def _widen(argument: Any) -> Any:
@@ -63,8 +73,12 @@ def _widen(argument: Any) -> Any:
 
 
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
+    definitions = list(definitions_in(function))
+    if function.__closure__:
+        # Machine code and cache files go by this name, and one loop is compiled around each system's rules.
+        function.__qualname__ = f"{function.__name__}_{hashlib.sha256(str(definitions).encode()).hexdigest()[:12]}"
     dispatcher = numba.njit(**_OPTIONS, **options)(function)
-    enable_cache(dispatcher)
+    enable_cache(dispatcher, {module for module, _ in definitions})
     return dispatcher
 
 
@@ -73,7 +87,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
     def on_start(self, started: Any) -> None:
         dispatcher = started.data["dispatcher"]
-        if dispatcher.py_func.__module__.startswith("warenv.") and dispatcher.targetoptions.get("nogil"):
+        if dispatcher in _KERNELS:
             job = dispatcher.py_func.__name__.replace("_", " ")
             kept = " (once; later runs load it from the cache)" * bool(dispatcher.stats.cache_path)
             print(f"warenv: compiling '{job}'{kept}", file=sys.stderr, flush=True)

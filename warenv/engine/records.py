@@ -55,11 +55,12 @@ OVERLAID = "overlaid"
 
 
 def record(cls: type[R]) -> type[R]:
-    """Lay out a record class from its annotations."""
+    """Lay out a record class from its annotations. An inherited field that is declared again keeps its place."""
     fields: list[tuple[str, Any]] = []
     overlaid: list[tuple[str, Any]] = []
     for name, annotation in inspect.get_annotations(cls).items():
-        (overlaid if OVERLAID in get_args(annotation) else fields).append((name, _ctype(annotation)))
+        if not hasattr(cls, name):
+            (overlaid if OVERLAID in get_args(annotation) else fields).append((name, _ctype(annotation)))
     if overlaid:
         cls._anonymous_ = ["tail"]
         fields.append(("tail", type("Tail", (ctypes.Union,), {"_fields_": overlaid})))
@@ -67,13 +68,14 @@ def record(cls: type[R]) -> type[R]:
     return cls
 
 
+def annotations_of(cls: type[Record]) -> dict[str, Any]:
+    """A record's fields in order, inherited ones first."""
+    return {name: one for base in reversed(cls.__mro__) for name, one in inspect.get_annotations(base).items()}
+
+
 def field_types(cls: type[Record]) -> dict[str, Any]:
-    """A record's fields in order, inherited ones first, with their ctypes."""
-    return {
-        name: _ctype(annotation)
-        for base in reversed(cls.__mro__)
-        for name, annotation in inspect.get_annotations(base).items()
-    }
+    """The same with their ctypes."""
+    return {name: _ctype(annotation) for name, annotation in annotations_of(cls).items()}
 
 
 def field_names(cls: type[Record]) -> tuple[str, ...]:
@@ -101,6 +103,12 @@ def dtype_of(ctype: Any) -> Any:
     return np.dtype(layout, align=True)
 
 
+def records_in(rows: Bytes, cls: type[Record]) -> NDArray[Any]:
+    """The start of each row as a structured element, in place."""
+    records: NDArray[Any] = rows[:, : ctypes.sizeof(cls)].view(dtype_of(cls))[:, 0]
+    return records
+
+
 def viewer(cls: type[R]) -> Callable[[NDArray[Any], int], R]:
     """A function that reads one row of an array as a `cls`, in place. The caller keeps the array alive."""
 
@@ -113,6 +121,20 @@ def viewer(cls: type[R]) -> Callable[[NDArray[Any], int], R]:
 
     type_callable(view)(lambda _: lambda rows, row: _numba_type(cls)(rows, types.intp))
     lower_builtin(view, types.Array, types.intp)(point)
+    return view
+
+
+def offset_viewer(cls: type[R]) -> Callable[[Record, int], R]:
+    """A function that reads a `cls` in place, so many bytes past the start of another record."""
+
+    def view(base: Record, offset: int) -> R:
+        return cls.from_address(ctypes.addressof(base) + offset)
+
+    def point(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(_address_in(builder, *args), context.get_value_type(signature.return_type))
+
+    type_callable(view)(lambda _: lambda base, offset: _numba_type(cls)(base, types.intp))
+    lower_builtin(view, types.Record, types.intp)(point)
     return view
 
 
@@ -152,7 +174,7 @@ def prefetch(item: Record, offset: int) -> None:
 
 
 def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    address, word = builder.gep(builder.bitcast(args[0], cgutils.voidptr_t), [args[1]]), cgutils.int32_t
+    address, word = _address_in(builder, *args), cgutils.int32_t
     kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
     builder.call(
         cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [address, *map(word, (0, 3, 1))]
@@ -164,10 +186,14 @@ type_callable(prefetch)(lambda _: lambda item, offset: types.void(item, types.in
 lower_builtin(prefetch, types.Record, types.intp)(_prefetch)
 
 
+def _address_in(builder: Any, pointer: Any, offset: Any) -> Any:
+    return builder.gep(builder.bitcast(pointer, cgutils.voidptr_t), [offset])
+
+
 def _row_and_stride(context: Any, builder: Any, signature: Any, args: Any) -> tuple[Any, Any]:
     array = context.make_array(signature.args[0])(context, builder, args[0])
     stride = builder.extract_value(array.strides, 0)
-    return builder.gep(builder.bitcast(array.data, cgutils.voidptr_t), [builder.mul(args[1], stride)]), stride
+    return _address_in(builder, array.data, builder.mul(args[1], stride)), stride
 
 
 @functools.cache
@@ -179,4 +205,6 @@ def _ctype(annotation: Any) -> Any:
     if get_origin(annotation) is not Annotated:
         return _SCALARS.get(annotation, annotation)
     kind, detail, *_ = get_args(annotation)
-    return _ctype(get_args(kind)[0]) * detail if get_origin(kind) is Array else detail
+    if get_origin(kind) is Array:
+        return _ctype(get_args(kind)[0]) * detail
+    return detail if isinstance(detail, type) else _ctype(kind)

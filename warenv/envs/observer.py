@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from warenv.core.names import resolve
 from warenv.engine.records import Ints, Masks
 from warenv.game.battles import Battles
+from warenv.game.features import Features, UnitTables
 from warenv.game.network import FEATURE_LIMIT
 from warenv.game.status import TO_ACT
 from warenv.game.system import System
@@ -34,11 +35,13 @@ class Observer:
         system = self.system
         boxes = {"observation": self.grid_space(), "action_mask": spaces.Box(0, 1, (system.action_count,), np.int8)}
         if self.tactical:
-            boxes["units"] = spaces.Box(0, 255, system.unit_table_shape, np.uint8)
+            columns = Features.of(system).columns
+            if UnitTables.is_in(system):
+                boxes["units"] = spaces.Box(0, 255, UnitTables.of(system).shape, np.uint8)
             boxes["orders"] = spaces.Box(
-                -FEATURE_LIMIT, FEATURE_LIMIT, (system.action_count, len(system.order_features))
+                -FEATURE_LIMIT, FEATURE_LIMIT, (system.action_count, len(columns.order_features))
             )
-            boxes["summary"] = spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(system.summary_features),))
+            boxes["summary"] = spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(columns.summary_features),))
         return boxes
 
     def space(self) -> Any:
@@ -50,7 +53,7 @@ class Observer:
     def fill_tactical(self, battles: Battles, rows: Ints, arrays: Observation) -> None:
         """For the agents to act, whatever there is besides grids and masks."""
         if self.tactical:
-            self.system.tabulate_units(battles.memory, rows, TO_ACT, arrays["units"])
+            self._fill_units(battles, rows, TO_ACT, arrays)
             self._fill_features(battles, rows, arrays)
 
     def observe_one(self, battles: Battles, agent: int, mask: Masks, to_act: bool) -> Observation:
@@ -60,14 +63,19 @@ class Observer:
         observation: Observation = {"observation": grid, "action_mask": mask}
         if self.tactical:
             arrays = self.allocate(1, but=observation)
-            self.system.tabulate_units(battles.memory, battles.rows, agent, arrays["units"])
+            self._fill_units(battles, battles.rows, agent, arrays)
             if to_act:
                 self._fill_features(battles, battles.rows, arrays)
             return {key: array[0] for key, array in arrays.items()} | observation
         return observation
 
+    def _fill_units(self, battles: Battles, rows: Ints, agent: int, arrays: Observation) -> None:
+        if "units" in arrays:
+            UnitTables.of(self.system).fill(battles.memory, rows, agent, arrays["units"])
+
     def _fill_features(self, battles: Battles, rows: Ints, arrays: Observation) -> None:
-        orders, arrays["summary"][rows], counts = battles.describe(rows)
+        orders, summaries, counts = battles.describe(rows)
+        orders, arrays["summary"][rows] = Features.of(self.system).tactical(orders, summaries)
         row_of_order = np.repeat(rows, counts)
         places = np.arange(len(orders)) - np.repeat(counts.cumsum() - counts, counts)
         arrays["orders"][rows] = 0

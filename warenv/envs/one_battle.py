@@ -16,6 +16,7 @@ from warenv.envs.seeds import checked_seed, first_seed
 from warenv.envs.shaping import Shaper, Shaping
 from warenv.game.battles import Battles, whole_number
 from warenv.game.catalogue import saved_system
+from warenv.game.drawing import Drawing
 from warenv.game.endings import NO_WINNER, WINNERS, Ending
 from warenv.game.saved_battles import SavedBattle, check_same_setup, read_battle, write_battle
 from warenv.game.status import OMNISCIENT, RED_REWARDS, fill_masks, is_listed
@@ -165,7 +166,7 @@ class OneBattle:
         """The field as a spectator sees it, without secrets."""
         if self.render_mode is None:
             return None
-        scene = self.system.scene(self._need_battle())
+        scene = Drawing.of(self.system).scene(self._need_battle())
         return to_ansi(scene, self.log()) if self.render_mode == "ansi" else to_rgb(scene)
 
     def close(self) -> None:

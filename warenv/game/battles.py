@@ -1,6 +1,5 @@
 """Any number of battles of one system, in one array."""
 
-import ctypes
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -10,7 +9,8 @@ import numpy as np
 from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.limits import MAX_SEED
 from warenv.core.names import resolve, shown
-from warenv.engine.records import Bytes, Floats, Ints, dtype_of
+from warenv.engine.records import Bytes, Floats, Ints, records_in
+from warenv.game.features import Features
 from warenv.game.status import FAMILIES, RED_REWARDS, Result, Status, status_at
 from warenv.game.system import System
 
@@ -67,7 +67,7 @@ class Battles:
             self.system.apply(self.memory, self.rows, np.array([action]), new_log=place == 0)
 
     def _view_status(self) -> None:
-        self.status = self.memory[:, : ctypes.sizeof(Status)].view(dtype_of(Status))[:, 0]
+        self.status = records_in(self.memory, Status)
         self.first = status_at(self.memory, 0)
         """The first battle's status, which is quicker to read than an array."""
         self.agent, self.side, self.result = self.status["agent"], self.status["side"], self.status["result"]
@@ -117,10 +117,7 @@ class Battles:
     def describe(self, rows: Ints) -> tuple[Floats, Floats, Ints]:
         """The features of each battle's playable orders, one battle after another; its summary; its count of orders."""
         counts = self.status["playable_count"][rows].astype(np.int64)
-        orders = np.empty((counts.sum(), len(self.system.order_features)), np.float32)
-        summaries = np.empty((len(rows), len(self.system.summary_features)), np.float32)
-        self.system.describe(self.memory, rows, orders, summaries)
-        return orders, summaries, counts
+        return *Features.of(self.system).describe(self.memory, rows, counts), counts
 
     def refuse(self, row: int, action: int) -> IllegalOrderError:
         """The error for an action that is not legal in this battle."""
@@ -144,7 +141,7 @@ def battles_of(env: Any) -> Battles:
 
 def check_ongoing(position: Battles) -> None:
     if position.first.result:
-        raise InputError(f"the battle is over ({position.system.scene(position.memory).title})")
+        raise InputError(f"the battle is over ({position.system.log_text(position.memory)[-1]})")
 
 
 _RED_REWARDS = np.array(RED_REWARDS, np.float32)

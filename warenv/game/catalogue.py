@@ -1,7 +1,6 @@
 """Finding scenario and rules files, and the rule system that each is for."""
 
 import functools
-import importlib
 import os
 from contextlib import suppress
 from itertools import islice
@@ -10,37 +9,20 @@ from pathlib import Path
 from warenv.core.errors import InputError
 from warenv.core.files import Source, Table, blame, locate, read_start, read_toml, skim_toml
 from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, fold, nearest, resolve
-from warenv.game.forms import entry
+from warenv.game.registry import DEFAULT_SYSTEM, built_in, data_folder, system_class, systems
 from warenv.game.saved_battles import FORMAT, SavedBattle, is_saved_battle, read_battle
 from warenv.game.system import Document, System
 
-DEFAULT_SYSTEM = "war-scene"
+DEFAULT_RULES = BuiltIn("as-written")
+"""The preset that every system has, with all of its rules."""
+
 MAX_BASES = 32
 
 _FOLDERS = {"scenario": "scenarios", "rules": "rules", "campaign": "campaigns"}
 
-# Imported on first use, so that one system costs another nothing.
-_SYSTEMS = {
-    "war-scene": ("war_scene", "WarScene"),
-    "demon-lord": ("demon_lord", "DemonLord"),
-    "army-clash": ("army_clash", "ArmyClash"),
-    "stamina": ("stamina", "Stamina"),
-    "hordes": ("hordes", "Hordes"),
-}
-
-
-def built_in_campaigns() -> dict[str, Path]:
-    return _built_in("*", "campaigns")
-
 
 def built_in_scenarios(system: type[System] | None = None) -> dict[str, Path]:
-    return _built_in(_SYSTEMS[system.name][0] if system else "*", "scenarios")
-
-
-def system_class(name: str) -> type[System]:
-    package, class_name = _SYSTEMS[resolve("system", name, _SYSTEMS)]
-    found: type[System] = getattr(importlib.import_module(f"warenv.systems.{package}.system"), class_name)
-    return found
+    return built_in("scenarios", system.name if system else None)
 
 
 def load_system(scenario: Source, rules: Source | None = None, keep_log: bool = False) -> System:
@@ -57,7 +39,7 @@ def rules_files(scenario: Source, rules: Source | None = None) -> list[Path]:
 def rules_reference(scenario: Source, rules: Source | None, folder: Path) -> str:
     """How a file in `folder` is to name those rules."""
     path = rules_files(scenario, rules)[-1]
-    if path in Path(__file__).parent.glob("*/data/rules/*.toml"):
+    if _is_built_in(path):
         return name_from(folder, path.stem, "rules")
     return path_from(folder, path)
 
@@ -81,15 +63,15 @@ def to_type(source: Source) -> str:
     text = os.fspath(source)
     if isinstance(source, BuiltIn):
         return BUILT_IN_PREFIX * (kind_of(Path(text)) is not None) + text
-    looks_built_in = fold(text) in map(fold, _built_in("*", "*")) or text.lower().startswith(BUILT_IN_PREFIX)
+    looks_built_in = fold(text) in map(fold, built_in("*")) or text.lower().startswith(BUILT_IN_PREFIX)
     return f"./{text}" if looks_built_in and not isinstance(source, str) else text
 
 
 def locate_file(source: Source, *kinds: str, folder: Path = Path()) -> Path:
     """The file that a name or path stands for, where a "scenario", "rules", "campaign" or "saved battle" is wanted."""
     folders = (_FOLDERS[kind] for kind in kinds if kind in _FOLDERS)
-    built_in = {name: path for one in folders for name, path in _built_in("*", one).items()}
-    return locate(" or ".join(kinds[:2]), source, built_in, folder, lambda path: kind_of(path) in kinds)
+    named = {name: path for one in folders for name, path in built_in(one).items()}
+    return locate(" or ".join(kinds[:2]), source, named, folder, lambda path: kind_of(path) in kinds)
 
 
 def kind_of(path: Path) -> str | None:
@@ -109,11 +91,12 @@ def kind_of(path: Path) -> str | None:
 def saved_system(saved: SavedBattle) -> System:
     """Set up the scenario and rules that a saved battle holds."""
     with blame(saved.path):
-        kind = system_class(entry(saved.table, "system", ()))
+        kind = system_class((setup := saved.setup).system)
         # The preset supplies whatever rules have been added since the file was written.
-        layers = _rule_layers(kind, _read_rules(kind, BuiltIn(kind.default_rules)))
-        system = kind.load(saved.document("scenario"), [*layers, saved.document("rules")], True)
-        system.scenario_name, system.rules_name = saved.name_of("scenario"), saved.name_of("rules")
+        layers = _rule_layers(kind, _read_rules(kind, DEFAULT_RULES))
+        scenario, rules = Document("scenario", saved.path, setup.scenario), Document("rules", saved.path, setup.rules)
+        system = kind.load(scenario, [*layers, rules], True)
+        system.scenario_name, system.rules_name = setup.scenario_name, setup.rules_name
     return system
 
 
@@ -136,17 +119,13 @@ def check_file(source: Source) -> str:
     return "rules"
 
 
-def _built_in(package: str, kind: str) -> dict[str, Path]:
-    return {BuiltIn(path.stem): path for path in sorted(Path(__file__).parent.glob(f"{package}/data/{kind}/*.toml"))}
-
-
-def _read(what: str, source: Source, built_in: dict[str, Path], named_in: Path | None) -> Document:
+def _read(what: str, source: Source, named: dict[str, Path], named_in: Path | None) -> Document:
     """`named_in` is the file that gives the name, which cannot mean itself by it."""
 
     def is_one(path: Path) -> bool:
         return kind_of(path) == what and not (named_in and path.samefile(named_in))
 
-    path = locate(what, source, built_in, named_in.parent if named_in else Path(), is_one)
+    path = locate(what, source, named, named_in.parent if named_in else Path(), is_one)
     if is_saved_battle(path):
         raise InputError(
             f"{path}: a {what} file is TOML, not JSON; "
@@ -155,9 +134,12 @@ def _read(what: str, source: Source, built_in: dict[str, Path], named_in: Path |
     return _document(path)
 
 
+def _is_built_in(path: Path) -> bool:
+    return any(path.is_relative_to(data_folder(name)) for name in systems())
+
+
 def _document(path: Path) -> Document:
-    is_built_in = path.is_relative_to(Path(__file__).parent)
-    return Document(path.stem if is_built_in else str(path), path, read_toml(path))
+    return Document(path.stem if _is_built_in(path) else str(path), path, read_toml(path))
 
 
 def _read_scenario(source: Source, named_in: Path | None = None) -> Document:
@@ -165,7 +147,7 @@ def _read_scenario(source: Source, named_in: Path | None = None) -> Document:
 
 
 def presets_of(system: type[System]) -> dict[str, Path]:
-    return _built_in(_SYSTEMS[system.name][0], "rules")
+    return built_in("rules", system.name)
 
 
 def _read_rules(system: type[System], source: Source, named_in: Path | None = None) -> Document:
@@ -179,8 +161,8 @@ def _system_of(document: Document) -> type[System]:
 
 @functools.cache
 def _votes(system: type[System]) -> dict[str, int]:
-    rules_keys = ["base", *read_toml(presets_of(system)[system.default_rules])]
-    return dict.fromkeys(rules_keys, -1) | dict.fromkeys(system.scenario_keys, 1) | {"system": 0}
+    rules_keys, scenario_keys = system.rules_schema.valid_keys(), system.scenario_schema.valid_keys()
+    return {key: (key in scenario_keys) - (key in rules_keys) for key in (*rules_keys, *scenario_keys)}
 
 
 def _scenario_lead(system: type[System], table: Table) -> int:
@@ -205,7 +187,7 @@ def _system_and_rules(document: Document, rules: Source | None) -> tuple[type[Sy
             if not isinstance(table, dict):
                 raise InputError(f"{other} has no [map] of its own")
         document.table["map"] = table
-    own_rules = document.table.pop("rules", BuiltIn(system.default_rules))
+    own_rules = document.table.pop("rules", DEFAULT_RULES)
     if rules is None:
         with blame(f"{document.name}: rules"):
             layers = _rule_layers(system, _read_rules(system, own_rules, document.path))
@@ -220,14 +202,14 @@ def _rule_layers(system: type[System], document: Document) -> list[Document]:
     while True:
         top = layers[0]
         with blame(top.name):
-            if resolve("system", top.table.pop("system", system.name), _SYSTEMS) != system.name:
+            if resolve("system", top.table.pop("system", system.name), systems()) != system.name:
                 raise InputError(f"these rules are not for {system.name}")
-            if top.path == presets_of(system)[system.default_rules]:
+            if top.path == presets_of(system)[DEFAULT_RULES]:
                 return layers
             if _scenario_lead(system, top.table) > 0:
                 raise InputError("this is a scenario, and a rules file is needed")
             with blame("base"):
-                base = _read_rules(system, top.table.pop("base", BuiltIn(system.default_rules)), top.path)
+                base = _read_rules(system, top.table.pop("base", DEFAULT_RULES), top.path)
                 if any(base.path.samefile(layer.path) for layer in layers):
                     raise InputError(f"{base.name} is its own base")
                 if len(layers) > MAX_BASES:

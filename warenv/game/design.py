@@ -1,18 +1,20 @@
-"""A rule system as its designer sees it: parts, armies to pick, and lines to edit. The balance tools know only this."""
+"""The part that the balance tools need: a system as its designer sees it, with armies to pick and lines to edit."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from functools import cached_property
+from typing import Any, ClassVar, Literal
 
 from numpy.typing import NDArray
 
 from warenv.core.files import Table
-from warenv.core.tables import Line
+from warenv.core.names import name_of, title_of
+from warenv.core.schema import validate
+from warenv.core.tables import Line, with_values
 from warenv.engine.records import Bytes, Ints
-
-if TYPE_CHECKING:
-    from warenv.game.system import System
+from warenv.game.parts import Owner, SystemPart
+from warenv.game.variants import Variants
 
 Changes = Mapping[Line, Any]
 
@@ -60,36 +62,46 @@ class Watcher(ABC):
         """By battle and side: a column for the uses of each part, and then one for each of `HABITS`."""
 
 
-class Design(ABC):
-    steps: dict[str, int]
-    """What may be tuned, by id with * for any entry, with the least change that a table would make to it."""
-    disabling_values: Changes
-    """Values that ban an order or a rule of the whole game, or come as near to it as a file can."""
+class Design(SystemPart[Owner], ABC):
+    """Its rules have `factions` and `units`, and its system has `Variants` too."""
 
-    parts: dict[str, Part]
+    needed_for = "balance, probe and tune"
+
+    steps: ClassVar[dict[str, int]]
+    """What may be tuned, by id with * for any entry, with the least change that a table would make to it."""
+    disabling_values: ClassVar[Changes] = {}
+    """Values that ban an order or a rule of the whole game, or come as near to it as a file can."""
+    works_title = ""
+    """What its works are called in a report."""
+
     rosters: dict[str, tuple[str, ...]]
     """The units that are open to each faction, and the works that it could build in this scenario."""
-    defender: int | None
-    budgets: tuple[int, ...] = ()
-    """Amounts of preparation that are worth comparing, if the system has any."""
+    size: int
+    """How many units an army has."""
+    defender: int | None = None
 
-    @property
+    def __init__(self, system: Owner) -> None:
+        super().__init__(system)
+        self.parts = {id_of(part.line): part for part in self.list_parts()}
+        self.numbers = {
+            f"{group}.{key}": number
+            for group, entries in system.rules
+            if isinstance(entries, dict)
+            for number, key in enumerate(entries)
+        }
+        """The place of each entry of the rules in its group, by id."""
+
+    def list_parts(self) -> Iterator[Part]:
+        for key, faction in self.system.rules.factions.items():
+            yield Part(("factions", key), name_of(key, faction.name), "faction")
+            yield from self.abilities_of(("factions", key), faction)
+        for key, unit in self.system.rules.units.items():
+            yield Part(("units", key), title_of(key, unit.name), "unit")
+            yield from self.abilities_of(("units", key), unit)
+
     @abstractmethod
-    def rules(self) -> Table:
-        """Whole, with their defaults."""
-
-    @property
-    @abstractmethod
-    def base_rules(self) -> Table:
-        """The same for the rules that these are based on, or these again."""
-
-    def is_in_play(self, part: str) -> bool:
-        return self.parts[part].kind != "work" or any(part in roster for roster in self.rosters.values())
-
-    def for_work(self) -> "System | None":
-        """The scenario with some preparation, if it has none and could."""
-        prepared = any(part.kind == "work" and self.is_in_play(key) for key, part in self.parts.items())
-        return self.with_preparation(self.budgets[-2]) if self.budgets and not prepared else None
+    def abilities_of(self, line: Line, table: Any) -> Iterator[Part]:
+        """Those of the faction or unit at that line of the rules."""
 
     @abstractmethod
     def allows(self, army: Army) -> bool:
@@ -100,24 +112,50 @@ class Design(ABC):
         """A legal army without the banned units, in which there is most room for exchanges."""
 
     @abstractmethod
-    def with_armies(self, red: Army, blue: Army) -> "System":
-        """Quick, and only for starting battles. An army may be short of units."""
+    def with_armies(self, red: Army, blue: Army) -> Owner:
+        """The system with these armies, which may be short of units. It is quick, and only for starting battles."""
 
     @abstractmethod
-    def with_changes(self, changes: Changes, as_file: bool = False) -> "System":
+    def watch(self, memory: Bytes) -> Watcher:
+        """A watcher for battles that have just been started."""
+
+    @cached_property
+    def rules(self) -> Table:
+        """The whole rules, with their defaults."""
+        return self.system.as_table(self.system.rules)
+
+    @cached_property
+    def base_rules(self) -> Table:
+        """The same for the rules that these are based on, or these again."""
+        return self.system.as_table(self.system.base_rules)
+
+    @cached_property
+    def logged(self) -> Owner:
+        """The same system, but its battles keep a log."""
+        return self.system if self.system.keep_log else self.system.varied(keep_log=True)
+
+    def with_changes(self, changes: Changes, as_file: bool = False) -> Owner:
         """Each value replaces its line whole. Raises `InputError` if the result is not valid.
 
         The armies that the scenario lists are dropped, since they need not be legal any more; unless the changes are
         taken `as_file`, one that is based on these rules.
         """
+        system = self.system
+        scenario = system.scenario if as_file else Variants.of(system).scenario_without_lists()
+        changed = system.varied(scenario, validate(system.rules_schema, with_values(self.rules, changes)))
+        changed.base_rules = system.rules if as_file else system.base_rules
+        return changed
 
-    @abstractmethod
-    def with_log(self) -> "System":
-        """The same, but its battles keep a log."""
+    def is_in_play(self, part: str) -> bool:
+        return self.parts[part].kind != "work" or any(part in roster for roster in self.rosters.values())
 
-    @abstractmethod
-    def watch(self, memory: Bytes) -> Watcher:
-        """For battles that have just been started."""
+    def with_works(self) -> Owner | None:
+        """The scenario changed so that its works come into play, if it leaves them out."""
+        return None
+
+    def defences(self) -> dict[int, Owner]:
+        """The scenario with a defender who has each of the budgets for works that are worth comparing."""
+        return {}
 
     def cost(self, army: Army) -> int:
         """In points, if armies pay for their units."""
@@ -127,13 +165,12 @@ class Design(ABC):
         """Red's and blue's, if the scenario lists them and they can be put so."""
         return None
 
-    def with_preparation(self, budget: int) -> "System":
-        """The scenario with a defender, who has one of `budgets`."""
-        raise NotImplementedError
-
     def caps(self, unit: str) -> list[Changes]:
         """Ways of limiting how many of a unit an army may have."""
-        return []
+        return [{(*self.parts[unit].line, "cap"): cap} for cap in sorted(self._caps_for(unit) - {0})]
+
+    def _caps_for(self, unit: str) -> set[int]:
+        return {-(-self.size // 2), self.size // 2} - {self.size}
 
     def pricing(self, costs: Mapping[str, float]) -> Changes:
         """What makes armies pay for their units, given costs whose mean is 1."""

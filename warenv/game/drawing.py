@@ -1,7 +1,10 @@
 """A position as something to draw, in terms that any rule system can fill in."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from warenv.engine.records import Bytes
+from warenv.game.parts import Owner, SystemPart
 from warenv.game.status import Result, Status
 
 
@@ -32,6 +35,14 @@ class Scene:
     notes: list[str]
     hexes: bool = False
     """Whether the cells are hexagons, with the odd rows half a cell to the right."""
+
+
+class Drawing(SystemPart[Owner], ABC):
+    needed_for = "pictures, replays and advice"
+
+    @abstractmethod
+    def scene(self, battle: Bytes, side: int | None = None) -> Scene:
+        """What to draw for a side, or for a spectator who knows no secrets."""
 
 
 def sign_of(name: str) -> str:

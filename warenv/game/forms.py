@@ -1,185 +1,172 @@
-"""Records as tables of named fields, and back again with every value checked. No form depends on a record's layout."""
+"""Records as tables of named fields and back again, by the marks on their fields. No form depends on a layout."""
 
-import ctypes
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import Enum, IntEnum
-from typing import Any
+from enum import Enum
+from functools import cached_property
+from typing import Annotated, Any, get_args, get_origin
+
+from pydantic import AfterValidator, Field, StrictBool, ValidationInfo, create_model
 
 from warenv.core.files import Place, Table, complaint
-from warenv.core.names import fold, shown, unknown
-from warenv.engine.records import Record, field_types
+from warenv.core.names import resolve
+from warenv.core.schema import Number, Section, Whole, validate
+from warenv.engine.fields import FIXED, Below, Length, Named, Names, OnlyIf, OrNull, Unsaved, Within
+from warenv.engine.records import Array, Record, annotations_of
+from warenv.game.status import NOBODY
 
-_LARGEST_FLOAT = 1e30
-
-
-class Omitted(Enum):
-    """Why a form leaves a field out."""
-
-    STATIC = "it follows from the scenario, the rules and the armies"
-    DERIVED = "it is rebuilt from other fields"
-    APART = "other code saves it"
-
-
-class Value:
-    """How one number is written."""
-
-    def write(self, value: Any) -> Any:
-        return value
-
-    def read(self, value: Any, place: Place) -> Any:
-        raise NotImplementedError
-
-
-class _Flag(Value):
-    def read(self, value: Any, place: Place) -> bool:
-        if not isinstance(value, bool):
-            raise complaint(place, f"should be true or false, not {shown(value)}")
-        return value
-
-
-class _Statistic(Value):
-    def read(self, value: Any, place: Place) -> float:
-        if type(value) not in (int, float) or not abs(value) <= _LARGEST_FLOAT:
-            raise complaint(place, f"should be a number within {_LARGEST_FLOAT} of zero, not {shown(value)}")
-        return float(value)
+_PLAIN = {bool: StrictBool, float: Annotated[Number, Field(ge=-1e30, le=1e30)]}
 
 
 @dataclass(frozen=True)
-class Within(Value):
-    low: int
-    high: int
+class Scope:
+    """What the marks of fields refer to."""
 
-    def read(self, value: Any, place: Place) -> int:
-        if type(value) not in (int, float) or not self.low <= value <= self.high or value % 1:
-            wanted = self.low if self.low == self.high else f"a whole number from {self.low} to {self.high}"
-            raise complaint(place, f"should be {wanted}, not {shown(value)}")
-        return int(value)
+    battle: Any
+    names: Mapping[str, Names]
+
+    def names_for(self, mark: Named) -> dict[int, str]:
+        names: Any = self.names[mark.what] if mark.names is None else mark.names
+        if isinstance(names, type) and issubclass(names, Enum):
+            return {member.value: member.name.lower() for member in names}
+        return dict(names if isinstance(names, Mapping) else enumerate(names))
 
 
-class Named(Value):
-    """A number that is written as a name. The names count from 0 unless they come with their numbers."""
-
-    def __init__(self, what: str, names: Mapping[int, str] | Iterable[str]) -> None:
-        self.what = what
-        self.names = dict(names.items() if isinstance(names, Mapping) else enumerate(names))
+@dataclass(frozen=True)
+class _Field:
+    how: Any
+    """For each number or record in it: a mark, a `Form`, `bool` or `float`."""
+    capacity: int | None
+    length: Length | None
+    only_if: OnlyIf | None
+    is_fixed: bool
 
     @classmethod
-    def members(cls, what: str, members: Iterable[IntEnum]) -> "Named":
-        return cls(what, {member.value: member.name.lower() for member in members})
+    def declared_as(cls, annotation: Any, where: str) -> "_Field | None":
+        kind, *marks = _unpacked(annotation)
+        if _first(marks, Unsaved):
+            return None
+        capacity = marks[0] if get_origin(kind) is Array else None
+        kind, *own = _unpacked(get_args(kind)[0]) if capacity else (kind, *marks)
+        how = _first(own, Within | Below | Named | OrNull) or (form_of(kind) if issubclass(kind, Record) else kind)
+        if how is int:
+            raise TypeError(f"{where} has no mark to say how it is saved; give its range, or STATIC or DERIVED")
+        return cls(how, capacity, _first(marks, Length), _first(marks, OnlyIf), FIXED in marks)
 
-    def write(self, value: int) -> str:
-        return self.names[value]
+    def schema(self) -> tuple[Any, Any]:
+        """Its type and default, for pydantic. A float is a statistic, which is left as it is if a file lacks it."""
+        kind = schema_of(self.how)
+        if self.capacity:
+            return Annotated[list[kind], Field(max_length=self.capacity)], ...  # type: ignore[valid-type]
+        return kind, None if self.only_if or self.how is float else ...
 
-    def read(self, value: Any, place: Place) -> int:
-        for number, name in self.names.items():
-            if isinstance(value, str) and fold(value) == fold(name):
-                return number
-        raise complaint(place, unknown(self.what, str(value), self.names.values()))
-
-
-@dataclass(frozen=True)
-class OrNull(Value):
-    """Writes the number `nothing` as null."""
-
-    other: Value
-    nothing: int
-
-    def write(self, value: int) -> Any:
-        return None if value == self.nothing else self.other.write(value)
-
-    def read(self, value: Any, place: Place) -> Any:
-        return self.nothing if value is None else self.other.read(value, place)
-
-
-@dataclass(frozen=True)
-class Listed:
-    """An array field. Its length is a number, or the name of the field that counts the items in use."""
-
-    item: "Value | Form"
-    length: int | str
-
-    def write(self, record: Record, name: str) -> list[Any]:
-        length = getattr(record, self.length) if isinstance(self.length, str) else self.length
-        return [self.item.write(item) for item in getattr(record, name)[:length]]
-
-    def read(self, record: Record, name: str, value: Any, place: Place) -> None:
-        array = getattr(record, name)
-        if isinstance(self.length, str):
-            setattr(record, self.length, len(as_list(value, place, 0, len(array))))
-        else:
-            as_list(value, place, self.length, self.length)
-        for index, item in enumerate(value):
-            if isinstance(self.item, Form):
-                self.item.read(array[index], item, (*place, index))
-            else:
-                array[index] = self.item.read(item, (*place, index))
-
-
-_BY_TYPE = {ctypes.c_bool: _Flag(), ctypes.c_float: _Statistic()}
-_fields = functools.cache(field_types)
+    def count(self, record: Record, scope: Scope) -> int:
+        if self.length is None:
+            return self.capacity or 0
+        return int(getattr(record, of) if isinstance(of := self.length.of, str) else of(scope.battle))
 
 
 class Form:
-    """How a record class is saved.
+    """How a record class is saved: all of it, or the fields named in `only`, or all but those named in `without`."""
 
-    Flags and floats need no declaring, and a float that a file lacks is left as it is. Any other field could be an
-    index, and is `undeclared` until the form gives its range or the reason for leaving it out.
-    """
-
-    def __init__(self, cls: type[Record], fields: Mapping[str, "Value | Listed | Form | Omitted"]) -> None:
-        types = _fields(cls)
-        declared = dict(fields) | {
-            name: _BY_TYPE[ctype] for name, ctype in types.items() if name not in fields and ctype in _BY_TYPE
+    def __init__(self, cls: type[Record], only: tuple[str, ...] = (), without: tuple[str, ...] = ()) -> None:
+        chosen = {
+            name: one for name, one in annotations_of(cls).items() if name in (only or [name]) and name not in without
         }
-        self.undeclared = types.keys() - declared.keys()
-        self.saved = {name: how for name, how in declared.items() if not isinstance(how, Omitted)}
+        fields = {name: _Field.declared_as(one, f"{cls.__name__}.{name}") for name, one in chosen.items()}
+        self._name, self._fields = cls.__name__, {name: field for name, field in fields.items() if field}
 
-    def write(self, record: Record) -> Table:
-        return {
-            name: how.write(record, name) if isinstance(how, Listed) else how.write(getattr(record, name))
-            for name, how in self.saved.items()
-        }
+    @cached_property
+    def schema(self) -> type[Section]:
+        fields: Any = {name: field.schema() for name, field in self._fields.items()}
+        return create_model(self._name, __base__=Section, **fields)
 
-    def read(self, record: Record, table: Any, place: Place, others: Iterable[str] = ()) -> None:
-        """Fill `record`. `others` are further keys that the table may have."""
-        valid = [*self.saved, *others]
-        for key in as_table(table, place):
-            if key not in valid:
-                raise complaint(place, unknown("key", key, valid))
-        for name, how in self.saved.items():
-            if isinstance(how, Form):
-                how.read(getattr(record, name), entry(table, name, place), (*place, name))
-            elif isinstance(how, Listed):
-                how.read(record, name, entry(table, name, place), (*place, name))
-            elif name in table or not isinstance(how, _Statistic):
-                setattr(record, name, read_key(how, table, name, place))
+    def write(self, record: Record, scope: Scope) -> Table:
+        table = {}
+        for name, field in self._fields.items():
+            value = getattr(record, name)
+            if field.capacity:
+                table[name] = [written(field.how, item, scope) for item in value[: field.count(record, scope)]]
+            elif not field.only_if or field.only_if.test(record):
+                table[name] = written(field.how, value, scope)
+        return table
+
+    def read(self, record: Record, table: Any, scope: Scope, place: Place) -> None:
+        self.fill(record, validate(self.schema, table, place, scope), scope, place)
+
+    def fill(self, record: Record, checked: Any, scope: Scope, place: Place) -> None:
+        """From what `schema` has checked, in the order of the fields, so that a limit may depend on an earlier one."""
+        for name, field in self._fields.items():
+            value, where, is_given = getattr(checked, name), (*place, name), name in checked.model_fields_set
+            if field.only_if and is_given != field.only_if.test(record):
+                raise complaint(where, "does not apply here" if is_given else "missing, and it has no default")
+            if field.capacity:
+                _fill_list(record, name, field, value, scope, where)
+            elif field.is_fixed and value != getattr(record, name):
+                raise complaint(where, f"should be {written(field.how, getattr(record, name), scope)}")
+            elif is_given:
+                setattr(record, name, _filled(field.how, getattr(record, name), value, scope, where))
 
 
-def omitted(why: Omitted, names: str) -> dict[str, Omitted]:
-    return dict.fromkeys(names.split(), why)
+form_of = functools.cache(Form)
 
 
-def as_table(value: Any, place: Place) -> Table:
-    if not isinstance(value, dict):
-        raise complaint(place, f"should be an object in braces, not {shown(value)}")
+def _unpacked(annotation: Any) -> tuple[Any, ...]:
+    return get_args(annotation) if get_origin(annotation) is Annotated else (annotation,)
+
+
+def _first(marks: list[Any], kind: Any) -> Any:
+    return next((mark for mark in marks if isinstance(mark, kind)), None)
+
+
+def schema_of(how: Any) -> Any:
+    """The type with which pydantic checks a value, and turns a name into its number."""
+
+    def number_of(name: str, info: ValidationInfo) -> int:
+        scope: Any = info.context
+        numbers = {one: number for number, one in scope.names_for(how).items()}
+        return int(numbers[resolve(how.what, name, numbers)])
+
+    match how:
+        case Within(low, high):
+            return Annotated[Whole, Field(ge=low, le=high)]
+        case Below():
+            return Whole
+        case Named():
+            return Annotated[str, AfterValidator(number_of)]
+        case OrNull(other):
+            return schema_of(other) | None
+    return how.schema if isinstance(how, Form) else _PLAIN[how]
+
+
+def written(how: Any, value: Any, scope: Scope) -> Any:
+    match how:
+        case Named():
+            return scope.names_for(how)[value]
+        case OrNull(other):
+            return None if value == NOBODY else written(other, value, scope)
+    return how.write(value, scope) if isinstance(how, Form) else value
+
+
+def _filled(how: Any, old: Any, value: Any, scope: Scope, place: Place) -> Any:
+    """What a field is to hold. A nested record is filled in place."""
+    match how:
+        case Form():
+            how.fill(old, value, scope, place)
+            return old
+        case OrNull(other):
+            return NOBODY if value is None else _filled(other, old, value, scope, place)
+        case Below(limit, low) if not low <= value < limit(scope.battle):
+            raise complaint(place, f"should be a whole number from {low} to {limit(scope.battle) - 1}, not {value}")
     return value
 
 
-def as_list(value: Any, place: Place, fewest: int, most: int) -> list[Any]:
-    if not isinstance(value, list):
-        raise complaint(place, f"should be a list in square brackets, not {shown(value)}")
-    if not fewest <= len(value) <= most:
-        raise complaint(place, f"should list {most if fewest == most else f'{fewest} to {most}'}, not {len(value)}")
-    return value
-
-
-def entry(table: Any, key: str, place: Place) -> Any:
-    if key not in as_table(table, place):
-        raise complaint((*place, key), "missing, and it has no default")
-    return table[key]
-
-
-def read_key(how: Value, table: Any, key: str, place: Place) -> Any:
-    return how.read(entry(table, key, place), (*place, key))
+def _fill_list(record: Record, name: str, field: _Field, values: list[Any], scope: Scope, place: Place) -> None:
+    if field.length and isinstance(field.length.of, str):
+        setattr(record, field.length.of, len(values))
+    if len(values) != (count := field.count(record, scope)):
+        raise complaint(place, f"should list {count}, not {len(values)}")
+    array = getattr(record, name)
+    for index, value in enumerate(values):
+        array[index] = _filled(field.how, array[index], value, scope, (*place, index))

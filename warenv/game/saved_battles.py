@@ -1,44 +1,59 @@
 """The file of a saved battle, as far as all rule systems share it. docs/saved-battles.md describes it."""
 
+import functools
 import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, cast
+
+from pydantic import AfterValidator, Field, create_model
 
 from warenv.core.errors import InputError
 from warenv.core.files import Place, Source, Table, blame, check_version, complaint, read_json
-from warenv.core.limits import MAX_DIE_SIDES, MAX_SEED
-from warenv.core.names import shown
+from warenv.core.names import resolve, shown
+from warenv.core.schema import Section, Whole, validate
 from warenv.core.writing import write_atomically
-from warenv.engine.dice import Dice
-from warenv.engine.records import Bytes, field_types
+from warenv.engine.records import Bytes
 from warenv.game.battles import whole_lines
-from warenv.game.forms import Form, Listed, Named, Omitted, Within, as_table, entry, omitted, read_key
+from warenv.game.forms import Scope, form_of
+from warenv.game.saving import HEAD, Saving
 from warenv.game.status import FAMILIES, Status, seed_stream, status_at
-from warenv.game.system import Document, System
+from warenv.game.system import System
 
 FORMAT = "warenv-battle"
 VERSION = 1
 
-DICE = Form(
-    Dice,
-    {
-        "words": Listed(Within(0, 2**32 - 1), 4),
-        "fixed": Listed(Within(1, MAX_DIE_SIDES), "fixed_left"),
-        **omitted(Omitted.DERIVED, "fixed_left listening called_left wanted called"),
-    },
-)
-_FAMILY = Named("family", FAMILIES)
-HEAD = {"seed": Within(0, MAX_SEED), "number": Within(0, 2**32 - 1), "family": _FAMILY, "dice": DICE}
-"""The fields of `Status` that are saved here. The others belong to a system's position."""
-
-_HEAD = Form(Status, dict.fromkeys(field_types(Status), Omitted.APART) | HEAD)  # type: ignore[arg-type]
 _DOCUMENTS = ("scenario", "rules")
-_OTHER_KEYS = ("format", "version", "system", "scenario_name", "rules_name", "position", *_DOCUMENTS)
 _LINE = 100
 _RESEEDED = 2**28
 """A stream of dice that no battle starts with."""
+
+
+def _printable(name: str) -> str:
+    if not name.isprintable():
+        raise InputError(f"should be printable text in quotes, not {shown(name)}")
+    return name
+
+
+class _Setup(Section):
+    """The keys that stay the same throughout a battle."""
+
+    format: str
+    version: Annotated[Whole, Field(ge=1)]
+    system: str
+    scenario_name: Annotated[str, AfterValidator(_printable)]
+    rules_name: Annotated[str, AfterValidator(_printable)]
+    scenario: Table
+    rules: Table
+
+
+@functools.cache
+def _battle_schema() -> type[Section]:
+    """The other keys."""
+    schema: Any = create_model("Battle", __base__=form_of(Status, HEAD).schema, position=(Table, ...))
+    schema.read_first = tuple(_Setup.model_fields)
+    return cast(type[Section], schema)
 
 
 @dataclass(frozen=True)
@@ -48,28 +63,25 @@ class SavedBattle:
     path: Path
     table: Table
 
-    def document(self, key: str) -> Document:
-        """The "scenario" or the "rules"."""
-        return Document(key, self.path, as_table(entry(self.table, key, ()), (key,)))
-
-    def name_of(self, key: str) -> str:
-        name = entry(self.table, f"{key}_name", ())
-        if not isinstance(name, str) or not name.isprintable():
-            raise complaint((f"{key}_name",), f"should be printable text in quotes, not {shown(name)}")
-        return name
+    @functools.cached_property
+    def setup(self) -> _Setup:
+        return validate(_Setup, {key: value for key, value in self.table.items() if key in _Setup.model_fields})
 
     @property
     def family(self) -> str:
-        with blame(self.path):
-            return FAMILIES[read_key(_FAMILY, self.table, "family", ())]
+        with blame(self.path), blame("family"):
+            return resolve("family", self.table.get("family", ""), FAMILIES)
 
     def restore(self, system: System) -> Bytes:
         """A new array of one battle. `system` has the file's scenario and rules."""
         battle = whole_lines(1, system.battle_bytes)
+        scope = Scope(status := status_at(battle, 0), {})
         with blame(self.path):
-            system.load_position(battle, entry(self.table, "position", ()))
-            _HEAD.read(status_at(battle, 0), self.table, (), _OTHER_KEYS)
-            if not any(status_at(battle, 0).dice.words[place] for place in range(4)):
+            rest = {key: value for key, value in self.table.items() if key not in _Setup.model_fields}
+            checked: Any = validate(_battle_schema(), rest, (), scope)
+            Saving.of(system).load(battle, checked.position)
+            form_of(Status, HEAD).fill(status, checked, scope, ())
+            if not any(status.dice.words[:]):
                 raise complaint(("dice", "words"), "all four are 0, and such dice would only ever roll 1")
         return battle
 
@@ -97,9 +109,8 @@ def read_battle(source: Source) -> SavedBattle:
     with blame(path):
         if not isinstance(table, dict) or table.get("format") != FORMAT:
             raise InputError(f'this is not a saved battle, which has "format": "{FORMAT}"')
-        version = read_key(Within(1, 2**31), table, "version", ())
         with blame("version"):
-            check_version(version, VERSION)
+            check_version(table.get("version"), VERSION)
     return SavedBattle(path, table)
 
 
@@ -112,7 +123,8 @@ def setup_table(system: System) -> Table:
 
 
 def battle_table(battle: Bytes, system: System) -> Table:
-    return _HEAD.write(status_at(battle, 0)) | {"position": system.save_position(battle)}
+    head = form_of(Status, HEAD).write(status := status_at(battle, 0), Scope(status, {}))
+    return head | {"position": Saving.of(system).save(battle)}
 
 
 def write_battle(target: Source, system: System, battle: Bytes) -> None:

@@ -4,13 +4,18 @@ import math
 from enum import IntEnum
 from typing import Annotated
 
+from warenv.core.limits import MAX_SEED
 from warenv.engine.dice import Dice, below, new_dice, seed_dice
+from warenv.engine.fields import DERIVED, STATIC, Below, Counter, Named, Within
 from warenv.engine.jit import inner_rule, kernel, rule
 from warenv.engine.records import I16, I64, Array, Bytes, Floats, Ints, Masks, Record, clear, record, viewer
 
 SIDES = ("red", "blue")
 FAMILIES = ("train", "test")
 MAX_LEGAL_ORDERS = 1024
+
+NOBODY = -1
+"""In place of the index of a piece, an agent or a side."""
 
 PASS = 0
 """In every system, action 0 declines or finishes what is on offer, and is legal whenever an agent is to act."""
@@ -33,28 +38,45 @@ RED_REWARDS = (0.0, 1.0, -1.0, 0.0)
 """By result."""
 
 
+Side = Annotated[int, Within(0, 1)]
+Round = Annotated[int, Below(lambda battle: battle.round_limit + 1)]
+
+
 @record
 class Status(Record):
     # These three fix the whole battle, apart from the orders given.
-    seed: I64
-    number: I64
-    family: int
+    seed: Annotated[I64, Within(0, MAX_SEED)]
+    number: Annotated[I64, Within(0, 2**32 - 1)]
+    family: Annotated[int, Named("family", FAMILIES)]
 
-    result: int
-    agent: int
-    side: int
-    actor: int  # the piece that the next order is for, or -1 if it is for the agent as a whole
-    clock: int  # counts the agents' turns
-    steps: int
-    last_action: int
-    round: int
-    first_side: int
-    strength: Annotated[Array[float], 2]  # the share of each side still fighting
+    result: Annotated[int, Named("result", Result)]
+    agent: Annotated[int, Named("agent")]
+    side: Annotated[int, DERIVED]
+    actor: Annotated[int, DERIVED]  # the piece that the next order is for, or -1 if it is for the agent as a whole
+    clock: Counter  # counts the agents' turns
+    steps: Counter
+    last_action: Counter
+    round: Round
+    round_limit: Annotated[int, STATIC]
+    first_side: Side
+    strength: Annotated[Array[float], 2, DERIVED]  # the share of each side still fighting
     luck: float  # what the dice have given red beyond their mean, as a share of a side's strength; 0 on average
-    order_count: int
-    playable_count: int  # orders that give the battle up are listed after this many
+    log_start: Annotated[int, STATIC]  # in bytes, past the system's own fields
+    event_limit: Annotated[int, STATIC]  # 0 in a battle that keeps no log
+    event_count: Annotated[int, DERIVED]
+    order_count: Annotated[int, DERIVED]
+    playable_count: Annotated[int, DERIVED]  # orders that give the battle up are listed after this many
     dice: Dice
-    orders: Annotated[Array[I16], MAX_LEGAL_ORDERS]
+    orders: Annotated[Array[I16], MAX_LEGAL_ORDERS, DERIVED]
+
+
+@record
+class BaseSetup(Record):
+    """The head of every system's setup: the record from which its battles start. The framework fills these fields."""
+
+    round_limit: int
+    log_start: int
+    event_limit: int
 
 
 status_at = viewer(Status)
@@ -93,6 +115,7 @@ def random_order(status: Status) -> int:
 
 @rule
 def offer(status: Status, action: int) -> None:
+    """Add an action to the list of legal orders."""
     status.orders[status.order_count] = action
     status.order_count += 1
 

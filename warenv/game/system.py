@@ -1,23 +1,49 @@
-"""All that adapters, generals, the learner and the balance tools know of a rule system."""
+"""The core interface of a rule system: all that it takes to make a game an environment."""
 
+import ctypes
+import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Annotated, Any, ClassVar, Generic, Self
 
 import numpy as np
-from numpy.random import Generator
+from pydantic import Field
+from typing_extensions import TypeVar
 
-from warenv.core.errors import InputError
-from warenv.core.files import Table
-from warenv.engine.records import Bytes, Floats, Ints, Masks
+from warenv.core.files import Table, blame
+from warenv.core.limits import MAX_ROUNDS
+from warenv.core.schema import Section, Whole, at_most, validate
+from warenv.core.tables import overlay
+from warenv.engine.records import Bytes, Floats, Ints, Masks, records_in
 from warenv.game.cards import Card
-from warenv.game.design import Design
-from warenv.game.drawing import Scene
 from warenv.game.endings import ending_text
-from warenv.game.network import PackedWeights
-from warenv.game.status import TO_ACT, draw_random_orders, fill_masks, status_at
+from warenv.game.events import EVENT_BYTES, MAX_EVENTS, Event, events_of
+from warenv.game.kernels import Kernels
+from warenv.game.planes import CLIPPED, planes_of
+from warenv.game.status import OMNISCIENT, SIDES, TO_ACT, Status, draw_random_orders, fill_masks, status_at
+
+_MOST_TOLD = 8
+
+Rounds = Annotated[Whole, Field(ge=1), at_most(MAX_ROUNDS, "rounds")]
+
+
+class BaseScenario(Section):
+    """The top-level table of a scenario file. A system's schema adds its own keys."""
+
+    read_first = ("system", "rules")
+
+    round_limit: Rounds = 40
+
+
+class BaseRules(Section):
+    """The top-level table of a rules file, laid over those that it is based on."""
+
+    read_first = ("system", "base")
+
+
+Scenario = TypeVar("Scenario", bound=BaseScenario, default=Any)
+Rules = TypeVar("Rules", bound=BaseRules, default=Any)
 
 
 @dataclass(frozen=True)
@@ -30,6 +56,19 @@ class Document:
 
 
 @dataclass(frozen=True)
+class Shape:
+    """The sizes that a scenario gives its environments."""
+
+    sides: tuple[int, ...]
+    """Each agent's side, red's agents first."""
+    action_count: int
+    board: tuple[int, int]
+    """The grid's height and width."""
+    state_bytes: int | None = None
+    """How much of the battle record is in use, if not all."""
+
+
+@dataclass(frozen=True)
 class BatchBuffers:
     """What a batch keeps up to date for the agent to act in each battle."""
 
@@ -39,199 +78,168 @@ class BatchBuffers:
     random_actions: Ints
 
 
-class System(ABC):
-    """A rule system, set up with one scenario and one set of rules.
+class System(ABC, Generic[Scenario, Rules]):
+    """A rule system, set up with one scenario and one set of rules. A game writes the three abstract methods.
 
     A battle is a row of bytes that starts with a `Status` and holds all of its state, dice included. Methods that
-    take `memory` and `rows` work on those rows of an array of battles, and on the same rows of their other arrays.
-    They release the GIL, and threads may share a system. `apply`, `describe` and `follow` read nothing but the battle,
-    so they also work on battles that were started with another scenario or other rules.
+    take `memory` and `rows` work on those rows of an array of battles, and on the same rows of their other arrays;
+    they release the GIL, and threads may share a system. A `battle` is an array of one. `apply` reads nothing but the
+    battle, so it also works on one that was started with another scenario or other rules.
     """
 
     name: ClassVar[str]
-    default_rules: ClassVar[str]
-    scenario_keys: ClassVar[tuple[str, ...]]
-    """The top-level keys by which a scenario file is told from a rules file."""
-    scripts: ClassVar[tuple[str, ...]]
-    baseline: ClassVar[str]
-    """The strongest script."""
+    scenario_schema: ClassVar[type[BaseScenario]]
+    rules_schema: ClassVar[type[BaseRules]]
+    kernels: ClassVar[Kernels]
+    parts: ClassVar[tuple[type, ...]] = ()
+    """The optional parts that it has: subclasses of those that derive from `SystemPart`."""
     surrenders: ClassVar[tuple[int, ...]] = ()
     """The actions that give a battle up."""
-    held_out: ClassVar[str | None] = None
-    """A script that training leaves out, to show how a general does against play that it has never met."""
     grid_cache_bytes: ClassVar[int] = 0
-    """Room for `mend` to note what a grid shows."""
-    order_features: ClassVar[tuple[str, ...]]
-    summary_features: ClassVar[tuple[str, ...]]
-    feature_version: ClassVar[int]
-    """Changes whenever the features do, since a network trained on the old ones would misread them."""
-    priors: ClassVar[dict[str, float]] = {}
-    """What features of an order add to its score in a network that has learnt nothing yet."""
-    traits: ClassVar[dict[str, dict[str, float]]] = {}
-    """Ways of playing, each as what features of an order add to a trained network's score."""
-    novice: ClassVar[dict[str, float]] = {}
-    """The same for a beginner's rules of thumb, which the easier difficulties follow."""
+    """Room for `update_grids` to note what a grid shows."""
 
-    scenario_name: str
-    rules_name: str
-    rules_hash: str
-    agents: tuple[str, ...]
-    sides: tuple[int, ...]
-    """Each agent's side."""
-    factions: tuple[str, ...]
-    round_limit: int
-    turn_length: int
-    """About how many orders a side gives before the other acts."""
-    battle_bytes: int
-    action_count: int
-    planes: dict[str, int]
-    """The grid's planes, with the highest value of each. Its variants keep them, so one policy plays them all."""
-    grid_shape: tuple[int, int, int]
-    unit_table_shape: tuple[int, int]
-
-    is_crowded = False
-    """Whether there are so many units that a play-out cannot tell one order from another."""
     has_own_rewards = False
     """Whether agents of one side can end with different rewards."""
 
-    @classmethod
-    @abstractmethod
-    def load(cls, scenario: Document, rules: list[Document], keep_log: bool) -> Self:
-        """Check the files and set up. `rules` starts with a preset, and each later one changes the one before."""
+    def __init__(
+        self, scenario: Scenario, rules: Rules, base_rules: Rules, names: tuple[str, str], keep_log: bool
+    ) -> None:
+        self.scenario, self.rules, self.base_rules, self.keep_log = scenario, rules, base_rules, keep_log
+        self.scenario_name, self.rules_name = names
+        self.rules_hash = hashlib.sha256(rules.model_dump_json().encode()).hexdigest()[:16]
+        self.built_parts: dict[type, Any] = {}
+        self.setup = np.zeros((1, ctypes.sizeof(self.kernels.setup)), np.uint8)
+        setup = self.setup_record()
+        self.round_limit = setup.round_limit = scenario.round_limit
+        with blame(self.scenario_name):
+            shape = self.set_up(setup)
+        self.sides, self.action_count, self.board = shape.sides, shape.action_count, shape.board
+        self.agents = tuple(f"{SIDES[side]}_{self.sides[:seat].count(side)}" for seat, side in enumerate(self.sides))
+        setup.log_start = shape.state_bytes or ctypes.sizeof(self.kernels.battle)
+        setup.event_limit = MAX_EVENTS * keep_log
+        self.battle_bytes: int = setup.log_start + setup.event_limit * EVENT_BYTES
+        self._set_planes(planes_of(self.kernels.cell))
 
-    @classmethod
-    @abstractmethod
-    def check_rules(cls, rules: list[Document]) -> object:
-        """Raise `InputError` if the rules are not valid."""
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy builds its own parts."""
+        return vars(self) | {"built_parts": {}}
 
-    @classmethod
-    def leaning(cls, weights: dict[str, float]) -> Floats:
-        """Weights of the features of an order, as a layer with one output."""
-        return np.array([[weights.get(name, 0.0) for name in cls.order_features]], np.float32)
-
-    @property
-    @abstractmethod
-    def design(self) -> Design:
-        """What the balance tools need."""
-
-    @abstractmethod
-    def mirrored(self) -> Self:
-        """The scenario with blue given the same factions and armies as red."""
-
-    @abstractmethod
-    def with_factions(self, first: str, second: str, swapped: bool) -> Self:
-        """The scenario with drawn armies, `first` as red, or as blue if `swapped`. A seed draws the same either way."""
+    def _set_planes(self, planes: dict[str, int]) -> None:
+        self.planes, self.grid_shape = planes, (*self.board, len(planes))
 
     @abstractmethod
-    def with_moved_stats(self, generator: Generator, spread: float) -> Self:
-        """The scenario under rules in which each stat is moved by a drawn share, up to `spread` either way."""
-
-    @abstractmethod
-    def with_drawn_scenario(self, generator: Generator) -> Self:
-        """Another scenario, with its size, armies, aims and optional rules drawn. Both sides have as many units."""
-
-    @abstractmethod
-    def start(self, memory: Bytes, rows: Ints) -> None:
-        """Begin the battles that their status's seed, number and family stand for. None is over at its start."""
-
-    @abstractmethod
-    def apply(self, memory: Bytes, rows: Ints, actions: Ints, new_log: bool = True) -> None:
-        """Give legal orders, and play on to the next choice. Nothing here checks that they are legal."""
-
-    @abstractmethod
-    def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
-        """Overwrite `grids` with what the agent's side may know."""
-
-    def mend(self, memory: Bytes, rows: Ints, grids: Bytes, caches: Bytes) -> None:
-        """Bring grids for the agent to act up to date. `caches` start as zeros, and again for each new battle."""
-        self.observe(memory, rows, TO_ACT, grids)
-
-    def refresh(self, memory: Bytes, rows: Ints, shown: BatchBuffers) -> None:
-        self.mend(memory, rows, shown.grids, shown.caches)
-        fill_masks(memory, rows, shown.masks)
-        draw_random_orders(memory, rows, shown.random_actions)
-
-    def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, shown: BatchBuffers) -> Ints:
-        """A system may do both in one pass over its battles. Returns the rows whose battles may have ended."""
-        self.apply(memory, rows, actions)
-        self.refresh(memory, rows, shown)
-        return rows
-
-    @abstractmethod
-    def shares(self, memory: Bytes, rows: Ints) -> Floats:
-        """A row for each of `rows`: the part of its side's starting strength that each agent still has."""
-
-    @staticmethod
-    @abstractmethod
-    def find_endings(memory: Bytes, rows: Ints, endings: Ints) -> None:
-        """Fill `endings` with the `Ending` of each of `rows`, all of them battles that are over."""
-
-    def endings(self, memory: Bytes, rows: Ints) -> Ints:
-        """Why each of these finished battles ended."""
-        self.find_endings(memory, rows, endings := np.empty(len(rows), np.int64))
-        return endings
-
-    def own_rewards(self, memory: Bytes, rows: Ints) -> Floats:
-        """Likewise: what each agent is paid beyond its side's result, if the battle is over."""
-        return np.zeros((len(rows), len(self.agents)), np.float32)
-
-    def exact_odds(self, battle: Bytes) -> dict[str, dict[str, Fraction]]:
-        """Tables of outcomes, by title."""
-        raise InputError(f"{self.name} is too large for exact odds; 'warenv match' estimates them")
-
-    @abstractmethod
-    def tabulate_units(self, memory: Bytes, rows: Ints, agent: int, tables: Bytes) -> None:
-        """Overwrite `tables` with a row for each unit, as the agent's side knows them."""
-
-    @abstractmethod
-    def describe(self, memory: Bytes, rows: Ints, orders: Floats, summaries: Floats) -> None:
-        """Fill a row of `orders` for each playable order and one of `summaries` for each battle, packed in order."""
-
-    @abstractmethod
-    def follow(self, general: str | PackedWeights, memory: Bytes, rows: Ints, actions: Ints | None = None) -> None:
-        """Let a script or a network give orders until the other side is to act.
-
-        With `actions`, give none, and fill each row of it with the best orders: the one chosen first, and -1 for none.
-        """
-
-    @abstractmethod
-    def imagine(self, memory: Bytes, rows: Ints, trial: int, steady: bool = True) -> None:
-        """Turn copies into battles as the side to act may imagine them: with this trial's dice, and no secrets.
-
-        In a `steady` copy a system may put results near the mean in place of rolls.
-        """
+    def set_up(self, setup: Any) -> Shape:
+        """Fill the setup record from `self.scenario` and `self.rules`, or raise `InputError` if they do not suit."""
 
     @abstractmethod
     def card(self, battle: Bytes, action: int) -> Card:
-        """A legal order in the words of the table. `battle`, here and below, is an array of one battle."""
+        """A legal order in the words of the table."""
 
     @abstractmethod
+    def event_text(self, battle: Bytes, event: Event) -> str:
+        """One line of the log."""
+
+    @classmethod
+    def load(cls, scenario: Document, rules: list[Document], keep_log: bool) -> Self:
+        """Check the files and set up. `rules` starts with a preset, and each later one changes the one before."""
+        layers = cls.check_rules(rules)
+        with blame(scenario.name):
+            checked: Any = validate(cls.scenario_schema, scenario.table)
+        return cls(checked, layers[-1], layers[-2:][0], (scenario.name, rules[-1].name), keep_log)
+
+    @classmethod
+    def check_rules(cls, rules: list[Document]) -> list[Rules]:
+        """The rules as they stand after each file."""
+        table: Table = {}
+        checked: list[Any] = []
+        for layer in rules:
+            with blame(layer.name):
+                checked.append(validate(cls.rules_schema, table := cls.change_rules(table, layer.table)))
+        return checked
+
+    @staticmethod
+    def change_rules(base: Table, changes: Table) -> Table:
+        return overlay(base, changes)
+
+    @staticmethod
+    def as_table(section: Section) -> Table:
+        """A checked table as JSON data again, with its defaults written in."""
+        return section.model_dump(mode="json")
+
+    def documents(self) -> tuple[Table, Table]:
+        """The whole scenario and the whole rules, as `load` accepts them."""
+        return self.as_table(self.scenario), self.as_table(self.rules)
+
+    def varied(self, scenario: Scenario | None = None, rules: Rules | None = None, keep_log: bool = False) -> Self:
+        """The same system with another scenario, other rules or a log."""
+        names, keep_log = (self.scenario_name, self.rules_name), keep_log or self.keep_log
+        return type(self)(scenario or self.scenario, rules or self.rules, self.base_rules, names, keep_log)
+
+    def setup_record(self) -> Any:
+        return self.kernels.setup.from_buffer(self.setup.data)
+
+    def record_of(self, battle: Bytes) -> Any:
+        return self.kernels.battle.from_address(battle.ctypes.data)
+
+    def start(self, memory: Bytes, rows: Ints) -> None:
+        """Begin the battles that their status's seed, number and family stand for. None is over at its start."""
+        self.kernels.start_battles(memory, rows, self.setup)
+
+    def apply(self, memory: Bytes, rows: Ints, actions: Ints, new_log: bool = True) -> None:
+        """Give legal orders, and play on to the next choice. Nothing here checks that they are legal."""
+        self.kernels.give_orders(memory, rows, actions, new_log)
+
+    def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
+        """Overwrite `grids` with what the agent's side may know."""
+        height, width, planes = self.grid_shape
+        self._draw(memory, rows, agent, grids.reshape(-1, planes), height * width, False, CLIPPED)
+
+    def _draw(self, memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, as_table: bool, part: int) -> None:
+        side = TO_ACT if agent == TO_ACT else self.sides[max(agent, 0)]
+        self.kernels.draw_cells(memory, rows, cells, count, side, agent == OMNISCIENT, as_table, part)
+
+    def update_grids(self, memory: Bytes, rows: Ints, grids: Bytes, caches: Bytes) -> None:
+        """Bring grids for the agent to act up to date. `caches` start as zeros, and again for each new battle."""
+        self.observe(memory, rows, TO_ACT, grids)
+
+    def refresh(self, memory: Bytes, rows: Ints, buffers: BatchBuffers) -> None:
+        self.update_grids(memory, rows, buffers.grids, buffers.caches)
+        fill_masks(memory, rows, buffers.masks)
+        draw_random_orders(memory, rows, buffers.random_actions)
+
+    def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, buffers: BatchBuffers) -> Ints:
+        """A system may do both in one pass over its battles. Returns the rows whose battles may have ended."""
+        self.apply(memory, rows, actions)
+        self.refresh(memory, rows, buffers)
+        return rows
+
+    def shares(self, memory: Bytes, rows: Ints) -> Floats:
+        """A row for each of `rows`: the part of its side's starting strength that each agent still has."""
+        allies = np.array([self.sides.count(side) for side in self.sides], np.float32)
+        shares: Floats = records_in(memory, Status)["strength"][rows][:, self.sides] / allies
+        return shares
+
+    def own_rewards(self, memory: Bytes, rows: Ints) -> Floats:
+        """A row for each of `rows`: what each agent is paid beyond its side's result, if the battle is over."""
+        return np.zeros((len(rows), len(self.agents)), np.float32)
+
+    def endings(self, memory: Bytes, rows: Ints) -> Ints:
+        """Why each of these finished battles ended."""
+        self.kernels.find_endings(memory, rows, endings := np.empty(len(rows), np.int64))
+        return endings
+
     def refusal_text(self, battle: Bytes, action: int) -> str:
         """Why an action is not legal now."""
-
-    @abstractmethod
-    def events_text(self, battle: Bytes) -> list[str]:
-        """What has happened since `apply` last began a new log, if the system was loaded to keep one."""
+        status = status_at(battle, 0)
+        if status.result:
+            return "the battle is over"
+        legal = [f"{self.card(battle, one).deed} ({one})" for one in status.orders[: status.order_count]]
+        return f"it can only {', '.join(legal[:_MOST_TOLD])}{', ...' * (len(legal) > _MOST_TOLD)}"
 
     def log_text(self, battle: Bytes) -> list[str]:
-        """The latest events, and once the battle is over, who won and why."""
-        lines = self.events_text(battle)
-        if result := status_at(battle, 0).result:
-            lines.append(ending_text(result, self.endings(battle, np.zeros(1, np.int64))[0]))
+        """What has happened since `apply` last began a new log, and once the battle is over, who won and why."""
+        status = status_at(battle, 0)
+        lines = [self.event_text(battle, event) for event in events_of(status)]
+        if status.result:
+            lines.append(ending_text(status.result, self.endings(battle, np.zeros(1, np.int64))[0]))
         return lines
-
-    @abstractmethod
-    def scene(self, battle: Bytes, side: int | None = None) -> Scene:
-        """What to draw for a side, or for a spectator who knows no secrets."""
-
-    @abstractmethod
-    def documents(self) -> tuple[Table, Table]:
-        """The whole scenario and the whole rules, as JSON data that `load` accepts."""
-
-    @abstractmethod
-    def save_position(self, battle: Bytes) -> Table:
-        """A battle as JSON data, less its seed, number, family and dice."""
-
-    @abstractmethod
-    def load_position(self, battle: Bytes, position: object) -> None:
-        """Undo `save_position`, into zeros. Any data gives either a battle that is safe to play or an `InputError`."""

@@ -13,7 +13,7 @@ from warenv.core.files import Source, blame, check_version, complaint, read_byte
 from warenv.core.limits import MAX_MAP_SIDE
 from warenv.core.writing import write_atomically
 from warenv.game.battles import battles_of
-from warenv.game.drawing import Scene, Token
+from warenv.game.drawing import Drawing, Scene, Token
 
 FORMAT, VERSION = "warenv-replay", 1
 GROUND_SIGNS = {"open": ".", "difficult": "~", "impassable": "#", "objective": "O", "trap": "!", "fire": "^"}
@@ -60,7 +60,7 @@ class Replay:
     def note(self, env: Any) -> None:
         """Add a frame for an environment as it stands: after its reset, and after each step."""
         battles = battles_of(env)
-        self.add(battles.system.scene(battles.memory), battles.system.log_text(battles.memory))
+        self.add(Drawing.of(battles.system).scene(battles.memory), battles.system.log_text(battles.memory))
 
     def scene(self, frame: Frame) -> Scene:
         ground = [[_GROUNDS[sign] for sign in row] for row in self.grounds[frame.ground]]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from warenv.core.errors import InputError
 from warenv.engine.dice import MAX_CALLED_ROLLS
 from warenv.game.battles import Battles
+from warenv.game.lookahead import Lookahead
 
 Rolls = Sequence[int | None]
 """In the order in which they are asked for. None leaves one to the computer."""
@@ -72,7 +73,7 @@ def opening_rolls(battles: Battles, actions: Sequence[int], rolls: Rolls) -> Rol
     if None in rolls[:-1]:
         raise InputError("rolls: what follows a null depends on what is rolled; post up to the null, and see")
     as_known = Battles.copy_of(battles.system, battles.memory)
-    battles.system.imagine(as_known.memory, as_known.rows, 0, steady=False)
+    Lookahead.of(battles.system).determinize(as_known.memory, as_known.rows, 0)
     _check(as_known, actions, rolls)
     try:
         _check(battles, actions, rolls)

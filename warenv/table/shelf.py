@@ -6,7 +6,7 @@ from typing import Any
 
 from warenv.agents import General, load_general
 from warenv.agents.network import Network
-from warenv.agents.roster import BUILT_IN_NAMES
+from warenv.agents.roster import built_in_generals
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, name_of, resolve, title_of
@@ -43,7 +43,7 @@ class Shelf:
             if source.removeprefix(BUILT_IN_PREFIX) not in built_in:
                 name = _label(source, [*self.scenarios, *built_in])
             self.scenarios[name] = system.documents()[0], self._admit(system)
-        self.generals = {name: load_general(name) for name in BUILT_IN_NAMES}
+        self.generals = {name: make(name) for name, make in built_in_generals().items()}
         for source in generals:
             (general := load_general(source)).check_suits(self.rules[self.default_rules])
             self.generals = {_label(source, self.generals): general, **self.generals}
@@ -69,7 +69,7 @@ class Shelf:
         resolve("system", table.pop("system", WarScene.name), [WarScene.name])
         own_rules = table.pop("rules", own_rules)
         rules = resolve("rules", rules or own_rules, self.rules)
-        layer = Document(rules, Path(), self.rules[rules].design.rules)
+        layer = Document(rules, Path(), self.rules[rules].documents()[1])
         return WarScene.load(Document(name, Path(), table), [layer], keep_log=True)
 
     def contents(self) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from warenv.core.names import resolve
 from warenv.game.battles import Battles
 from warenv.game.cards import Card
 from warenv.game.catalogue import saved_system
+from warenv.game.drawing import Drawing
 from warenv.game.saved_battles import SavedBattle, battle_table, setup_table
 from warenv.game.status import SIDES
 from warenv.render.replay import Replay
@@ -131,9 +132,13 @@ class Sitting:
         if rolls and not self.begun:
             rolls = opening_rolls(self.battles, actions, rolls)
         deed = replace(deed, text=f"{self.system.agents[self.status.agent]} {card}", rolls=list(rolls))
-        before = self.umpire.is_secret and self.system.scene(self.battles.memory)
+        before = self.umpire.is_secret and Drawing.of(self.system).scene(self.battles.memory)
         self._give(deed, card)
-        unseen = self.umpire.is_secret and not self._unframed and self.system.scene(self.battles.memory) == before
+        unseen = (
+            self.umpire.is_secret
+            and not self._unframed
+            and Drawing.of(self.system).scene(self.battles.memory) == before
+        )
         self._carry_on(replace(deed, unseen=unseen))
 
     def let_general_play(self, rolls: Rolls) -> None:
@@ -171,7 +176,7 @@ class Sitting:
             self._frame()
 
     def _frame(self) -> None:
-        scene = self.system.scene(self.battles.memory)
+        scene = Drawing.of(self.system).scene(self.battles.memory)
         if self._unframed or not self.frames or self.frames[-1][0] != scene:
             self.frames.append((scene, self._unframed))
         self._unframed = []
@@ -211,5 +216,5 @@ class Sitting:
                     replay.add(scene, lost + log)
                 lost = []
         if lost:
-            replay.add(self.system.scene(self.battles.memory), lost)
+            replay.add(Drawing.of(self.system).scene(self.battles.memory), lost)
         return replay

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from warenv.game.cards import Kind
-from warenv.game.drawing import Token
+from warenv.game.drawing import Drawing, Token
 from warenv.game.status import SIDES, Result
 from warenv.render.replay import rows_of
 from warenv.systems.war_scene.umpire import Banner, Piece
@@ -78,7 +78,7 @@ def _wanted(sitting: Sitting, is_theirs: bool) -> WantedRoll | None:
 def view_of(sitting: Sitting, undone: str | None = None) -> View:
     side, status, umpire, ledger = viewer_of(sitting), sitting.status, sitting.umpire, sitting.ledger
     scene, is_theirs = (
-        sitting.system.scene(sitting.battles.memory, side),
+        Drawing.of(sitting.system).scene(sitting.battles.memory, side),
         sitting.commander == HUMAN and status.side == side,
     )
     begun = sitting.begun and sitting.begun.actions

@@ -10,6 +10,7 @@ from tests.kit import Bout, refused
 from warenv.agents import load_general
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
+from warenv.game.drawing import Drawing
 from warenv.systems.army_clash.state import EventKind, Order
 
 LITERAL, NO_EXPLOSIONS = 'base = "literal"', "options.explosion_limit = 0"
@@ -280,9 +281,9 @@ def test_no_secret_answer_shows_in_what_the_other_side_sees_or_imagines():
             ):
                 seen, other = env.observe(env.agent_selection), twin.observe(env.agent_selection)
                 assert [key for key in seen if not np.array_equal(seen[key], other[key])] == []
-                assert (env.log(), env.system.scene(env.battles.memory)) == (
+                assert (env.log(), Drawing.of(env.system).scene(env.battles.memory)) == (
                     twin.log(),
-                    twin.system.scene(twin.battles.memory),
+                    Drawing.of(twin.system).scene(twin.battles.memory),
                 )
                 assert phases[before[0]] > 8 or search.act(env) == search.act(twin)
                 phases[before[0]] += 1

@@ -9,6 +9,7 @@ import warenv
 from tests.kit import Bout, refused
 from warenv.agents import load_general
 from warenv.game.battles import Battles
+from warenv.game.odds import ExactOdds
 from warenv.systems.demon_lord.odds import Day, Standing, totals
 from warenv.systems.demon_lord.state import AXES, ArmyStatus, Fate
 from warenv.systems.demon_lord.tables import fate_for, status_for
@@ -27,7 +28,7 @@ def boons(bout):
 
 
 def odds_of(bout):
-    return bout.env.system.exact_odds(bout.env.battles.memory)
+    return ExactOdds.of(bout.env.system).tables(bout.env.battles.memory)
 
 
 def example(soldiers):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.tabletop import EAST, WEST, blue, lay_out, red
 from warenv.core.errors import IllegalOrderError
+from warenv.game.drawing import Drawing
 from warenv.systems.war_scene.actions import Order
 from warenv.systems.war_scene.state import Phase
 
@@ -137,7 +138,7 @@ def test_a_commander_and_his_special_go_by_their_names():
 def test_a_caption_counts_the_pieces_of_artillery_alone(hp, pieces):
     table = lay_out(red(artillery=(0, 0)), blue(archer=(9, 9)))
     table.red.artillery.hp = hp
-    assert [token.caption for token in table.env.system.scene(table.env.battles.memory).tokens] == [
+    assert [token.caption for token in Drawing.of(table.env.system).scene(table.env.battles.memory).tokens] == [
         f"red_0 Heavy Artillery at A1: {hp}/80 HP, AC 10, {pieces}",
         "blue_0 Archers at J10: 60/60 HP, AC 14",
     ]

@@ -1,1 +1,1 @@
-"""What the rule systems besides the War Scene have in common: files, mustering, generals, saving and design."""
+"""An optional base for systems whose scenarios have a table for each side, with armies drawn from factions' rosters."""

@@ -1,24 +1,22 @@
-"""A system of this kit behind the `Design` interface."""
+"""The `Design` of a system of rosters."""
 
 import copy
 from collections import Counter
-from collections.abc import Set
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Set
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from warenv.core.files import Table
-from warenv.core.names import name_of, title_of
-from warenv.core.schema import validate
-from warenv.core.tables import with_values
+from warenv.core.names import title_of
+from warenv.core.tables import Line
 from warenv.engine.records import Bytes, Ints
-from warenv.game.design import HABITS, Army, Changes, Design, Part, Watcher, id_of
+from warenv.game.design import HABITS, Army, Design, Part, Watcher, id_of
 from warenv.game.rosters.records import ABSENT, MAX_KINDS, MAX_MEMBERS, USE_SLOTS
+from warenv.game.rosters.system import RosterSystem
 
-if TYPE_CHECKING:
-    from warenv.game.rosters.system import RosterSystem
+Abilities = dict[str, tuple[str, Any, tuple[int, ...]]]
+"""A unit's, by key: the name, the value that takes it away, and the slots of `uses` that count it."""
 
 
 class _Counts(Watcher):
@@ -37,85 +35,50 @@ class _Counts(Watcher):
         return counts[..., :-1]
 
 
-class RosterDesign(Design):
-    def __init__(self, system: "RosterSystem") -> None:
-        self._system, rules = system, system.rules
-        self.steps, self.disabling_values = system.steps, system.disabling_values
-        parts = [Part(("factions", key), name_of(key, one.name), "faction") for key, one in rules.factions.items()]
-        self._slots: dict[str, dict[int, str]] = {}
-        """For each unit, the ability that each slot of its uses counts."""
-        for key, unit in rules.units.items():
-            parts.append(Part(("units", key), title_of(key, unit.name), "unit"))
-            for ability, (name, ban, slots) in system.abilities_of(unit).items():
-                line = ("units", key, ability)
-                parts.append(Part(line, f"{name} ({title_of(key, unit.name)})", "ability", f"units.{key}", {line: ban}))
-                self._slots.setdefault(key, {}).update(dict.fromkeys(slots, id_of(line)))
-        self.parts = {id_of(part.line): part for part in parts}
-        self.rosters = {
-            f"factions.{key}": tuple(f"units.{one}" for one in system.rosters[key]) for key in rules.factions
-        }
-        self._numbers = {
-            f"{group}.{key}": at for group in ("units", "factions") for at, key in enumerate(getattr(rules, group))
-        }
-        self._size = max(side.count for side in system.setup_record().sides)
-        self.defender = None
+class RosterDesign(Design[RosterSystem]):
+    def __init__(self, system: RosterSystem) -> None:
+        super().__init__(system)
+        self.rosters = {f"factions.{key}": tuple(f"units.{one}" for one in ids) for key, ids in system.rosters.items()}
+        self.size = max(side.count for side in system.setup_record().sides)
 
-    @cached_property
-    def rules(self) -> Table:
-        return self._system.documents()[1]
+    def unit_abilities(self, table: Any) -> Abilities:
+        return {}
 
-    @cached_property
-    def base_rules(self) -> Table:
-        table: Table = self._system.base_rules.model_dump(mode="json")
-        return table
+    def abilities_of(self, line: Line, table: Any) -> Iterator[Part]:
+        for key, (name, ban, _) in self.unit_abilities(table).items() if line[0] == "units" else ():
+            title = f"{name} ({title_of(line[1], table.name)})"
+            yield Part((*line, key), title, "ability", id_of(line), {(*line, key): ban})
 
     def _cap(self, unit: str) -> int:
-        return int(self._system.rules.units[self.parts[unit].line[1]].cap)
+        return int(self.system.rules.units[self.parts[unit].line[1]].cap)
 
     def allows(self, army: Army) -> bool:
         return all(count <= self._cap(unit) for unit, count in Counter(army.units).items())
 
     def cheapest(self, faction: str, bans: Set[str]) -> Army | None:
         roster = sorted((unit for unit in self.rosters[faction] if unit not in bans), key=self._cap, reverse=True)
-        units = [unit for unit in roster for _ in range(self._cap(unit))][: self._size]
-        return Army(faction, tuple(sorted(units))) if len(units) == self._size else None
+        units = [unit for unit in roster for _ in range(self._cap(unit))][: self.size]
+        return Army(faction, tuple(sorted(units))) if len(units) == self.size else None
 
-    def with_armies(self, red: Army, blue: Army) -> "RosterSystem":
-        system = copy.copy(self._system)
+    def with_armies(self, red: Army, blue: Army) -> RosterSystem:
+        system = copy.copy(self.system)
         system.setup = system.setup.copy()
         for contingent, army in zip(system.setup_record().sides, (red, blue), strict=True):
-            contingent.faction = self._numbers[army.faction]
-            count = max(round(contingent.count * len(army.units) / self._size), 1)
-            kinds = [self._numbers[army.units[place * len(army.units) // count]] for place in range(count)]
+            contingent.faction = self.numbers[army.faction]
+            count = max(round(contingent.count * len(army.units) / self.size), 1)
+            kinds = [self.numbers[army.units[place * len(army.units) // count]] for place in range(count)]
             contingent.kinds[: contingent.count] = kinds + [ABSENT] * (contingent.count - count)
         return system
-
-    def with_changes(self, changes: Changes, as_file: bool = False) -> "RosterSystem":
-        system, scenario = self._system, self._system.scenario
-        if not as_file:
-            scenario = system.with_sides(*map(system.as_drawn, scenario.sides))
-        changed = system.varied(scenario, validate(system.parts.rules, with_values(self.rules, changes)))
-        changed.base_rules = system.rules if as_file else system.base_rules
-        return changed
-
-    @cached_property
-    def _logged(self) -> "RosterSystem":
-        return self._system.varied(keep_log=True)
-
-    def with_log(self) -> "RosterSystem":
-        return self._system if self._system.keep_log else self._logged
 
     def watch(self, memory: Bytes) -> Watcher:
         places, width = {key: column for column, key in enumerate(self.parts)}, len(self.parts) + len(HABITS)
         columns = np.full((MAX_KINDS + MAX_MEMBERS, USE_SLOTS + len(HABITS)), width)
         columns[:, USE_SLOTS:] = range(len(self.parts), width)
-        for number, origin in self._system.origins.items():
-            for slot, key in self._slots.get(origin, {}).items():
-                columns[number, slot] = places[key]
-        return _Counts(self._system.heads(memory)["units"], columns, width)
+        for number, origin in self.system.origins.items():
+            abilities = self.unit_abilities(self.system.rules.units[origin]) if origin else {}
+            for key, (_, _, slots) in abilities.items():
+                columns[number, list(slots)] = places[f"units.{origin}.{key}"]
+        return _Counts(self.system.heads(memory)["units"], columns, width)
 
-    def caps(self, unit: str) -> list[Changes]:
-        caps = {-(-self._size // 2), self._size // 2, 1} - {0}
-        return [
-            {(*self.parts[unit].line, "cap"): cap} for cap in sorted(caps) if cap < min(self._cap(unit), self._size)
-        ]
+    def _caps_for(self, unit: str) -> set[int]:
+        return {cap for cap in super()._caps_for(unit) | {1} if cap < min(self._cap(unit), self.size)}

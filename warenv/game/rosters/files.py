@@ -6,15 +6,14 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from warenv.core.errors import InputError
-from warenv.core.limits import MAX_ROUNDS
 from warenv.core.names import shown, unknown
 from warenv.core.schema import Count, Name, Section, Text, Whole, at_most, ids_of, lines_of
 from warenv.game.rosters.records import MAX_FACTIONS, MAX_KINDS, MAX_SIDE
+from warenv.game.system import BaseRules, BaseScenario
 
 RANDOM_FACTION = "random"
 MAX_FIELD = 48
 
-Rounds = Annotated[Whole, Field(ge=1), at_most(MAX_ROUNDS, "rounds")]
 Length = Annotated[Whole, Field(ge=2), at_most(MAX_FIELD, "a side of the map, in this system")]
 
 
@@ -37,9 +36,7 @@ def entries_of(what: str, schema: type[Section]) -> tuple[Any, Any]:
     return ids_of(what, schema), at_most(MAX_KINDS if what == "unit" else MAX_FACTIONS, f"{what}s")
 
 
-class RulesFile(Section):
-    read_first = ("system", "base")
-
+class RulesFile(BaseRules):
     options: Any
     factions: Any
     units: Any
@@ -94,10 +91,7 @@ class SideTable(Section):
         return self.size or len(self.units or ()) or 1
 
 
-class ScenarioFile(Section):
-    read_first = ("system", "rules")
-
-    round_limit: Rounds = 40
+class ScenarioFile(BaseScenario):
     red: Any
     blue: Any
 

@@ -2,15 +2,16 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from warenv.engine.dice import Dice, below, new_dice, seed_dice
-from warenv.engine.jit import kernel, rule
-from warenv.engine.records import I16, Array, Bytes, Floats, Ints, Record, clear, record
-from warenv.game.status import OMNISCIENT, TO_ACT, Status, list_best, seed_stream, status_at
+from warenv.engine.dice import Dice, below, new_dice
+from warenv.engine.fields import DERIVED, STATIC, Below, Length, Named, Within
+from warenv.engine.jit import rule
+from warenv.engine.records import I16, Array, Record, record
+from warenv.game.status import BaseSetup, Status, seed_stream
 
 MAX_SIDE, MAX_MEMBERS = 8, 16
 MAX_KINDS, MAX_FACTIONS = 112, 32
-MAX_EVENTS = 512
-NOBODY = DRAWN = -1
+DRAWN = -1
+"""Stands for whatever the seed is to choose."""
 ABSENT = -2
 """The kind of a seat that nobody fills."""
 
@@ -19,30 +20,25 @@ ATTACKS, ATTACKS_WHILE_LEAVING, TURNS, TURNS_LOST = range(USE_SLOTS, USE_SLOTS +
 """The slots of `Member.uses` that count habits. A system numbers its abilities in those before."""
 
 # A battle's streams of dice. Keeping them apart lets two battles share a field or an army and differ in the rest.
-_PLAY, FIELD, _ARMIES = range(3)
-_IMAGINED = 2**30
+FIELD, _ARMIES = 1, 2
 
-
-@record
-class Event(Record):
-    kind: I16
-    actor: I16
-    target: I16
-    numbers: Annotated[Array[I16], 5]
+MemberIndex = Annotated[int, Below(lambda battle: battle.side_start[2])]
+MUSTERED = Length(lambda battle: battle.side_start[2])
+"""Marks an array that has an item for each unit."""
 
 
 @record
 class Member(Record):
     """A unit. In most systems its index is also its agent's."""
 
-    index: int
-    kind: int
-    side: int
-    x: int
-    y: int
+    index: Annotated[int, STATIC]
+    kind: Annotated[int, Named("unit")]
+    side: Annotated[int, STATIC]
+    x: Annotated[int, Below(lambda battle: battle.width)]
+    y: Annotated[int, Below(lambda battle: battle.height)]
     out: bool
-    share: float  # of its side's starting strength, still left to it
-    uses: Annotated[Array[I16], USE_SLOTS + 4]
+    share: Annotated[float, DERIVED]  # of its side's starting strength, still left to it
+    uses: Annotated[Array[Annotated[I16, Within(0, 30_000)]], USE_SLOTS + 4]
 
     if TYPE_CHECKING:
         stats: Any
@@ -50,17 +46,13 @@ class Member(Record):
 
 @record
 class Head(Status):
-    phase: int
-    round_limit: int
-    side_start: Annotated[Array[int], 3]
-    factions: Annotated[Array[int], 2]
-    event_count: int
-    event_limit: int
+    phase: Annotated[int, STATIC]
+    side_start: Annotated[Array[int], 3, STATIC]
+    factions: Annotated[Array[Annotated[int, Named("faction")]], 2]
 
     if TYPE_CHECKING:
-        # A system's own record has these. The events come last, and a battle without a log has no room for them.
+        # A system's own record has these.
         units: Array[Any]
-        events: Array[Event]
 
 
 @record
@@ -78,11 +70,9 @@ class Contingent(Record):
 
 
 @record
-class Levy(Record):
+class Levy(BaseSetup):
     """The start of a system's setup. Its `kinds` are the rules' units, and then one for each seat."""
 
-    round_limit: int
-    event_limit: int
     sides: Annotated[Array[Contingent], 2]
     faction_count: int
     rosters: Annotated[Array[Roster], MAX_FACTIONS]
@@ -101,16 +91,6 @@ def _has_room(battle: Head, levy: Levy, first: int, end: int, kind: int) -> bool
 
 
 @rule
-def open_battle(memory: Bytes, row: int, battle: Head, levy: Levy) -> None:
-    """Clear the battle in this row, but for its seed."""
-    seed, number, family = battle.seed, battle.number, battle.family
-    clear(memory, row, 1)
-    battle.seed, battle.number, battle.family = seed, number, family
-    battle.round_limit, battle.event_limit = levy.round_limit, levy.event_limit
-    seed_stream(battle.dice, battle, _PLAY)
-
-
-@rule
 def draw_faction(battle: Head, levy: Levy, side: int, dice: Dice) -> Roster:
     """This also seeds `dice` for drawing the side's units."""
     contingent = levy.sides[side]
@@ -121,9 +101,8 @@ def draw_faction(battle: Head, levy: Levy, side: int, dice: Dice) -> Roster:
 
 
 @rule
-def muster(memory: Bytes, row: int, battle: Head, levy: Levy) -> None:
-    """Open a battle whose units are its agents, and raise them with their stats."""
-    open_battle(memory, row, battle, levy)
+def muster(battle: Head, levy: Levy) -> None:
+    """Raise the units of a battle in which each is an agent, with their stats."""
     dice = new_dice()
     for side in range(2):
         contingent, first, roster = levy.sides[side], battle.side_start[side], draw_faction(battle, levy, side, dice)
@@ -136,12 +115,6 @@ def muster(memory: Bytes, row: int, battle: Head, levy: Levy) -> None:
             unit.index, unit.kind, unit.side, unit.out = first + place, kind, side, kind == ABSENT
             if kind != ABSENT:
                 unit.stats = levy.kinds[kind]
-
-
-@rule
-def open_step(battle: Head, action: int, new_log: bool) -> None:
-    battle.steps, battle.last_action = battle.steps + 1, action
-    battle.event_count = 0 if new_log else battle.event_count
 
 
 @rule
@@ -158,46 +131,5 @@ def waits(battle: Head) -> bool:
 
 
 @rule
-def note(battle: Head, kind: int, actor: int, target: int, first: int, second: int, third: int) -> None:
-    note_more(battle, kind, actor, target, first, second, third, 0, 0)
-
-
-@rule
-def note_more(
-    battle: Head, kind: int, actor: int, target: int, first: int, second: int, third: int, fourth: int, fifth: int
-) -> None:
-    if battle.event_count < battle.event_limit:
-        event = battle.events[battle.event_count]
-        battle.event_count += 1
-        event.kind, event.actor, event.target, numbers = kind, actor, target, event.numbers
-        numbers[0], numbers[1], numbers[2], numbers[3], numbers[4] = first, second, third, fourth, fifth
-
-
-@rule
 def count_use(unit: Member, slot: int) -> None:
     unit.uses[slot] = min(unit.uses[slot] + 1, 30_000)
-
-
-@rule
-def viewpoint(battle: Head, agent: int) -> int:
-    """The side from which an observation is drawn."""
-    return battle.side if agent == TO_ACT else 0 if agent == OMNISCIENT else int(battle.units[agent].side)
-
-
-@kernel
-def rank_orders(memory: Bytes, rows: Ints, scores: Floats, margin: float, actions: Ints) -> None:
-    """From the scores of the rows' playable orders, one battle after another."""
-    first = 0
-    for row in rows:
-        status, best = status_at(memory, row), 0
-        for place in range(status.playable_count):
-            best = place if scores[first + place] > scores[first + best] else best
-        list_best(status, best, scores[first:], margin, actions[row])
-        first += status.playable_count
-
-
-@kernel
-def imagine_dice(memory: Bytes, rows: Ints, trial: int) -> None:
-    for row in rows:
-        status = status_at(memory, row)
-        seed_dice(status.dice, status.seed ^ (status.clock << 32), status.number, _IMAGINED + trial)

@@ -1,38 +1,38 @@
-"""A system whose every unit is an agent."""
+"""A system of rosters whose every unit is an agent, with the parts that follow from that."""
 
 from abc import abstractmethod
 from contextlib import suppress
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
+from warenv.engine.fields import Names
 from warenv.engine.records import Bytes, Floats, Ints, Record
+from warenv.game.lookahead import Lookahead
 from warenv.game.rosters.files import UnitTable
 from warenv.game.rosters.levying import Kind, encode_rosters, encode_sides, kinds_of
-from warenv.game.rosters.records import ABSENT, MAX_KINDS, MAX_SIDE
-from warenv.game.rosters.saving import Saving, read_position, write_position
-from warenv.game.rosters.system import RosterSystem
+from warenv.game.rosters.records import ABSENT, MAX_KINDS, MAX_MEMBERS
+from warenv.game.rosters.saving import RosterSaving
+from warenv.game.rosters.system import RosterSystem, RosterUnitTables, RosterVariants
+from warenv.game.saving import need
 
 
 class SeatedSystem(RosterSystem):
     seated: ClassVar[type[UnitTable]]
     """A unit as a scenario lists it."""
 
-    def encode(self, setup: Any) -> None:
-        self.sides = tuple(side for side, table in enumerate(self.scenario.sides) for _ in range(table.count))
-        self.turn_length, self.unit_table_shape = len(self.sides), (2 * MAX_SIDE, self.table_width)
+    def seat_units(self, setup: Any) -> tuple[int, ...]:
+        """Fill the setup's rosters, sides and kinds, and return each agent's side."""
         self.kinds = kinds_of(self.scenario, self.rules, self.seated)
         self.origins = {number: kind.origin for number, kind in self.kinds.items()}
         fit = {key: unit for key, unit in self.rules.units.items() if unit.cap and self.can_field(unit)}
-        self.rosters = {one: [key for key in fit if fit[key].faction in ("", one)] for one in self.factions}
+        self.rosters = {one: [key for key in fit if fit[key].faction in ("", one)] for one in self.rules.factions}
         encode_rosters(self.rules, self.rosters, setup)
         encode_sides(self.scenario, self.rules, self.rosters, setup)
         for number, kind in self.kinds.items():
             with blame(kind.place):
                 setup.kinds[number] = self.stats_of(kind.table)
-
-    def as_drawn(self, side: Any) -> Table:
-        return {"units": None, "size": side.count}
+        return tuple(side for side, table in enumerate(self.scenario.sides) for _ in range(table.count))
 
     def can_field(self, table: Any) -> bool:
         """Whether a unit can be drawn in this scenario."""
@@ -40,11 +40,7 @@ class SeatedSystem(RosterSystem):
 
     @abstractmethod
     def stats_of(self, table: Any) -> Record:
-        """From a unit as a scenario lists it."""
-
-    @abstractmethod
-    def saving(self) -> Saving:
-        """How its positions are saved."""
+        """The stats of a unit as a scenario lists it."""
 
     def fielded(self, setup: Any) -> list[Any]:
         """The stats of all units that a side lists or may draw."""
@@ -58,28 +54,57 @@ class SeatedSystem(RosterSystem):
         return self.kinds[unit.kind]
 
     def name_of(self, battle: Any, index: int) -> str:
-        """With its agent's, for a log."""
+        """A unit's name with its agent's, for a log."""
         kind = battle.units[index].kind
         return self.agents[index] + ("" if kind == ABSENT else f" {self.kinds[kind].name}")
-
-    def mirrored(self) -> Self:
-        red, blue = self.scenario.sides
-        if red.count != blue.count:
-            raise InputError(f"{self.scenario_name}: to be mirrored, the sides need as many units each")
-        units = red.units and [{key: value for key, value in unit.items() if key != "at"} for unit in red.units]
-        if units and blue.units:
-            pairs = zip(units, blue.units, strict=True)
-            placed = [unit | ({"at": own["at"]} if "at" in own else {}) for unit, own in pairs]
-            with suppress(InputError):  # red's unit may be unable to stand on blue's square, as a fleet on land
-                return self.varied(self.with_sides({}, dict(red) | {"units": placed}), draws=(0, 0))
-        return self.varied(self.with_sides({}, dict(red) | {"units": units}), draws=(0, 0))
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         shares: Floats = self.heads(memory)["units"]["share"][rows, : len(self.agents)]
         return shares
 
-    def save_position(self, battle: Bytes) -> Table:
-        return write_position(self, self.record_of(battle))
 
-    def load_position(self, battle: Bytes, position: object) -> None:
-        read_position(self, battle, position)
+class SeatedLookahead(Lookahead[SeatedSystem]):
+    """For a system in which a side's units all answer before the other side's do."""
+
+    def __init__(self, system: SeatedSystem) -> None:
+        super().__init__(system)
+        self.turn_length = len(system.agents)
+
+
+class SeatedUnitTables(RosterUnitTables):
+    length = MAX_MEMBERS
+
+
+class SeatedVariants(RosterVariants):
+    def as_drawn(self, side: Any) -> Table:
+        return {"units": None, "size": side.count}
+
+    def mirrored(self) -> RosterSystem:
+        red, blue = self.system.scenario.sides
+        if red.count != blue.count:
+            raise InputError(f"{self.system.scenario_name}: to be mirrored, the sides need as many units each")
+        units = red.units and [{key: value for key, value in unit.items() if key != "at"} for unit in red.units]
+        if units and blue.units:
+            pairs = zip(units, blue.units, strict=True)
+            placed = [unit | ({"at": own["at"]} if "at" in own else {}) for unit, own in pairs]
+            with suppress(InputError):  # red's unit may be unable to stand on blue's square, as a fleet on land
+                return self.with_twin(dict(red) | {"units": placed})
+        return self.with_twin(dict(red) | {"units": units})
+
+
+class SeatedSaving(RosterSaving[SeatedSystem]):
+    def names(self) -> dict[str, Names]:
+        kinds = {number: kind.label for number, kind in self.system.kinds.items()}
+        return super().names() | {"unit": kinds | {ABSENT: "(nobody)"}}
+
+    def choose_armies(self, setup: Any, position: Any) -> None:
+        sides = self.system.sides
+        need(len(position.units) == len(sides), f"should list {len(sides)}, not {len(position.units)}", "units")
+        need(len(position.factions) == 2, "should list 2", "factions")
+        for seat, (side, unit) in enumerate(zip(sides, position.units, strict=True)):
+            need(unit.kind != ABSENT or unit.out, "a seat that nobody fills is out", "units", seat)
+            setup.sides[side].faction = position.factions[side]
+            setup.sides[side].kinds[seat - sides.index(side)] = unit.kind
+
+    def settle(self, battle: Any) -> None:
+        battle.actor = battle.agent

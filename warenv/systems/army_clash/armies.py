@@ -1,8 +1,8 @@
 """What an army is and knows: its quality just now, its tactics, and how it loses dice."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY, note
-from warenv.game.status import Result
+from warenv.game.events import note
+from warenv.game.status import NOBODY, Result
 from warenv.systems.army_clash.state import D4, FIXED_ONE, FIXED_TWELVE, Army, Battle, EventKind
 
 

@@ -5,7 +5,9 @@ from typing import Annotated
 from warenv.engine.dice import roll_die
 from warenv.engine.jit import rule
 from warenv.engine.records import Array, Record, record, scratch
-from warenv.game.rosters.records import ATTACKS, MAX_SIDE, NOBODY, count_use, note_more
+from warenv.game.events import note_more
+from warenv.game.rosters.records import ATTACKS, MAX_SIDE, count_use
+from warenv.game.status import NOBODY
 from warenv.systems.army_clash.armies import clash_quality, faces_of, stepped, tactic_timed
 from warenv.systems.army_clash.state import D4, D12, MAX_EXPLOSIONS, MAX_SIZE, Army, Battle, EventKind, Timing
 

@@ -9,6 +9,7 @@ from warenv.core.names import unknown
 from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, one_of
 from warenv.game.rosters import files
 from warenv.game.rosters.files import between, entries_of
+from warenv.game.system import Rounds
 from warenv.systems.army_clash.state import MAX_EXPLOSIONS, MAX_LEVEL, MAX_OBJECTIVES, MAX_SIZE, MAX_TACTICS, Timing
 
 TERRAIN_SIGNS = {".": "land", "~": "sea", ":": "shore", "#": "peaks"}
@@ -103,7 +104,7 @@ class MapTable(files.MapTable):
 
 
 class ScenarioFile(files.ScenarioFile):
-    round_limit: files.Rounds = 20
+    round_limit: Rounds = 20
     objectives: Annotated[list[Coordinates], at_most(MAX_OBJECTIVES, "objectives")] = Field(default_factory=list)
     map: MapTable
     red: SideTable

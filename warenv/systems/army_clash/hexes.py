@@ -3,7 +3,7 @@
 import numpy as np
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY
+from warenv.game.status import NOBODY
 from warenv.systems.army_clash.state import Army, Battle
 
 # In axial coordinates: the six neighbours, and then the twelve hexes two away.

@@ -1,8 +1,9 @@
 """A turn on the map: the armies' orders, which are all carried out together, and rest."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY, count_use, note
-from warenv.game.status import offer
+from warenv.game.events import note
+from warenv.game.rosters.records import count_use
+from warenv.game.status import NOBODY, offer
 from warenv.systems.army_clash.armies import tactic_timed
 from warenv.systems.army_clash.hexes import can_enter, hex_beside, hex_distance, is_contested, largest_at
 from warenv.systems.army_clash.state import Army, Battle, EventKind, Order, Timing

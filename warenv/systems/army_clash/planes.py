@@ -2,7 +2,8 @@
 
 from warenv.engine.jit import rule
 from warenv.engine.records import U8, Bytes, Record, record, viewer
-from warenv.game.planes import byte
+from warenv.game.kernels import View
+from warenv.game.planes import Bit, byte
 from warenv.game.rosters.records import MAX_SIDE
 from warenv.systems.army_clash.armies import clash_quality, faces_of, known_count
 from warenv.systems.army_clash.state import Army, Battle, Terrain
@@ -11,13 +12,13 @@ from warenv.systems.army_clash.state import Army, Battle, Terrain
 @record
 class Cell(Record):
     # Of a hex.
-    land: U8
-    sea: U8
-    peaks: U8
-    objective: U8
+    land: Bit
+    sea: Bit
+    peaks: Bit
+    objective: Bit
     own_dice: U8  # the sizes of the armies there, and 1 for each
     enemy_dice: U8
-    to_act: U8  # also of an army
+    to_act: Bit  # also of an army
 
     # Of an army.
     x: U8  # from 1
@@ -28,10 +29,10 @@ class Cell(Record):
     faces: U8
     clash_faces: U8  # after wants, weakness, fatigue and spent dice
     terrains: U8
-    fatigued: U8
-    settled: U8
-    moved: U8
-    in_clash: U8
+    fatigued: Bit
+    settled: Bit
+    moved: Bit
+    in_clash: Bit
     edge: U8  # from 2
     wins: U8
     losses: U8
@@ -46,14 +47,11 @@ class Cell(Record):
     phase: U8  # on the army to act
     turns_left: U8
 
-    acting: U8  # of a hex: the army to act is there
+    acting: Bit  # of a hex: the army to act is there
     kind: U8  # of an army, as for the rest; from 1
     weak_to: U8  # a bit for each enemy army that has something it is weak to
     home_x: U8  # where it withdraws towards, from 1
     home_y: U8
-
-
-FLAGS = "land sea peaks objective to_act fatigued settled moved in_clash"
 
 
 cell_at = viewer(Cell)
@@ -92,8 +90,8 @@ def _draw_army(battle: Battle, army: Army, is_open: bool, cell: Cell, part: int)
 
 
 @rule
-def draw(battle: Battle, side: int, sees_all: bool, cells: Bytes, first: int, as_table: bool, part: int) -> None:
-    field = battle.field
+def draw(battle: Battle, view: View, cells: Bytes, first: int) -> None:
+    field, side, sees_all, as_table, part = battle.field, view.side, view.sees_all, view.as_table, view.part
     width = MAX_SIDE if as_table else max(field.width, MAX_SIDE)
     for y in range(0 if as_table else field.height):
         for x in range(field.width):

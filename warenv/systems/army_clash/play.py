@@ -2,8 +2,9 @@
 
 from warenv.engine.jit import kernel, rule
 from warenv.engine.records import Bytes, Ints
-from warenv.game.rosters.records import DRAWN, NOBODY, TURNS, ask, count_use, note, waits
-from warenv.game.status import PASS, Result, offer
+from warenv.game.events import note
+from warenv.game.rosters.records import DRAWN, TURNS, ask, count_use, muster, waits
+from warenv.game.status import NOBODY, PASS, Result, offer
 from warenv.systems.army_clash.armies import weigh
 from warenv.systems.army_clash.clashes import compare_pools, duel, leader_of, may_duel
 from warenv.systems.army_clash.hexes import can_enter, hex_distance, is_contested, largest_at
@@ -154,6 +155,7 @@ def _deploy(battle: Battle, army: Army) -> None:
 
 @rule
 def begin(battle: Battle, setup: Setup) -> None:
+    muster(battle, setup)
     battle.field, battle.round = setup.field, 1
     for index in range(battle.side_start[2]):
         army = battle.units[index]

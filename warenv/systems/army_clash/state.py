@@ -3,9 +3,10 @@
 from enum import IntEnum
 from typing import Annotated
 
+from warenv.engine.fields import STATIC, Below, Named, Within
 from warenv.engine.records import I64, U8, Array, Record, record, viewer
 from warenv.game.rosters.files import MAX_FIELD
-from warenv.game.rosters.records import MAX_EVENTS, MAX_KINDS, MAX_MEMBERS, Event, Head, Levy, Member
+from warenv.game.rosters.records import MAX_KINDS, MAX_MEMBERS, MUSTERED, Head, Levy, Member
 
 MAX_SIZE, MAX_LEVEL, MAX_TACTICS, MAX_OBJECTIVES, MAX_EXPLOSIONS = 30, 60, 24, 16, 3
 
@@ -108,29 +109,32 @@ class Stats(Record):
 
 @record
 class Army(Member):
-    stats: Stats
-    home: Hex
-    size: int
-    quality: int
-    ready: int
+    x: Annotated[int, Below(lambda battle: battle.field.width)]
+    y: Annotated[int, Below(lambda battle: battle.field.height)]
+
+    stats: Annotated[Stats, STATIC]
+    home: Annotated[Hex, STATIC]
+    size: Annotated[int, Within(0, MAX_SIZE)]
+    quality: Annotated[int, Within(0, D12)]
+    ready: Annotated[int, Within(0, MAX_SIZE)]
     fatigued: bool
     settled: bool  # it spent its last turn settling
     moved: bool  # this turn, as for the next two
     settling: bool
     fought: bool
     in_clash: bool
-    edge: int  # steps of quality on its first die
-    wins: int
-    losses: int
+    edge: Annotated[int, Within(-2, 2)]  # steps of quality on its first die
+    wins: Annotated[int, Within(0, 10_000)]
+    losses: Annotated[int, Within(0, 10_000)]
 
     # Secrets, until everyone has answered.
     asked: bool
     answered: bool
-    plan: int
+    plan: Annotated[int, Within(0, Order.TACTIC - 1)]
     duels: bool
-    commit: int
-    picks: int  # a bit for each tactic
-    granted: int
+    commit: Annotated[int, Within(0, MAX_SIZE)]
+    picks: Annotated[int, Within(0, 2**MAX_TACTICS - 1)]  # a bit for each tactic
+    granted: Annotated[int, Within(0, 10_000)]
 
 
 @record
@@ -155,9 +159,10 @@ class Field(Record):
 class Battle(Head):
     """A round is a turn of the map. The clock counts rounds of secret answers."""
 
-    field: Field
-    units: Annotated[Array[Army], MAX_MEMBERS]
-    events: Annotated[Array[Event], MAX_EVENTS]
+    phase: Annotated[int, Named("phase", Phase)]
+
+    field: Annotated[Field, STATIC]
+    units: Annotated[Array[Army], MAX_MEMBERS, MUSTERED]
 
 
 @record

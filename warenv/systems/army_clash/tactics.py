@@ -1,8 +1,9 @@
 """The tactics that a clash's wins buy, and its losses."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY, count_use, note
-from warenv.game.status import offer
+from warenv.game.events import note
+from warenv.game.rosters.records import count_use
+from warenv.game.status import NOBODY, offer
 from warenv.systems.army_clash.armies import known_count, lose_dice, mutiny
 from warenv.systems.army_clash.hexes import can_enter, hex_beside, hex_distance, largest_at
 from warenv.systems.army_clash.state import MAX_TACTICS, Army, Battle, EventKind, Order, Timing

@@ -1,18 +1,15 @@
 """Orders and events in the words of the table."""
 
-from typing import TYPE_CHECKING
-
 from warenv.core.names import title_of
 from warenv.core.squares import square_name
 from warenv.game.cards import Card
-from warenv.game.rosters.records import Event
+from warenv.game.events import Event
+from warenv.game.rosters.seated import SeatedSystem
 from warenv.game.status import SIDES
+from warenv.game.system import System
 from warenv.systems.army_clash.armies import clash_quality, faces_of
 from warenv.systems.army_clash.marches import destination
 from warenv.systems.army_clash.state import D4, D12, Battle, EventKind, Order, Phase
-
-if TYPE_CHECKING:
-    from warenv.systems.army_clash.system import ArmyClash
 
 _PLAIN = {Order.SETTLE: "settle", Order.PURSUE: "stay with the enemy, and pursue", Order.DUEL: "offer a duel of Aces"}
 _PASSES = {Phase.ORDERS: "hold", Phase.DUEL: "refuse a duel", Phase.TACTICS: "use no more tactics"}
@@ -22,12 +19,12 @@ def dice_text(count: int, quality: int) -> str:
     return f"{count}d{faces_of(quality)}" if D4 <= quality <= D12 else f"{count} x a fixed {faces_of(quality)}"
 
 
-def tactic_name(system: "ArmyClash", number: int) -> str:
+def tactic_name(system: System, number: int) -> str:
     key, table = list(system.rules.tactics.items())[number]
     return title_of(key, table.name)
 
 
-def card_of(system: "ArmyClash", battle: Battle, action: int) -> Card:
+def card_of(system: SeatedSystem, battle: Battle, action: int) -> Card:
     army = battle.units[battle.actor]
     subject = f"{system.kind_of(army).name} at {square_name(army.x, army.y)}"
     if battle.phase == Phase.COMMIT:
@@ -47,14 +44,14 @@ def card_of(system: "ArmyClash", battle: Battle, action: int) -> Card:
     )
 
 
-def _pair(system: "ArmyClash", event: Event) -> str:
+def _pair(system: SeatedSystem, event: Event) -> str:
     red, blue, winner, *explosions = event.numbers[:]
     reds, blues = (f"{one}{' (exploded)' * flag}" for one, flag in zip((red, blue), explosions, strict=True))
     result = "a tie" if winner < 0 else f"{SIDES[winner]} wins"
     return f"{system.agents[event.actor]} {reds} against {system.agents[event.target]} {blues}: {result}"
 
 
-def event_text(system: "ArmyClash", battle: Battle, event: Event) -> str:
+def event_text(system: SeatedSystem, battle: Battle, event: Event) -> str:
     first, second, third, fourth, _ = event.numbers[:]
     match EventKind(event.kind):
         case EventKind.CLASH:

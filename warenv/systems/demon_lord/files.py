@@ -8,6 +8,7 @@ from warenv.core.errors import InputError
 from warenv.core.schema import Name, Number, Section, Whole, one_of
 from warenv.game.rosters import files
 from warenv.game.rosters.files import between, entries_of
+from warenv.game.system import Rounds
 from warenv.systems.demon_lord.state import Choice
 
 Modifier = Annotated[Whole, between(-30, 30)]
@@ -72,7 +73,7 @@ class SideTable(files.SideTable):
 
 
 class ScenarioFile(files.ScenarioFile):
-    round_limit: files.Rounds = 1
+    round_limit: Rounds = 1
     fate_weight: Annotated[Number, between(0, 1)] = 0.0
     red: SideTable
     blue: SideTable

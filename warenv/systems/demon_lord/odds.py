@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from warenv.game.rosters.records import NOBODY
+from warenv.game.status import NOBODY
 from warenv.systems.demon_lord import tables
 from warenv.systems.demon_lord.play import can_cast, choice_meant, next_character
 from warenv.systems.demon_lord.state import Battle, Character, Choice

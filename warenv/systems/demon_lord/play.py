@@ -2,8 +2,9 @@
 
 from warenv.engine.dice import below, roll_dice, roll_die
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY, TURNS, ask, count_use, note, note_more, waits
-from warenv.game.status import PASS, Result, offer
+from warenv.game.events import note, note_more
+from warenv.game.rosters.records import TURNS, ask, count_use, muster, waits
+from warenv.game.status import NOBODY, PASS, Result, offer
 from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Character, Choice, EventKind, Fate, Setup, Use
 from warenv.systems.demon_lord.tables import (
     TARGET,
@@ -183,6 +184,7 @@ def give_order(battle: Battle, action: int) -> None:
 
 @rule
 def begin(battle: Battle, setup: Setup) -> None:
+    muster(battle, setup)
     battle.options, battle.first_side = setup.options, below(battle.dice, 2)
     for side in range(2):
         army, given = battle.armies[side], setup.armies[side]

@@ -3,8 +3,9 @@
 from enum import IntEnum
 from typing import Annotated
 
+from warenv.engine.fields import STATIC, Named, Within
 from warenv.engine.records import Array, Record, record, viewer
-from warenv.game.rosters.records import MAX_EVENTS, MAX_FACTIONS, MAX_KINDS, MAX_MEMBERS, Event, Head, Levy, Member
+from warenv.game.rosters.records import MAX_FACTIONS, MAX_KINDS, MAX_MEMBERS, MUSTERED, Head, Levy, Member
 
 AXES = ("quality", "mobility", "defence", "health", "arms", "sorcery")
 """Of the order of battle, besides the size of the armies."""
@@ -84,14 +85,17 @@ class Stats(Record):
 
 @record
 class Character(Member):
-    stats: Stats
-    castings_used: int
-    damage: int
-    insanity: int
-    fate: int  # its latest
+    x: Annotated[int, STATIC]
+    y: Annotated[int, STATIC]
+
+    stats: Annotated[Stats, STATIC]
+    castings_used: Annotated[int, Within(0, 1000)]
+    damage: Annotated[int, Within(0, 1000)]
+    insanity: Annotated[int, Within(0, 1000)]
+    fate: Annotated[int, Named("fate", Fate)]  # its latest
     has_chosen: bool
-    choice: int
-    boons: int  # on its fate today; banes are negative, here and everywhere
+    choice: Annotated[int, Named("choice", Choice)]
+    boons: Annotated[int, Within(-10, 10)]  # on its fate today; banes are negative, here and everywhere
 
 
 @record
@@ -104,10 +108,10 @@ class Ratings(Record):
 
 @record
 class Army(Record):
-    ratings: Ratings
-    boons: int
-    carried: int  # to the next engagement
-    status: int
+    ratings: Annotated[Ratings, STATIC]
+    boons: Annotated[int, Within(-200, 200)]
+    carried: Annotated[int, Within(-1, 1)]  # to the next engagement
+    status: Annotated[int, Named("status", ArmyStatus)]
     has_commander: bool
 
 
@@ -115,10 +119,9 @@ class Army(Record):
 class Battle(Head):
     """A round is a day's engagement."""
 
-    options: Options
+    options: Annotated[Options, STATIC]
     armies: Annotated[Array[Army], 2]
-    units: Annotated[Array[Character], MAX_MEMBERS]
-    events: Annotated[Array[Event], MAX_EVENTS]
+    units: Annotated[Array[Character], MAX_MEMBERS, MUSTERED]
 
 
 @record

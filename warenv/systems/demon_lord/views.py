@@ -2,7 +2,8 @@
 
 from warenv.engine.jit import rule
 from warenv.engine.records import U8, Bytes, Floats, Record, record, viewer
-from warenv.game.planes import byte
+from warenv.game.kernels import View
+from warenv.game.planes import Bit, byte
 from warenv.game.rosters.records import ABSENT, MAX_SIDE
 from warenv.systems.demon_lord.play import can_cast, choice_meant
 from warenv.systems.demon_lord.state import Battle, Character, Choice
@@ -14,9 +15,9 @@ ZERO = 100
 
 @record
 class Cell(Record):
-    present: U8
-    to_act: U8
-    has_chosen: U8
+    present: Bit
+    to_act: Bit
+    has_chosen: Bit
     choice: U8
     attack: U8
     magic: U8
@@ -24,21 +25,18 @@ class Cell(Record):
     health_left: U8
     soak: U8
     castings_left: U8
-    military: U8
+    military: Bit
     insanity: U8
     own_boons: U8
     army_boons: U8
-    army_commanded: U8
+    army_commanded: Bit
     days_left: U8
 
-    acting: U8
+    acting: Bit
     declared: U8  # the choice that the scenario makes for it, from 1
     fate: U8  # its latest, from 1, even if it is out
     advantages: U8  # its army's, in each day's order of battle
     army_status: U8  # from 1
-
-
-FLAGS = "present to_act has_chosen military army_commanded"
 
 
 @record
@@ -83,7 +81,8 @@ cell_at, order_at, summary_at = viewer(Cell), viewer(OrderFeatures), viewer(Summ
 
 
 @rule
-def draw(battle: Battle, side: int, cells: Bytes, first: int, part: int) -> None:
+def draw(battle: Battle, view: View, cells: Bytes, first: int) -> None:
+    side, part = view.side, view.part
     red, blue = battle.armies[0].ratings, battle.armies[1].ratings
     edges = advantages(battle.options, red, blue), advantages(battle.options, blue, red)
     for index in range(battle.side_start[2]):

@@ -1,15 +1,12 @@
 """Choices and events in the words of the table."""
 
 from enum import IntEnum
-from typing import TYPE_CHECKING
 
-from warenv.game.rosters.records import Event
+from warenv.game.events import Event
+from warenv.game.rosters.seated import SeatedSystem
 from warenv.game.status import SIDES
 from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Choice, EventKind, Fate
 from warenv.systems.demon_lord.tables import axis_tier, size_tier
-
-if TYPE_CHECKING:
-    from warenv.systems.demon_lord.system import DemonLord
 
 DEEDS = {
     Choice.DUTY: "fight in the ranks",
@@ -50,7 +47,7 @@ def _roll(face: int, modifier: int, boons: int, extra: int) -> str:
     return f"{face + modifier + extra}" + f" ({face}{parts})" * bool(parts)
 
 
-def event_text(system: "DemonLord", battle: Battle, event: Event) -> str:
+def event_text(system: SeatedSystem, battle: Battle, event: Event) -> str:
     first, second, third, fourth, fifth = event.numbers[:]
     match EventKind(event.kind):
         case EventKind.ORDER_OF_BATTLE:

@@ -16,7 +16,6 @@ from warenv.core.names import BuiltIn, fold, resolve, resolve_entry, unknown
 from warenv.core.schema import Name, Section, Text, at_most, one_of, validate
 from warenv.game.battles import Battles
 from warenv.game.catalogue import (
-    built_in_campaigns,
     built_in_scenarios,
     load_system,
     locate_file,
@@ -24,13 +23,14 @@ from warenv.game.catalogue import (
     path_from,
     rules_reference,
 )
+from warenv.game.registry import built_in
 from warenv.game.status import SIDES, Result
 from warenv.systems.hordes.conversion import Aftermath, aftermath_of
 from warenv.systems.hordes.files import Artefacts, Characters, CharacterTable, Elements, Level, ScenarioFile
 from warenv.systems.hordes.state import MAX_CHARACTERS
 from warenv.systems.hordes.system import Hordes
 
-_BUILT_IN = built_in_campaigns()
+_BUILT_IN = built_in("campaigns")
 
 
 class Spoils(Section):
@@ -129,7 +129,7 @@ class Campaign:
         for place, chapter in enumerate(self.chapters):
             with blame(f"{self.name}: chapters[{place}]"):
                 rules += [self._scenario(chapter).rules] if chapter.battle else []
-        rules = rules or [load_system(BuiltIn("hordes")).rules]  # type: ignore[attr-defined]
+        rules = rules or [load_system(BuiltIn("hordes")).rules]
         units, classes = (
             {key: entry for one in rules for key, entry in getattr(one, part).items()} for part in ("units", "classes")
         )

@@ -5,13 +5,14 @@ from warenv.core.files import blame
 from warenv.core.names import resolve, resolve_entry
 from warenv.game.rosters.files import RANDOM_FACTION
 from warenv.game.rosters.levying import Rosters, encode_faction
-from warenv.game.rosters.records import ABSENT, DRAWN, MAX_SIDE, NOBODY
-from warenv.game.status import SIDES
+from warenv.game.rosters.records import ABSENT, DRAWN, MAX_SIDE
+from warenv.game.status import NOBODY, SIDES
 from warenv.systems.hordes import files
 from warenv.systems.hordes.conversion import element_of, level_of
-from warenv.systems.hordes.files import FACINGS, FOE_LISTS, TERRAIN_SIGNS, ElementTable
+from warenv.systems.hordes.files import FOE_LISTS, TERRAIN_SIGNS, ElementTable
 from warenv.systems.hordes.play.muster import CHEAP
 from warenv.systems.hordes.state import (
+    FACINGS,
     MAX_ARMY,
     MAX_CHARACTERS,
     MAX_COMMANDS,

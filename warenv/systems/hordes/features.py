@@ -4,7 +4,7 @@ from typing import Annotated
 
 from warenv.engine.jit import rule
 from warenv.engine.records import Array, Floats, Record, record, scratch, viewer
-from warenv.game.rosters.records import NOBODY
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.arrivals import ambush_side, summoned, summons_pips
 from warenv.systems.hordes.play.artefacts import Features, enslaver_of, find_features, may_shift, new_features
 from warenv.systems.hordes.play.board import (

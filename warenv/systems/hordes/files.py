@@ -10,7 +10,9 @@ from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most,
 from warenv.game.rosters import files
 from warenv.game.rosters.files import RANDOM_FACTION, between, checked_rows, entries_of
 from warenv.game.status import SIDES
+from warenv.game.system import Rounds
 from warenv.systems.hordes.state import (
+    FACINGS,
     MAX_ARMY,
     MAX_CHARACTERS,
     MAX_COMMANDS,
@@ -24,7 +26,6 @@ from warenv.systems.hordes.state import (
 
 TERRAIN_SIGNS = {".": "open", "+": "a road", "n": "a hill", "#": "impassable", "~": "rough", "T": "woods", "=": "water"}
 _FIELD = 24
-FACINGS = ("east", "south", "west", "north")
 ARMS = tuple(arm.name.lower() for arm in Arm)
 FOE_LISTS = [
     "killed_by",
@@ -229,7 +230,7 @@ class MapTable(files.MapTable):
 
 
 class ScenarioFile(files.ScenarioFile):
-    round_limit: files.Rounds = 30
+    round_limit: Rounds = 30
     scale: Name = "battle"
     defender: Annotated[str, one_of("side", *SIDES)] | None = None
     map: MapTable = MapTable(width=_FIELD, height=_FIELD, features=6)

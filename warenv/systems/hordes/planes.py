@@ -2,15 +2,16 @@
 
 from typing import Annotated
 
-from warenv.engine.jit import inner_rule, rule
-from warenv.engine.records import I16, U8, Array, Bytes, Record, clear, record, viewer
-from warenv.game.planes import CLIPPED, byte
-from warenv.game.rosters.records import NOBODY
+from warenv.engine.jit import inner_rule, kernel, rule
+from warenv.engine.records import I16, U8, Array, Bytes, Ints, Record, clear, record, viewer
+from warenv.game.kernels import View
+from warenv.game.planes import CLIPPED, Bit, byte
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.board import is_general, slot_of, type_of
 from warenv.systems.hordes.play.champions import has_champion, may_be_valiant
 from warenv.systems.hordes.play.fights import ENSLAVES
 from warenv.systems.hordes.play.sequence import champion_to_ask
-from warenv.systems.hordes.state import MAX_ELEMENTS, Arrival, Artefact, Battle, Element, Phase, Place
+from warenv.systems.hordes.state import MAX_ELEMENTS, Arrival, Artefact, Battle, Element, Phase, Place, battle_at
 
 
 @record
@@ -27,9 +28,9 @@ class Cell(Record):
     against_foot: U8
     against_others: U8
     speed: U8
-    general: U8
+    general: Bit
     champion: U8  # the level, doubled, and 1 if it may still be valiant this bound
-    done: U8
+    done: Bit
     ones: U8
     die: U8  # of the fight that waits for a champion
     total: U8
@@ -44,13 +45,10 @@ class Cell(Record):
     army: U8
     rounds_left: U8
 
-    acting: U8  # on what is asked about: an element, or a square of the feature that the Horn moves
+    acting: Bit  # on what is asked about: an element, or a square of the feature that the Horn moves
     aim: U8  # the slot of the target of its spell this bound, from 1
     bound: U8  # bits, for this bound: it has moved 1, charged 2, shot 4, fought 8
-    allied: U8
-
-
-FLAGS = "general done allied"
+    allied: Bit
 
 
 @record
@@ -138,7 +136,8 @@ def _draw_terrain(battle: Battle, side: int, cells: Bytes, first: int) -> None:
 
 
 @rule
-def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool, part: int) -> None:
+def draw(battle: Battle, view: View, cells: Bytes, first: int) -> None:
+    side, as_table, part = view.side, view.as_table, view.part
     if not as_table:
         _draw_terrain(battle, side, cells, first)
     for index in range(battle.side_start[2]):
@@ -157,7 +156,7 @@ def _terrain_stays(battle: Battle) -> bool:
 
 
 @rule
-def mend(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> None:
+def _update_grid(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> None:
     """Redraw only the elements, if the grid has the right terrain."""
     side = battle.side
     if cache.side == side + 1:
@@ -177,3 +176,9 @@ def mend(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> None:
             _draw_element(battle, one, side, cell_at(cells, first + cache.cells[count]), CLIPPED)
             count += 1
     cache.count = count
+
+
+@kernel
+def update_grids(memory: Bytes, rows: Ints, cells: Bytes, count: int, caches: Bytes) -> None:
+    for row in rows:
+        _update_grid(battle_at(memory, row), cells, row * count, grid_cache_at(caches, row))

@@ -1,7 +1,7 @@
 """What fights are worth, for the features of orders. Worth is in army points, from the side to act's point of view."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.board import (
     ahead,
     can_stand,

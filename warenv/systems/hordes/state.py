@@ -3,9 +3,11 @@
 from enum import IntEnum
 from typing import Annotated
 
+from warenv.engine.fields import DERIVED, STATIC, Below, Length, Named, OrNull, Within
 from warenv.engine.records import I16, I64, U8, Array, Record, record, viewer
 from warenv.game.rosters.files import MAX_FIELD
-from warenv.game.rosters.records import MAX_EVENTS, Event, Head, Levy, Member
+from warenv.game.rosters.records import MUSTERED, Head, Levy, Member, MemberIndex
+from warenv.game.status import NOBODY, SIDES, Round
 
 PACES, MAX_TYPES, MAX_COMMANDS, MAX_CHARACTERS = 100, 48, 8, 16
 MAX_ARMY = 48
@@ -16,6 +18,8 @@ WINDOW = 2 * STRIDE + 1
 
 BOUND = 1200
 """A whole move, in units that every speed divides."""
+
+FACINGS = ("east", "south", "west", "north")
 
 
 class Terrain(IntEnum):
@@ -191,15 +195,20 @@ class ElementType(Record):
 class Element(Member):
     """It is `out` when it is not on the field. Its side is whom it fights for now."""
 
-    label: I16  # which of the scenario's names it has, or -1
-    command: I16
-    owner: I16  # the side that raised it
-    character: I16
-    place: I16
-    facing: I16  # clockwise from the east
-    aim: I16  # of its spell this bound, or -1
-    ones: I16  # that it has rolled in bespelling
-    appearances: I16
+    index: Annotated[int, DERIVED]
+    kind: Annotated[int, Named("element")]
+    side: Annotated[int, Named("side", SIDES)]
+    out: Annotated[bool, DERIVED]
+
+    label: Annotated[I16, Within(NOBODY, 2**15 - 1)]  # which of the scenario's names it has, or -1
+    command: Annotated[I16, Named("command")]
+    owner: Annotated[I16, DERIVED]  # the side that raised it
+    character: Annotated[I16, Below(lambda battle: battle.character_count, NOBODY)]
+    place: Annotated[I16, Named("place", Place)]
+    facing: Annotated[I16, Named("facing", FACINGS)]  # clockwise from the east
+    aim: Annotated[I16, Within(NOBODY, 2**15 - 1)]  # of its spell this bound, or -1
+    ones: Annotated[I16, Within(0, 1)]  # that it has rolled in bespelling
+    appearances: Annotated[I16, Within(0, 30_000)]
     allied: bool  # whether it was raised in an ally's command
     done: bool  # this bound, as for the next four
     moved: bool
@@ -210,68 +219,76 @@ class Element(Member):
 
 @record
 class Character(Record):
-    level: int
-    is_element: bool
-    element: int
-    fate: int
-    tried_at: int  # the bound of its last Valiant Action
-    boldness: int  # the sum of its modifiers
-    rolls: Annotated[Array[I16], 5]  # after the battle: a d20 for recognition, and d6, d6, d4, d4
-    met: Annotated[Array[U8], MAX_ELEMENTS]  # 1 if it fought the element, 2 if it destroyed it, 4 if it fell to it
+    level: Annotated[int, STATIC]
+    is_element: Annotated[bool, STATIC]
+    element: Annotated[int, OrNull(Below(lambda battle: battle.side_start[2]))]
+    fate: Annotated[int, Named("fate", Fate)]
+    tried_at: Annotated[int, Within(0, 2**20)]  # the bound of its last Valiant Action
+    boldness: Annotated[int, Within(-(2**20), 2**20)]  # the sum of its modifiers
+    rolls: Annotated[
+        Array[Annotated[I16, Within(0, 20)]], 5
+    ]  # after the battle: a d20 for recognition, and d6, d6, d4, d4
+    met: Annotated[
+        Array[Annotated[U8, Within(0, 7)]], MAX_ELEMENTS, MUSTERED
+    ]  # 1 if it fought the element, 2 if it destroyed it, 4 if it fell to it
 
 
 @record
 class Command(Record):
-    side: int
-    is_ally: bool
-    skill: int
-    general: int
-    artefacts: int  # a bit for each that it has and has not used up
+    side: Annotated[int, STATIC]
+    is_ally: Annotated[bool, STATIC]
+    skill: Annotated[int, STATIC]
+    general: MemberIndex
+    artefacts: Annotated[int, Within(0, 63)]  # a bit for each that it has and has not used up
     present: bool
     horn_sounded: bool  # this bound
-    pips: int
-    share: float
+    pips: Annotated[int, Within(0, 6)]
+    share: Annotated[float, STATIC]
 
 
 @record
 class Fight(Record):
     """One pair of rolls, which may wait for champions. The first of each pair is the attacker's."""
 
-    contest: int
+    contest: Annotated[int, Named("contest", Contest)]
     enslaves: bool
-    elements: Annotated[Array[int], 2]
-    factors: Annotated[Array[int], 2]
-    dice: Annotated[Array[int], 2]
+    elements: Annotated[Array[MemberIndex], 2]
+    factors: Annotated[Array[Annotated[int, Within(-50, 50)]], 2]
+    dice: Annotated[Array[Annotated[int, Within(0, 6)]], 2]
     at_risk: bool  # whether the attacker can suffer
-    asked: int  # how many of the two have had their chance
-    tried: Annotated[Array[U8], 2]
-    modifiers: Annotated[Array[int], 2]
+    asked: Annotated[int, Within(0, 2)]  # how many of the two have had their chance
+    tried: Annotated[Array[Annotated[U8, Within(0, 1)]], 2]
+    modifiers: Annotated[Array[Annotated[int, Within(-MAX_VALIANT, MAX_VALIANT)]], 2]
 
 
 @record
 class Battle(Head):
     """The clock counts bounds, and a round is one for each side."""
 
-    options: Options
-    width: int
-    height: int
-    active: int  # side
-    commanding: int
-    subject: int  # the picked element, or a square of the feature that the Horn moves
-    moves_left: int
-    last_blood: int
-    totals: Annotated[Array[int], 2]  # in half points, as for the next
-    losses: Annotated[Array[int], 2]
+    phase: Annotated[int, Named("phase", Phase)]
+    side_start: Annotated[Array[Annotated[int, Within(0, MAX_ELEMENTS)]], 3]
+
+    options: Annotated[Options, STATIC]
+    width: Annotated[int, STATIC]
+    height: Annotated[int, STATIC]
+    active: Annotated[int, Named("side", SIDES)]  # side
+    commanding: Annotated[int, Named("command")]
+    subject: Annotated[
+        int, Below(lambda battle: max(battle.width * battle.height, battle.side_start[2]))
+    ]  # the picked element, or a square of the feature that the Horn moves
+    moves_left: Annotated[int, Within(0, BOUND)]
+    last_blood: Round
+    totals: Annotated[Array[int], 2, DERIVED]  # in half points, as for the next
+    losses: Annotated[Array[int], 2, DERIVED]
     fight: Fight
-    command_count: int
-    character_count: int
-    commands: Annotated[Array[Command], MAX_COMMANDS]
-    occupants: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]  # from 1
+    command_count: Annotated[int, STATIC]
+    character_count: Annotated[int, STATIC]
+    commands: Annotated[Array[Command], MAX_COMMANDS, Length(lambda battle: battle.command_count)]
+    occupants: Annotated[Array[U8], MAX_FIELD * MAX_FIELD, DERIVED]  # from 1
     terrain: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]
-    units: Annotated[Array[Element], MAX_ELEMENTS]
-    types: Annotated[Array[ElementType], MAX_TYPES]
-    characters: Annotated[Array[Character], MAX_CHARACTERS]
-    events: Annotated[Array[Event], MAX_EVENTS]
+    units: Annotated[Array[Element], MAX_ELEMENTS, MUSTERED]
+    types: Annotated[Array[ElementType], MAX_TYPES, STATIC]
+    characters: Annotated[Array[Character], MAX_CHARACTERS, Length(lambda battle: battle.character_count)]
 
 
 @record

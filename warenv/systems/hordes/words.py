@@ -1,22 +1,30 @@
 """Elements, orders and events in the words of the table."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
 
 from warenv.core.names import title_of
 from warenv.core.squares import square_name
 from warenv.game.cards import Card
-from warenv.game.rosters.records import NOBODY, Event
+from warenv.game.events import Event
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.conversion import aftermath_of
-from warenv.systems.hordes.files import FACINGS
+from warenv.systems.hordes.files import RulesFile
 from warenv.systems.hordes.play.artefacts import Features, find_features
 from warenv.systems.hordes.play.board import ahead, picked
 from warenv.systems.hordes.play.movement import Group, form_group, overrun_steps, square_of
 from warenv.systems.hordes.play.muster import generalship_for
-from warenv.systems.hordes.state import MAX_VALIANT, PACES, Battle, Element, EventKind, Fate, Order, Phase, Terrain
-
-if TYPE_CHECKING:
-    from warenv.systems.hordes.system import Hordes
+from warenv.systems.hordes.state import (
+    FACINGS,
+    MAX_VALIANT,
+    PACES,
+    Battle,
+    Element,
+    EventKind,
+    Fate,
+    Order,
+    Phase,
+    Terrain,
+)
 
 _SUMMONS = (
     "call a god",
@@ -33,16 +41,26 @@ _PASSES = {Phase.COMMAND: "spend no more pips", Phase.ELEMENT: "hold", Phase.VAL
 _OUTCOMES = ("", "recoil", "flee", "ensorcelled", "quit the field", "destroyed")
 
 
-def element_name(system: "Hordes", one: Element) -> str:
-    key, table = list(system.rules.units.items())[one.kind]
-    return title_of(key, table.name) if one.label == NOBODY else system.labels[one.label]
+@dataclass(frozen=True)
+class Names:
+    """What the rules and the scenario call things."""
+
+    rules: RulesFile
+    agents: tuple[str, ...]
+    labels: list[str]
+    characters: list[str]
 
 
-def placed(system: "Hordes", one: Element) -> str:
-    return f"{element_name(system, one)} at {square_name(one.x, one.y)}"
+def element_name(names: Names, one: Element) -> str:
+    key, table = list(names.rules.units.items())[one.kind]
+    return title_of(key, table.name) if one.label == NOBODY else names.labels[one.label]
 
 
-def _pick(system: "Hordes", battle: Battle, number: int) -> Card:
+def placed(names: Names, one: Element) -> str:
+    return f"{element_name(names, one)} at {square_name(one.x, one.y)}"
+
+
+def _pick(names: Names, battle: Battle, number: int) -> Card:
     if battle.phase == Phase.FEATURE:
         find_features(battle, found := Features())
         y, x = divmod(square := found.squares[found.starts[number]], battle.width)
@@ -51,12 +69,12 @@ def _pick(system: "Hordes", battle: Battle, number: int) -> Card:
         )
     one = picked(battle, number)
     if battle.phase == Phase.COMMAND:
-        return Card("select", "", f"give an order to the {placed(system, one)}", (one.x, one.y))
+        return Card("select", "", f"give an order to the {placed(names, one)}", (one.x, one.y))
     kind = "ability" if battle.phase == Phase.ELEMENT else "place"
-    return Card(kind, "", f"{_AIMS[Phase(battle.phase)]} the {placed(system, one)}", (one.x, one.y))  # type: ignore[arg-type]
+    return Card(kind, "", f"{_AIMS[Phase(battle.phase)]} the {placed(names, one)}", (one.x, one.y))  # type: ignore[arg-type]
 
 
-def _deed(system: "Hordes", battle: Battle, action: int) -> Card:
+def _deed(names: Names, battle: Battle, action: int) -> Card:
     if action < Order.FACE:
         return (
             Card("other", "", _SUMMONS[action - 1])
@@ -64,7 +82,7 @@ def _deed(system: "Hordes", battle: Battle, action: int) -> Card:
             else Card("pass", "", _PASSES.get(Phase(battle.phase), "leave it"))
         )
     if action >= Order.PICK:
-        return _pick(system, battle, action - Order.PICK)
+        return _pick(names, battle, action - Order.PICK)
     way = (action - Order.FACE + 2 * battle.side) & 3
     if battle.phase == Phase.HORN:
         return Card("place", "", f"move it {FACINGS[way]}")
@@ -72,7 +90,7 @@ def _deed(system: "Hordes", battle: Battle, action: int) -> Card:
     if action >= Order.VALIANT:
         modifier, level = action - Order.VALIANT - MAX_VALIANT, battle.characters[one.character].level
         chance = min(max(level - modifier, 0), 20) / 20
-        deed = f"have {system.characters[one.character]} try a Valiant Action at {modifier:+}"
+        deed = f"have {names.characters[one.character]} try a Valiant Action at {modifier:+}"
         return Card("ability", "", deed, None, f"{chance:.0%} to roll again", chance)
     if action < Order.OVERRUN:
         return Card("other", "", f"face {FACINGS[way]}")
@@ -93,28 +111,28 @@ def _deed(system: "Hordes", battle: Battle, action: int) -> Card:
     return Card("move", "", f"{'move' if action >= Order.MOVE else 'slip through'} to {square_name(*square)}", square)
 
 
-def card_of(system: "Hordes", battle: Battle, action: int) -> Card:
-    card = _deed(system, battle, action)
-    return card if battle.actor == NOBODY else replace(card, subject=placed(system, battle.units[battle.actor]))
+def card_of(names: Names, battle: Battle, action: int) -> Card:
+    card = _deed(names, battle, action)
+    return card if battle.actor == NOBODY else replace(card, subject=placed(names, battle.units[battle.actor]))
 
 
-def event_text(system: "Hordes", battle: Battle, event: Event) -> str:
+def event_text(names: Names, battle: Battle, event: Event) -> str:
     def named(index: int) -> str:
-        return f"{system.agents[battle.units[index].command]} {element_name(system, battle.units[index])}"
+        return f"{names.agents[battle.units[index].command]} {element_name(names, battle.units[index])}"
 
     first, second, third, fourth, fifth = event.numbers[:]
     match EventKind(event.kind):
         case EventKind.PIPS:
-            return f"{system.agents[first]} rolls {second} for pips"
+            return f"{names.agents[first]} rolls {second} for pips"
         case EventKind.HORN:
             return f"The Horn moves the {Terrain(first).name.lower()} {FACINGS[second]}"
         case EventKind.AFTERMATH:
-            return f"{system.characters[first]}: {aftermath_of(battle, first)}"
+            return f"{names.characters[first]}: {aftermath_of(battle, first)}"
         case EventKind.VALIANT:
             result = f"the die is now {fourth}" if fourth else "it fails"
-            return f"{system.characters[first]}: Valiant Action ({second}{third:+}); {result}"
+            return f"{names.characters[first]}: Valiant Action ({second}{third:+}); {result}"
         case EventKind.FATE:
-            return f"{system.characters[first]}: fate ({second}{third:+}); {Fate(fourth).name.lower()}"
+            return f"{names.characters[first]}: fate ({second}{third:+}); {Fate(fourth).name.lower()}"
         case EventKind.GENERALSHIP:
             result = ("no effect", "a tactical advantage", "a tactical error")[generalship_for(first + second)]
             what = f"generalship ({first}{second:+}); {result}"

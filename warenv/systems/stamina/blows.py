@@ -2,8 +2,9 @@
 
 from warenv.engine.dice import roll_die
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import ATTACKS, NOBODY, count_use, note, note_more
-from warenv.game.status import offer
+from warenv.game.events import note, note_more
+from warenv.game.rosters.records import ATTACKS, count_use
+from warenv.game.status import NOBODY, offer
 from warenv.systems.stamina.board import (
     beside,
     can_afford,

@@ -3,7 +3,8 @@
 import numpy as np
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
 from warenv.systems.stamina.state import MELEE, Battle, EventKind, Fighter
 from warenv.systems.stamina.wind import can_pay, pay
 

@@ -6,8 +6,8 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.engine.dice import Roll
 from warenv.game.rosters.levying import Kind
-from warenv.game.rosters.records import DRAWN, NOBODY
-from warenv.game.status import SIDES
+from warenv.game.rosters.records import DRAWN
+from warenv.game.status import NOBODY, SIDES
 from warenv.systems.stamina.files import AbilityTable, MeleeTable, RangedTable, RulesFile, ScenarioFile, SeatedUnit
 from warenv.systems.stamina.state import FEET_PER_SQUARE, Ability, Options, Point, Rest, Setup, Stats, Time, Weapon
 

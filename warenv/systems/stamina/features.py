@@ -6,7 +6,8 @@ from warenv.engine.dice import d20_chance
 from warenv.engine.jit import rule
 from warenv.engine.records import I16, Array, Floats, Record, record, scratch, viewer
 from warenv.game.rosters.files import MAX_FIELD
-from warenv.game.rosters.records import MAX_SIDE, NOBODY
+from warenv.game.rosters.records import MAX_SIDE
+from warenv.game.status import NOBODY
 from warenv.systems.stamina.blows import blow_damage, edge_of, escapes, is_left, side_aimed_at, weapon_for
 from warenv.systems.stamina.board import beside, can_afford, distance, escalation, is_ground, is_up, threatens
 from warenv.systems.stamina.play import step_cost

@@ -23,6 +23,7 @@ from warenv.core.schema import (
 from warenv.game.rosters import files
 from warenv.game.rosters.files import between, entries_of
 from warenv.game.status import SIDES
+from warenv.game.system import Rounds
 from warenv.systems.stamina.state import MAX_RESTS, Rest, Time
 
 TERRAIN_SIGNS = {".": "open", "#": "a wall"}
@@ -110,12 +111,12 @@ class MapTable(files.MapTable):
 
 
 class ScenarioFile(files.ScenarioFile):
-    round_limit: files.Rounds = 30
+    round_limit: Rounds = 30
     surprised: Annotated[str, one_of("side", *SIDES)] | None = None
     rests: Annotated[
         list[Annotated[str, one_of("rest", *(rest.name.lower() for rest in Rest))]], at_most(MAX_RESTS, "rests")
     ] = Field(default_factory=list)
-    fight_rounds: files.Rounds | None = None
+    fight_rounds: Rounds | None = None
     map: MapTable
     red: SideTable
     blue: SideTable

@@ -2,7 +2,8 @@
 
 from warenv.engine.dice import roll_die
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
 from warenv.systems.stamina.board import escalation, is_up
 from warenv.systems.stamina.state import SITS_OUT, Battle, EventKind, Fighter
 from warenv.systems.stamina.wind import recover

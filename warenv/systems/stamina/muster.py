@@ -2,8 +2,8 @@
 
 from warenv.engine.dice import below, new_dice
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import DRAWN, FIELD, NOBODY
-from warenv.game.status import seed_stream
+from warenv.game.rosters.records import DRAWN, FIELD, muster
+from warenv.game.status import NOBODY, seed_stream
 from warenv.systems.stamina.board import beside, distance, is_free, is_ground
 from warenv.systems.stamina.initiative import open_round
 from warenv.systems.stamina.play import list_orders, next_turn, weigh
@@ -53,6 +53,7 @@ def _raise_pillars(battle: Battle, count: int) -> None:
 
 @rule
 def begin(battle: Battle, setup: Setup) -> None:
+    muster(battle, setup)
     battle.series, battle.width, battle.height, battle.leaving = setup.series, setup.width, setup.height, NOBODY
     for square in range(battle.width * battle.height):
         battle.terrain[square] = setup.terrain[square]

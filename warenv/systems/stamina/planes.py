@@ -2,8 +2,10 @@
 
 from warenv.engine.jit import inner_rule, rule
 from warenv.engine.records import U8, Bytes, Record, record, viewer
-from warenv.game.planes import Spans, byte
-from warenv.game.rosters.records import MAX_SIDE, NOBODY
+from warenv.game.kernels import View
+from warenv.game.planes import Bit, Spans, byte
+from warenv.game.rosters.records import MAX_SIDE
+from warenv.game.status import NOBODY
 from warenv.systems.stamina.blows import blow_damage, is_left
 from warenv.systems.stamina.board import escalation, is_up
 from warenv.systems.stamina.state import MELEE, RANGED, Battle, Fighter, Phase, Setup, Stats
@@ -12,7 +14,7 @@ from warenv.systems.stamina.wind import Grade, fixed_damage
 
 @record
 class Cell(Record):
-    wall: U8
+    wall: Bit
     own: U8  # its place in its side, from 1
     enemy: U8
     x: U8
@@ -25,25 +27,25 @@ class Cell(Record):
     speed: U8
     moves_left: U8
     group: U8
-    acted: U8
+    acted: Bit
     melee_damage: U8
     melee_bonus: U8
     reach: U8
     ranged_damage: U8
     ranged_bonus: U8
     range: U8
-    deflects: U8
-    pack_tactics: U8
+    deflects: Bit
+    pack_tactics: Bit
     harm: U8  # the most that an ability which it has left can do
     healing: U8
     prepared: U8
-    active: U8
+    active: Bit
     attacker: U8  # the damage of its blow, while that waits for a reaction
     asked: U8  # the phase, from 1; this and the next two are on the character to act
     escalation: U8
     rounds_left: U8
 
-    acting: U8
+    acting: Bit
     kind: U8  # from 1
     long_range: U8
     hit_die: U8
@@ -54,9 +56,6 @@ class Cell(Record):
     groups_reached: U8  # by this pass; this and the next two are on the character to act
     fights_left: U8
     fight_rounds_left: U8  # until this fight is broken off, if another follows
-
-
-FLAGS = "wall acted deflects pack_tactics active"
 
 
 cell_at = viewer(Cell)
@@ -145,7 +144,8 @@ def _count_fainted(battle: Battle, side: int) -> int:
 
 
 @rule
-def draw(battle: Battle, side: int, cells: Bytes, first: int, as_table: bool, part: int) -> None:
+def draw(battle: Battle, view: View, cells: Bytes, first: int) -> None:
+    side, as_table, part = view.side, view.as_table, view.part
     count, fainted = battle.width * battle.height, (_count_fainted(battle, 0), _count_fainted(battle, 1))
     for square in range(0 if as_table else count):
         if battle.terrain[square]:

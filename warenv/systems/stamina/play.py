@@ -1,8 +1,9 @@
 """The sequence of play: whom to ask, what they may answer, and what follows."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import MAX_SIDE, NOBODY, TURNS, ask, count_use, note, waits
-from warenv.game.status import PASS, Result, offer
+from warenv.game.events import note
+from warenv.game.rosters.records import MAX_SIDE, TURNS, ask, count_use, waits
+from warenv.game.status import NOBODY, PASS, Result, offer
 from warenv.systems.stamina.blows import is_left, offer_reactions, react, side_aimed_at, swing, use_ability, weapon_for
 from warenv.systems.stamina.board import beside, can_afford, distance, is_free, is_threatened, is_up, spend, threatens
 from warenv.systems.stamina.initiative import close_round, is_due, next_due, open_round

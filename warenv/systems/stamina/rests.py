@@ -1,7 +1,9 @@
 """What happens between two fights."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import ABSENT, NOBODY, note
+from warenv.game.events import note
+from warenv.game.rosters.records import ABSENT
+from warenv.game.status import NOBODY
 from warenv.systems.stamina.board import is_up
 from warenv.systems.stamina.state import ABILITIES, Battle, EventKind, Fighter, Rest
 

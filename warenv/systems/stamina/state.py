@@ -3,15 +3,20 @@
 from enum import IntEnum
 from typing import Annotated
 
+from warenv.core.limits import MAX_ROUNDS, MAX_STAT
 from warenv.engine.dice import Roll
+from warenv.engine.fields import STATIC, Below, Counter, Named, OrNull, Within
 from warenv.engine.records import U8, Array, Record, record, viewer
 from warenv.game.rosters.files import MAX_FIELD
-from warenv.game.rosters.records import MAX_EVENTS, MAX_KINDS, MAX_MEMBERS, MAX_SIDE, Event, Head, Levy, Member
+from warenv.game.rosters.records import MAX_KINDS, MAX_MEMBERS, MAX_SIDE, MUSTERED, Head, Levy, Member, MemberIndex
+from warenv.game.status import Round, Side
 from warenv.systems.stamina.wind import Wind
 
 FEET_PER_SQUARE, MAX_RESTS, SITS_OUT = 5, 8, 99
 MELEE, RANGED = 0, 1
 ABILITIES = ("spell", "knack")
+
+Group = Annotated[int, Below(lambda battle: battle.side_start[2] + 1)]
 
 
 class Order(IntEnum):
@@ -134,31 +139,31 @@ class Stats(Record):
 class Fighter(Member):
     """It is `out` at 0 hit points."""
 
-    stats: Stats
-    home: Point
-    hp: int
+    stats: Annotated[Stats, STATIC]
+    home: Annotated[Point, STATIC]
+    hp: Annotated[int, Within(0, MAX_STAT)]
     wind: Wind
-    hit_die: int
+    hit_die: Annotated[int, Within(0, 12)]
     fainted: bool
     owed: bool  # a hit die that it lacks for the first round
-    group: int
+    group: Annotated[int, Within(0, SITS_OUT)]
     acted: bool  # in this pass; or, in a rest, has finished
-    moves_left: int
+    moves_left: Annotated[int, Within(-1, 200)]
     has_paid: bool  # this turn, as for the next
     bonus_used: bool
-    prepared: int  # an ability, or -1
-    due_round: int  # from which a turn of its own releases that
+    prepared: Annotated[int, OrNull(Named("ability", ABILITIES))]  # an ability, or -1
+    due_round: Annotated[int, Within(0, MAX_ROUNDS + 1)]  # from which a turn of its own releases that
     provoked: bool
-    used: Annotated[Array[int], len(ABILITIES)]
+    used: Annotated[Array[Counter], len(ABILITIES)]
 
 
 @record
 class Blow(Record):
     """One that waits for its target's reaction."""
 
-    attacker: int
-    weapon: int
-    grade: int
+    attacker: MemberIndex
+    weapon: Annotated[int, Named("weapon", ("melee", "ranged"))]
+    grade: Annotated[int, Within(-1, 1)]
 
 
 @record
@@ -175,23 +180,24 @@ class Series(Record):
 class Battle(Head):
     """The clock counts characters' turns."""
 
-    series: Series
-    fight: int
-    fight_start: int  # the round before its first
-    last_blood: int  # the round
-    group_count: int
-    reached: int  # the last group that this pass includes
-    group: int
-    next_side: int
-    active: int
-    leaving: int  # the direction of the step that has provoked attacks, or -1
+    phase: Annotated[int, Named("phase", Phase)]
+
+    series: Annotated[Series, STATIC]
+    fight: Annotated[int, Below(lambda battle: battle.series.rest_count + 1)]
+    fight_start: Round  # the round before its first
+    last_blood: Round  # the round
+    group_count: Group
+    reached: Group  # the last group that this pass includes
+    group: Group
+    next_side: Side
+    active: MemberIndex
+    leaving: Annotated[int, OrNull(Within(0, 7))]  # the direction of the step that has provoked attacks, or -1
     blow: Blow
-    typical_damage: float
-    width: int
-    height: int
+    typical_damage: Annotated[float, STATIC]
+    width: Annotated[int, STATIC]
+    height: Annotated[int, STATIC]
     terrain: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]  # 1 for a wall
-    units: Annotated[Array[Fighter], MAX_MEMBERS]
-    events: Annotated[Array[Event], MAX_EVENTS]
+    units: Annotated[Array[Fighter], MAX_MEMBERS, MUSTERED]
 
 
 @record

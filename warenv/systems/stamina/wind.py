@@ -1,8 +1,10 @@
 """Hit dice as stamina, and blows that never miss. The War Scene's Battle of Heroes can use these too."""
 
 from enum import IntEnum
+from typing import Annotated
 
 from warenv.engine.dice import Roll
+from warenv.engine.fields import Within
 from warenv.engine.jit import rule
 from warenv.engine.records import Record, record
 
@@ -17,10 +19,10 @@ class Grade(IntEnum):
 
 @record
 class Wind(Record):
-    dice: int
-    most: int
-    extra: int  # lent for the first round, and spent first
-    spent: int  # since the start of its latest turn
+    dice: Annotated[int, Within(0, 200)]
+    most: Annotated[int, Within(0, 200)]
+    extra: Annotated[int, Within(0, 1)]  # lent for the first round, and spent first
+    spent: Annotated[int, Within(0, 200)]  # since the start of its latest turn
 
 
 @rule

@@ -1,19 +1,17 @@
 """Orders and events in the words of the table."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from warenv.core.squares import square_name
 from warenv.engine.dice import d20_chance
 from warenv.game.cards import Card, Kind
-from warenv.game.rosters.records import MAX_SIDE, Event
+from warenv.game.events import Event
+from warenv.game.rosters.records import MAX_SIDE
+from warenv.game.rosters.seated import SeatedSystem
 from warenv.systems.stamina.blows import edge_of, side_aimed_at, weapon_for
 from warenv.systems.stamina.board import beside
 from warenv.systems.stamina.state import ABILITIES, RANGED, Battle, EventKind, Fighter, Order, Phase, Rest
 from warenv.systems.stamina.wind import Grade, fixed_damage, is_clean
-
-if TYPE_CHECKING:
-    from warenv.systems.stamina.system import Stamina
 
 _PASSES = {Phase.TURN: "hold", Phase.REACT: "take the blow", Phase.OPPORTUNITY: "let it go", Phase.REST: "rest"}
 _PLAIN = {Order.DEFLECT: "deflect", Order.COUNTER: "counter", Order.SPEND: "spend a hit die"}
@@ -24,15 +22,15 @@ def ability_name(table: object, slot: int) -> str:
     return str(ability.name) if ability and ability.name else f"its {ABILITIES[slot]}"
 
 
-def _placed(system: "Stamina", one: Fighter) -> str:
+def _placed(system: SeatedSystem, one: Fighter) -> str:
     return f"{system.kind_of(one).name} at {square_name(one.x, one.y)}"
 
 
-def _aimed(system: "Stamina", kind: Kind, verb: str, target: Fighter) -> Card:
+def _aimed(system: SeatedSystem, kind: Kind, verb: str, target: Fighter) -> Card:
     return Card(kind, "", f"{verb} the {_placed(system, target)}", (target.x, target.y))
 
 
-def _attack(system: "Stamina", battle: Battle, one: Fighter, target: Fighter) -> Card:
+def _attack(system: SeatedSystem, battle: Battle, one: Fighter, target: Fighter) -> Card:
     weapon = one.stats.weapons[which := weapon_for(one, target.x, target.y)]
     damage = fixed_damage(weapon.damage, edge_of(battle, one, which, target))
     chance = d20_chance(min(max(target.stats.ac - weapon.bonus, 2), 20), 0)
@@ -40,7 +38,7 @@ def _attack(system: "Stamina", battle: Battle, one: Fighter, target: Fighter) ->
     return replace(_aimed(system, "attack", "shoot" if which == RANGED else "attack", target), odds=odds, chance=chance)
 
 
-def _deed(system: "Stamina", battle: Battle, one: Fighter, action: int) -> Card:
+def _deed(system: SeatedSystem, battle: Battle, one: Fighter, action: int) -> Card:
     table, starts = system.kind_of(one).table, battle.side_start
     if battle.phase == Phase.CHOOSE:
         friend = battle.units[starts[one.side] + action - Order.SELECT] if action else None
@@ -61,12 +59,12 @@ def _deed(system: "Stamina", battle: Battle, one: Fighter, action: int) -> Card:
     return _aimed(system, "ability", f"use {ability_name(table, slot)} on", target)
 
 
-def card_of(system: "Stamina", battle: Battle, action: int) -> Card:
+def card_of(system: SeatedSystem, battle: Battle, action: int) -> Card:
     one = battle.units[battle.actor]
     return replace(_deed(system, battle, one, action), subject=_placed(system, one), is_one=True)
 
 
-def event_text(system: "Stamina", battle: Battle, event: Event) -> str:
+def event_text(system: SeatedSystem, battle: Battle, event: Event) -> str:
     first, second, third, fourth, _ = event.numbers[:]
     match kind := EventKind(event.kind):
         case EventKind.ROUND:

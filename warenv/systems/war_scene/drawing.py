@@ -2,11 +2,11 @@
 
 from warenv.core.squares import square_name
 from warenv.game.drawing import Scene, Token, sign_of, title_for
-from warenv.game.status import Result
+from warenv.game.status import NOBODY, Result
 from warenv.systems.war_scene.play.board import square_at
 from warenv.systems.war_scene.play.conditions import armour_class
 from warenv.systems.war_scene.play.traps import is_known, type_of
-from warenv.systems.war_scene.rulebook import NOBODY, TrapEffect
+from warenv.systems.war_scene.rulebook import TrapEffect
 from warenv.systems.war_scene.state import Battle, Place, Role, Terrain, TrapState, Unit
 from warenv.systems.war_scene.words import Words
 

@@ -1,16 +1,15 @@
 """Why a battle has ended, read from its last position."""
 
-from warenv.engine.jit import kernel, rule
-from warenv.engine.records import Bytes, Ints
+from warenv.engine.jit import rule
 from warenv.game.endings import Ending
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.actions import Order
 from warenv.systems.war_scene.play.victory import objective_lead
-from warenv.systems.war_scene.rulebook import NOBODY
-from warenv.systems.war_scene.state import Battle, battle_at
+from warenv.systems.war_scene.state import Battle
 
 
 @rule
-def _ending_of(battle: Battle) -> Ending:
+def ending_of(battle: Battle) -> Ending:
     if min(battle.strength[0], battle.strength[1]) <= 0:
         return Ending.DEFEAT
     if battle.last_action == Order.CONCEDE:
@@ -18,9 +17,3 @@ def _ending_of(battle: Battle) -> Ending:
     if objective_lead(battle) != 0:
         return Ending.OBJECTIVES
     return Ending.TIME if battle.defender == NOBODY else Ending.HELD_OUT
-
-
-@kernel
-def find_endings(memory: Bytes, rows: Ints, endings: Ints) -> None:
-    for place in range(len(rows)):
-        endings[place] = _ending_of(battle_at(memory, rows[place])).value

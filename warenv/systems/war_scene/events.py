@@ -1,9 +1,6 @@
-"""What happened since the last order, for battles that keep a log."""
+"""The kinds of event in the log."""
 
 from enum import IntEnum
-
-from warenv.engine.jit import rule
-from warenv.systems.war_scene.state import Battle
 
 
 class EventKind(IntEnum):
@@ -29,12 +26,3 @@ class EventKind(IntEnum):
     WINDED = 17  # hit dice, their maximum
     POOR_BLOW = 18  # d20, bonus, AC
     FORCE = 19  # of a trap that is set off; -, damage
-
-
-@rule
-def note(battle: Battle, kind: int, actor: int, target: int, first: int, second: int, third: int) -> None:
-    if battle.end_event < battle.event_limit:
-        event = battle.events[battle.end_event]
-        battle.end_event += 1
-        event.kind, event.actor, event.target = kind, actor, target
-        event.first, event.second, event.third = first, second, third

@@ -7,6 +7,7 @@ from warenv.engine.bits import lowest_bit
 from warenv.engine.jit import inner_rule, kernel, rule
 from warenv.engine.records import U8, Bytes, Ints, Record, clear, record, viewer
 from warenv.game.planes import CLIPPED, LOW, byte
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.grid import EVERYTHING, GridCache, grid_cache_at, seen_square, shows_trap
 from warenv.systems.war_scene.planes import (
     PLANE_COUNT,
@@ -18,7 +19,6 @@ from warenv.systems.war_scene.planes import (
     is_duelling_from,
 )
 from warenv.systems.war_scene.play.conditions import body_of
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Phase, Role, Trap, Unit, battle_at
 
 PARTS = LOW + 1

@@ -10,7 +10,7 @@ from warenv.engine.bits import lowest_bit
 from warenv.engine.jit import inner_rule, kernel, rule
 from warenv.engine.records import I16, U8, Array, Bytes, Ints, Record, clear, record, scratch, viewer
 from warenv.game.planes import CLIPPED
-from warenv.game.status import OMNISCIENT, TO_ACT
+from warenv.game.status import NOBODY, OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
 from warenv.systems.war_scene.planes import (
     FIRST_MARK,
@@ -28,7 +28,6 @@ from warenv.systems.war_scene.planes import (
 from warenv.systems.war_scene.play.board import as_seen, count_earthworks, square_at
 from warenv.systems.war_scene.play.conditions import body_of, members_end
 from warenv.systems.war_scene.play.traps import is_known
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import (
     MAX_PIECES,
     MAX_PREP_TIME,

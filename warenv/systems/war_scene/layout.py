@@ -7,11 +7,12 @@ import numpy as np
 from warenv.engine.dice import Roll
 from warenv.engine.records import field_types
 from warenv.game.planes import CLIPPED, SUFFIXES, overflowing
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.extra_planes import PARTS, Draft, Source
 from warenv.systems.war_scene.planes import BONUS_ZERO, PLANES, shown_damage
 from warenv.systems.war_scene.play.muster import enlarge
 from warenv.systems.war_scene.play.situation import Condition
-from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED, Ability, Effect, Stats, Weapon
+from warenv.systems.war_scene.rulebook import MELEE, RANGED, Ability, Effect, Stats, Weapon
 from warenv.systems.war_scene.setup import CONDITION_COUNT, DRAWN, Setup
 from warenv.systems.war_scene.state import Unit
 

@@ -1,6 +1,7 @@
 """Why an action is not legal, for error messages."""
 
 from warenv.core.squares import square_name
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.actions import (
     Order,
     attack_target,
@@ -21,7 +22,6 @@ from warenv.systems.war_scene.play.movement import is_mobile, may_move
 from warenv.systems.war_scene.play.specials import special_refusal
 from warenv.systems.war_scene.play.stamina_duels import has_wind
 from warenv.systems.war_scene.refusals import REASONS, Refusal
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Phase, Place, Unit
 
 _TURN = set(Order) - {Order.BLOCKADE, Order.TRAP, Order.PLACE, Order.DIRECTION}

@@ -4,11 +4,11 @@ from warenv.engine.dice import mean_roll
 from warenv.engine.jit import inner_rule, kernel, rule
 from warenv.engine.records import U8, Bytes, Ints, Record, clear, field_types, record, viewer
 from warenv.game.planes import CLIPPED, byte
-from warenv.game.status import OMNISCIENT, TO_ACT
+from warenv.game.status import NOBODY, OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, first_battalion, slot_of
 from warenv.systems.war_scene.play.board import as_seen
 from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus
-from warenv.systems.war_scene.rulebook import MAX_TRAP_TYPES, MELEE, NOBODY, RANGED, Effect, Weapon
+from warenv.systems.war_scene.rulebook import MAX_TRAP_TYPES, MELEE, RANGED, Effect, Weapon
 from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Trap, TrapState, Unit, battle_at
 
 BONUS_ZERO = 20

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
 from warenv.engine.records import U8, Array, Record, record, viewer
+from warenv.game.status import BaseSetup
 from warenv.systems.war_scene.rulebook import Army, Rulebook, Stats
 from warenv.systems.war_scene.state import MAX_OBJECTIVES, MAX_PREP_TIME, Area, Point
 
@@ -39,15 +40,12 @@ class Muster(Record):
 
 
 @record
-class Setup(Record):
+class Setup(BaseSetup):
     width: int
     height: int
     first_square: int
     end_square: int
     origin: int
-    first_event: int
-    event_limit: int
-    round_limit: int
     defender: int
     first_round: int
     first_turn: int

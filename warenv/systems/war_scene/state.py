@@ -3,16 +3,16 @@
 from enum import IntEnum
 from typing import Annotated
 
-from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
+from warenv.core.limits import MAX_BATTALIONS, MAX_DIE_SIDES, MAX_MAP_SIDE, MAX_STAT, MAX_UNITS
+from warenv.engine.fields import DERIVED, FIXED, STATIC, Amount, Below, Counter, Length, Named, OnlyIf, OrNull, Within
 from warenv.engine.records import I16, I64, OVERLAID, U8, Array, Record, record, viewer
-from warenv.game.status import Status
+from warenv.game.status import SIDES, Round, Status
 from warenv.systems.stamina.wind import Wind
 from warenv.systems.war_scene.rulebook import Ability, Fieldworks, Options, Stats
 
 MAX_PREP_TIME = 250
 MAX_OBJECTIVES = 32
 MAX_PIECES = MAX_BATTALIONS * (MAX_UNITS + 1) + MAX_PREP_TIME
-MAX_EVENTS = 1024
 
 STRIDE = 3
 """How far one move order goes. The map has an impassable border as wide, so that looking around needs no bounds."""
@@ -72,6 +72,20 @@ class TrapWindow(IntEnum):
     ACTION = 2
 
 
+_FIGHTER = Below(lambda battle: battle.side_start[2])
+Fighter = Annotated[I16, _FIGHTER]
+"""The index of troops or a commander."""
+FighterOrNobody = Annotated[int, OrNull(_FIGHTER)]
+COLUMN, ROW = Below(lambda battle: battle.width), Below(lambda battle: battle.height)
+Short = Annotated[I16, Within(-(2**15), 2**15 - 1)]
+_TURNS = Length(lambda battle: battle.battalion_count * (battle.round > 0))
+
+
+@record
+class DuelWind(Wind):
+    extra: Annotated[int, STATIC]
+
+
 @record
 class Area(Record):
     """A rectangle of squares. The right and bottom edges are outside it."""
@@ -84,8 +98,8 @@ class Area(Record):
 
 @record
 class Point(Record):
-    x: I16
-    y: I16
+    x: Annotated[I16, COLUMN]
+    y: Annotated[I16, ROW]
 
 
 @record
@@ -102,19 +116,21 @@ class Unit(Record):
     Fields that end in `_at` or `_until` are readings of the battle's clock.
     """
 
-    index: I16
-    kind: I16  # of troops: their unit type; of a blockade: the terrain under it
-    role: I16
-    place: I16
-    side: I16
-    battalion: I16
-    x: I16
-    y: I16
-    commander: I16  # of troops: the commander now with them
-    host: I16  # of a commander: the unit that he is with, or left for a duel
-    hp: int
+    index: Annotated[I16, Within(0, MAX_PIECES), FIXED]
+    # Of troops: their unit type. Of a blockade: the terrain under it.
+    kind: Annotated[I16, Named("unit"), OnlyIf(lambda unit: unit.role == Role.TROOPS)]
+    role: Annotated[I16, Named("role", Role), FIXED]
+    place: Annotated[I16, Named("place", Place)]
+    side: Annotated[I16, STATIC]
+    battalion: Annotated[I16, Named("battalion"), FIXED]
+    x: Annotated[I16, COLUMN]
+    y: Annotated[I16, ROW]
+    commander: Annotated[I16, DERIVED]  # of troops: the commander now with them
+    # Of a commander: the unit that he is with, or left for a duel.
+    host: Annotated[Fighter, OnlyIf(lambda unit: unit.role == Role.COMMANDER)]
+    hp: Counter
 
-    moves_left: I16
+    moves_left: Annotated[I16, Within(0, 2**14)]
     ready: bool
     action_left: bool
     bonus_left: bool
@@ -124,78 +140,68 @@ class Unit(Record):
     may_strike: bool
     caught: bool
     routing: bool
-    fixed: bool  # the scenario chose its square, or this commander's host
+    fixed: Annotated[bool, STATIC]  # the scenario chose its square, or this commander's host
     pledged: bool
 
-    stunned_until: int
-    afraid_until: int
-    hidden_until: int
-    focused_until: int
-    raging_until: int
-    blessed_until: int
-    bonded_until: int
-    roaring_until: int
-    blessing: I16
-    bond: I16
-    power: float  # its attack's mean damage, in typical attacks
-    stats: Stats
+    stunned_until: Amount
+    afraid_until: Amount
+    hidden_until: Amount
+    focused_until: Amount
+    raging_until: Amount
+    blessed_until: Amount
+    bonded_until: Amount
+    roaring_until: Amount
+    blessing: Annotated[I16, Within(-100, 100)]
+    bond: Annotated[I16, Within(-100, 100)]
+    power: Annotated[float, STATIC]  # its attack's mean damage, in typical attacks
+    stats: Annotated[Stats, STATIC]
 
-    specials_used: int
-    moved_at: int
-    attacked_at: int
-    entered_fire_at: int
-    crossed_fire_at: int
-    rallied_in_round: I16
-    fire: I16  # the burning trap that it last entered
-    snare_dc: I16
-    cowed_count: I16
-    cowed: Annotated[Array[I16], 8]  # the units that its roar frightened
+    specials_used: Counter
+    moved_at: Amount
+    attacked_at: Amount
+    entered_fire_at: Amount
+    crossed_fire_at: Amount
+    rallied_in_round: Annotated[I16, Below(lambda battle: battle.round_limit + 1)]
+    fire: Annotated[I16, Below(lambda battle: battle.trap_count + 1)]  # the burning trap that it last entered
+    snare_dc: Annotated[I16, Within(0, MAX_STAT)]
+    cowed_count: Annotated[I16, DERIVED]
+    cowed: Annotated[Array[Fighter], 8, Length("cowed_count")]  # the units that its roar frightened
 
-    duel: I16
-    duel_rounds: I16
-    duel_initiative: int
-    wind: Wind
+    duel: Short
+    duel_rounds: Annotated[I16, Below(lambda battle: battle.options.duel_round_limit + 1)]
+    duel_initiative: Counter
+    wind: DuelWind
 
 
 @record
 class Battalion(Record):
-    side: int
-    faction: int
-    first: int  # its troops are units[first:end], and its commander, if any, is units[end]
-    end: int
-    commander: int
-    buff: int
-    buffed_unit: int
-    buffed_at: int
-    hp: int
-    starting_hp: int
-    initiative_bonus: int
-    initiative: int  # 0 until it is rolled
-    turn_place: int
-    feature_uses: int
-    traps: int
-    feature: Ability
+    side: Annotated[int, STATIC]
+    faction: Annotated[int, Named("faction")]
+    first: Annotated[int, STATIC]  # its troops are units[first:end], and its commander, if any, is units[end]
+    end: Annotated[int, STATIC]
+    commander: Annotated[int, STATIC]
+    buff: Annotated[int, STATIC]
+    buffed_unit: Annotated[int, _FIGHTER]
+    buffed_at: Amount
+    hp: Annotated[int, DERIVED]
+    starting_hp: Annotated[int, STATIC]
+    initiative_bonus: Annotated[int, STATIC]
+    initiative: Annotated[int, Within(-100, 100 + MAX_DIE_SIDES)]  # 0 until it is rolled
+    turn_place: Annotated[int, DERIVED]
+    feature_uses: Annotated[int, Within(0, MAX_UNITS)]
+    traps: Annotated[int, STATIC]
+    feature: Annotated[Ability, STATIC]
 
 
 @record
 class Trap(Record):
-    x: U8
-    y: U8
-    kind: U8
-    owner: U8
-    state: U8
-    charges: U8
-    until: I16  # on the battle's clock
-
-
-@record
-class Event(Record):
-    kind: I16
-    actor: I16
-    target: I16
-    first: I16
-    second: int
-    third: int
+    x: Annotated[U8, COLUMN]
+    y: Annotated[U8, ROW]
+    kind: Annotated[U8, Named("trap")]
+    owner: Annotated[U8, Named("defending battalion")]
+    state: Annotated[U8, Named("state", TrapState)]
+    charges: Annotated[U8, Within(0, 255)]
+    until: Short  # on the battle's clock
 
 
 @record
@@ -216,60 +222,58 @@ class Reach(Record):
 class Battle(Status):
     """Its clock counts the turns of fallen battalions too. Its actor is the active unit, or one that interrupts."""
 
-    phase: int
-    turn: int  # the battalion whose turn it is
-    active: int  # the unit whose turn it is
+    actor: FighterOrNobody
+    first_side: Annotated[int, DERIVED]
+
+    phase: Annotated[int, Named("phase", Phase)]
+    turn: Annotated[int, Named("battalion")]  # the battalion whose turn it is
+    active: FighterOrNobody  # the unit whose turn it is
     subject: int  # the trap, or the thing to build, that the next order is about
-    target: int  # the challenged host, the passenger of a teleport, or the striker of a poor blow
-    trap_window: int
-    imagined: bool  # a copy for looking ahead, in which attacks do about their mean damage
+    target: FighterOrNobody  # the challenged host, the passenger of a teleport, or the striker of a poor blow
+    trap_window: Annotated[int, Named("trap window", TrapWindow)]
+    averaged: Annotated[bool, STATIC]  # a copy for looking ahead, in which attacks do about their mean damage
     may_switch: bool
     turn_is_fresh: bool
-    duel_rounds_left: int
-    duels_opened: int
-    blow_grade: int  # of the blow that waits for a reaction
-    duellists: int
-    last_blood_round: int
-    typical_damage: float  # of an attack in this battle, misses included
-    typical_hp: float
+    duel_rounds_left: Amount
+    duels_opened: Counter
+    blow_grade: Annotated[int, Within(-1, 1)]  # of the blow that waits for a reaction
+    duellists: Annotated[int, DERIVED]
+    last_blood_round: Round
+    typical_damage: Annotated[float, STATIC]  # of an attack in this battle, misses included
+    typical_hp: Annotated[float, STATIC]
 
     # Choosing a far square: the corner of the block still in question, as the chooser sees it, and its cells' size.
     corner: Point
-    cell_side: int
+    cell_side: Counter
     landing: Point
 
-    width: int
-    height: int
-    origin: int  # the index in `squares` of [0, 0]
-    side_start: Annotated[Array[int], 3]  # where red's units, blue's units and the blockades begin
-    unit_count: int
-    battalion_count: int
-    trap_count: int  # traps are numbered from 1
-    first_event: int
-    end_event: int
-    event_limit: int
-    round_limit: int
-    first_round: int
-    first_turn: int  # a battalion, or NOBODY to leave it to initiative
-    defender: int
-    prep_left: int
-    deploys_first: int  # a side, or NOBODY when there are no deployment orders
-    reach: Reach  # of the active unit, as surveyed when its moves were last listed
-    options: Options
-    objective_count: int
-    turn_order: Annotated[Array[U8], MAX_BATTALIONS]
-    battalions: Annotated[Array[Battalion], MAX_BATTALIONS]
-    zones: Annotated[Array[Area], 2]
-    defended_half: Area
-    objectives: Annotated[Array[Point], MAX_OBJECTIVES]
-    works: Fieldworks
+    width: Annotated[int, STATIC]
+    height: Annotated[int, STATIC]
+    origin: Annotated[int, STATIC]  # the index in `squares` of [0, 0]
+    side_start: Annotated[Array[int], 3, STATIC]  # where red's units, blue's units and the blockades begin
+    unit_count: Annotated[int, DERIVED]
+    battalion_count: Annotated[int, STATIC]
+    trap_count: Annotated[int, DERIVED]  # traps are numbered from 1
+    first_round: Annotated[int, STATIC]
+    first_turn: Annotated[int, STATIC]  # a battalion, or NOBODY to leave it to initiative
+    defender: Annotated[int, STATIC]
+    prep_left: Annotated[int, Within(0, MAX_PREP_TIME)]
+    deploys_first: Annotated[int, OrNull(Named("side", SIDES))]  # a side, or NOBODY when there are no deployment orders
+    reach: Annotated[Reach, DERIVED]  # of the active unit, as surveyed when its moves were last listed
+    options: Annotated[Options, STATIC]
+    objective_count: Annotated[int, STATIC]
+    turn_order: Annotated[Array[Annotated[U8, Named("battalion")]], MAX_BATTALIONS, _TURNS]
+    battalions: Annotated[Array[Battalion], MAX_BATTALIONS, Length(lambda battle: battle.battalion_count)]
+    zones: Annotated[Array[Area], 2, STATIC]
+    defended_half: Annotated[Area, STATIC]
+    objectives: Annotated[Array[Point], MAX_OBJECTIVES, STATIC]
+    works: Annotated[Fieldworks, STATIC]
     traps: Annotated[Array[Trap], MAX_PREP_TIME + 1]
 
-    # These three share their start. A battle's memory holds just the units that it needs, then its squares from
-    # `origin`, then its events from `first_event`, so one compiled layout serves every size of battle.
-    units: Annotated[Array[Unit], MAX_PIECES, OVERLAID]
-    squares: Annotated[Array[Square], 2**16, OVERLAID]
-    events: Annotated[Array[Event], 2**14, OVERLAID]
+    # These two share their start. A battle's memory holds just the units that it needs, and then its squares from
+    # `origin`, so one compiled layout serves every size of battle.
+    units: Annotated[Array[Unit], MAX_PIECES, OVERLAID, Length(lambda battle: battle.side_start[2])]
+    squares: Annotated[Array[Square], 2**16, OVERLAID, DERIVED]
 
 
 battle_at = viewer(Battle)

@@ -11,7 +11,8 @@ from warenv.core.names import resolve
 from warenv.core.squares import square_name
 from warenv.engine.records import Bytes
 from warenv.game.drawing import sign_of
-from warenv.game.status import PASS
+from warenv.game.status import NOBODY, PASS
+from warenv.systems.war_scene.core import WarSceneCore
 from warenv.systems.war_scene.drawing import conditions_of
 from warenv.systems.war_scene.play.board import is_free, lift, on_map, put
 from warenv.systems.war_scene.play.casualties import count_heads, lose_hp
@@ -21,10 +22,9 @@ from warenv.systems.war_scene.play.legal import list_orders
 from warenv.systems.war_scene.play.situation import Condition, set_condition
 from warenv.systems.war_scene.play.turns import is_ready
 from warenv.systems.war_scene.play.victory import check_survivors
-from warenv.systems.war_scene.rulebook import NOBODY
+from warenv.systems.war_scene.saving.position import terrain_rows
 from warenv.systems.war_scene.setup import setup_at
 from warenv.systems.war_scene.state import Phase, Place, Role, Unit, battle_at
-from warenv.systems.war_scene.system import WarScene
 
 CONDITIONS = tuple(condition.name.lower() for condition in Condition)
 
@@ -55,7 +55,7 @@ class Banner:
 
 
 class Umpire:
-    def __init__(self, system: WarScene, memory: Bytes) -> None:
+    def __init__(self, system: WarSceneCore, memory: Bytes) -> None:
         self._system, self._memory = system, memory
         self._battle, self._words = battle_at(memory, 0), system.words(memory)
 
@@ -119,7 +119,7 @@ class Umpire:
     def laid_out(self) -> Table:
         """The scenario of a battle that has just started, with all that its seed drew written in."""
         scenario, battle, rules = self._system.documents()[0], self._battle, self._system.rules
-        scenario["map"] = {"rows": self._system.save_position(self._memory)["terrain"]}
+        scenario["map"] = {"rows": terrain_rows(battle)}
         for seat, number in enumerate(self._system.scenario.seating):
             battalion, table = battle.battalions[seat], scenario["battalions"][number]
             units = battle.units[battalion.first : battalion.end]
@@ -164,7 +164,7 @@ class Umpire:
             raise InputError(f"there is no piece {key}; they run from 0 to {battle.unit_count - 1}")
         if battle.units[key].place > Place.DUELLING:
             raise InputError(f"{self._words.piece(key)} has left the battle; undo to bring it back")
-        battle.end_event = battle.first_event
+        battle.event_count = 0
         return battle.units[key]
 
     def _move(self, unit: Unit, x: int, y: int) -> None:

@@ -2,10 +2,12 @@
 
 from warenv.core.names import name_of, title_of
 from warenv.core.squares import square_name
+from warenv.game.events import Event
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, StatsTable, UnitTable
-from warenv.systems.war_scene.rulebook import NOBODY, Effect
-from warenv.systems.war_scene.state import Battle, Event, Role, Unit
+from warenv.systems.war_scene.rulebook import Effect
+from warenv.systems.war_scene.state import Battle, Role, Unit
 
 
 class Words:
@@ -57,44 +59,39 @@ class Words:
             name = special.name if special else ""
         return name or Effect(effect).name.title()
 
-    def log(self) -> list[str]:
-        return [
-            self._event(self.battle.events[index]) for index in range(self.battle.first_event, self.battle.end_event)
-        ]
-
-    def _event(self, event: Event) -> str:
-        kind = EventKind(event.kind)
+    def event(self, event: Event) -> str:
+        kind, (first, second, third) = EventKind(event.kind), event.numbers[:3]
         if kind == EventKind.INITIATIVE:
-            return f"{self.agents[event.actor]} rolls {event.first} for initiative"
+            return f"{self.agents[event.actor]} rolls {first} for initiative"
         if kind == EventKind.SPRUNG:
-            return f"{self.trap(event.first)} at {square_name(event.second, event.third)} goes off"
+            return f"{self.trap(first)} at {square_name(second, third)} goes off"
         if kind == EventKind.FORCE:
-            return f"It does {event.second} damage, or half on a save"
+            return f"It does {second} damage, or half on a save"
         target = self.piece(event.target) if event.target not in (NOBODY, event.actor) else ""
-        rolled = f"{event.first}{event.second:+} against {event.third}"
+        rolled = f"{first}{second:+} against {third}"
         match kind:
             case EventKind.MOVE:
-                what = f"to {square_name(event.first, event.second)}"
+                what = f"to {square_name(first, second)}"
             case EventKind.HIT | EventKind.MISS | EventKind.POOR_BLOW:
                 what = f"{'poor blow at' if kind == EventKind.POOR_BLOW else kind.name.lower()} {target} ({rolled})"
             case EventKind.PASSED | EventKind.FAILED:
                 what = f"roll {kind.name.lower()}{target and ' on '}{target} ({rolled})"
             case EventKind.DAMAGE | EventKind.HEALED:
-                what = f"{'lose' if kind == EventKind.DAMAGE else 'regain'} {event.second} HP, now {event.third}"
+                what = f"{'lose' if kind == EventKind.DAMAGE else 'regain'} {second} HP, now {third}"
             case EventKind.ABILITY:
-                what = f"{self.ability(self.battle.units[event.actor], event.first)}{target and ' on '}{target}"
+                what = f"{self.ability(self.battle.units[event.actor], first)}{target and ' on '}{target}"
             case EventKind.TRANSFER:
                 what = f"now with {target}"
             case EventKind.DUEL_JOINED:
-                what = f"into a Battle of Heroes, with initiative {event.first}"
+                what = f"into a Battle of Heroes, with initiative {first}"
             case EventKind.DUEL_LEFT:
                 what = "out of a Battle of Heroes"
             case EventKind.LASTS:
-                what = f"it lasts {event.first} round{'s' * (event.first != 1)}"
+                what = f"it lasts {first} round{'s' * (first != 1)}"
             case EventKind.REACTION:
-                what = "counter" if event.first else "deflect"
+                what = "counter" if first else "deflect"
             case EventKind.WINDED:
-                what = f"{event.first} of {event.second} hit dice left" if event.second else "unconscious"
+                what = f"{first} of {second} hit dice left" if second else "unconscious"
             case _:
                 what = kind.name.lower()
         return f"{self.piece(event.actor)}: {what}"

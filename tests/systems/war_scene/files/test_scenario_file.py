@@ -5,8 +5,9 @@ import pytest
 from tests.systems.war_scene.files.desk import SAMPLE_SCENARIO, load, play, scenario, start, write
 from warenv.core.errors import InputError
 from warenv.game.catalogue import check_file
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.board import square_at
-from warenv.systems.war_scene.rulebook import MELEE, NOBODY
+from warenv.systems.war_scene.rulebook import MELEE
 from warenv.systems.war_scene.setup import setup_at
 from warenv.systems.war_scene.state import Phase, Terrain
 

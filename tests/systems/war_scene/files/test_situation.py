@@ -3,6 +3,7 @@
 import pytest
 
 import warenv
+from warenv.game.drawing import Drawing
 from warenv.systems.war_scene.state import Place, battle_at
 
 SCENARIO = """
@@ -40,14 +41,14 @@ def env_of(tmp_path, text, seed=0):
 @pytest.mark.parametrize("seed", range(5))
 def test_the_battle_stands_as_the_file_says_and_can_be_saved(tmp_path, seed):
     env = env_of(tmp_path, SCENARIO, seed)
-    battle, scene = battle_at(env.battles.memory, 0), env.system.scene(env.battles.memory, 1)
+    battle, scene = battle_at(env.battles.memory, 0), Drawing.of(env.system).scene(env.battles.memory, 1)
     assert (env.agent_selection, battle.round, battle.units[0].place) == ("blue_0", 4, Place.DESTROYED)
     assert [token.caption.split(": ")[1] for token in scene.tokens if token.side != 1] == [
         "12/30 HP, AC 12, raging, blessed",
         "60/60 HP, AC 15, stunned, commander 52 HP",
         "50/50 HP, AC 10",
     ]
-    assert (scene.notes, env.system.scene(env.battles.memory, 0).notes) == (["Fire Line at G3"], [])
+    assert (scene.notes, Drawing.of(env.system).scene(env.battles.memory, 0).notes) == (["Fire Line at G3"], [])
     env.save_battle(tmp_path / "b.json")
     assert (warenv.load_battle(tmp_path / "b.json").state() == env.state()).all()
 

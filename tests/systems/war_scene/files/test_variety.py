@@ -2,6 +2,7 @@ import numpy as np
 
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
+from warenv.game.features import Features
 
 SYSTEM = load_system("skirmish")
 
@@ -27,6 +28,6 @@ def test_drawn_scenarios_vary_and_any_system_can_play_their_battles():
         for battles, system in ((own, drawn), (other, SYSTEM)):
             battles.start(battles.rows, 0, battles.rows)
             while len(rows := battles.ongoing(battles.rows)):
-                system.follow("tactician", battles.memory, rows)
+                Features.of(system).run_policy("tactician", battles.memory, rows)
         assert np.array_equal(own.memory, other.memory)
     assert seen == {2, 4, 6, None, "red", "blue", ("dash", True), ("dash", False)}

@@ -13,6 +13,7 @@ from tests.systems.war_scene.saving.samples import STORED, melee_positions
 from warenv.core.limits import MAX_FILE_BYTES
 from warenv.game.battles import Battles
 from warenv.game.catalogue import check_file
+from warenv.game.drawing import Drawing
 from warenv.game.status import TO_ACT
 from warenv.systems.war_scene.state import Phase, Place, TrapState, TrapWindow, battle_at
 
@@ -171,7 +172,7 @@ def play_on(battles, chance):
         action = chance.choice(battle.orders[: battle.order_count])
         system.card(memory, action)
         system.apply(battles.memory, rows, np.full(3, action))
-    system.scene(memory)
+    Drawing.of(system).scene(memory)
     assert not grids[::2].any()
     assert not tables[::2].any()
 

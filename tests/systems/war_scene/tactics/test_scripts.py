@@ -9,6 +9,8 @@ from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
+from warenv.game.features import Features
+from warenv.game.variants import Variants
 from warenv.systems.war_scene.actions import Order, kind_of
 from warenv.systems.war_scene.state import Phase, battle_at
 from warenv.systems.war_scene.system import WarScene
@@ -46,7 +48,7 @@ def orders_given(name, scenario, steps):
 
 @pytest.mark.parametrize("other", [name for name in SCRIPTS if name != WarScene.baseline])
 def test_tactician_beats_each_other_script(other):
-    assert score(load_system("skirmish").mirrored(), "tactician", other, 2000).score >= 0.55
+    assert score(Variants.of(load_system("skirmish")).mirrored(), "tactician", other, 2000).score >= 0.55
 
 
 @pytest.mark.parametrize("scenario", ["skirmish", "war"])
@@ -58,7 +60,9 @@ def test_each_script_plays_to_win(name, scenario):
 @pytest.mark.parametrize("name", [*SCRIPTS, "random"])
 def test_identical_armies_and_generals_score_half_from_either_seat(name):
     general = load_general(name)
-    (outcomes,) = play_matches([Match(load_system("skirmish").mirrored(), general, general, 3000)], threads=2)
+    (outcomes,) = play_matches(
+        [Match(Variants.of(load_system("skirmish")).mirrored(), general, general, 3000)], threads=2
+    )
     red = estimate(outcomes.red_scores)
     # A 99.9% interval: of five 95% ones, one would too often miss by chance.
     assert abs(red.score - 0.5) <= 3.29 / 1.96 * (red.high - red.low) / 2
@@ -92,7 +96,9 @@ def test_every_kind_of_order_occurs_in_random_play(tmp_path):
 @pytest.mark.parametrize("seed", range(5))
 def test_greedy_takes_the_best_attack_at_hand(seed):
     env, greedy, attacks = warenv.env("skirmish", observation="tactical"), load_general("greedy"), 0
-    is_attack, is_feature, damage = map(env.system.order_features.index, ("is_attack", "is_feature", "damage"))
+    is_attack, is_feature, damage = map(
+        Features.of(env.system).order_features.index, ("is_attack", "is_feature", "damage")
+    )
     for _ in positions(env, seed, greedy):
         orders, action = env.observe(env.agent_selection)["orders"], greedy.act(env)
         best = (orders[:, is_attack] * orders[:, damage]).max()

@@ -1,7 +1,8 @@
 """Coming on to the field after the start: gods, dragons, lurkers, fresh hordes, the ensorcelled, and allies."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.board import (
     ahead,
     can_stand,

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from warenv.engine.jit import rule
 from warenv.engine.records import I16, U8, Array, Record, record, scratch
+from warenv.game.events import note
 from warenv.game.rosters.files import MAX_FIELD
-from warenv.game.rosters.records import NOBODY, note
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.board import (
     ahead,
     is_general,

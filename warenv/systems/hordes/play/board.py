@@ -1,7 +1,7 @@
 """Squares, facing, and who stands where."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.state import Arm, Battle, Element, ElementType, Place, Terrain
 
 

@@ -2,7 +2,8 @@
 
 from warenv.engine.dice import roll_die
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY, note, note_more
+from warenv.game.events import note, note_more
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.state import Battle, Element, EventKind, Fate, Outcome
 
 FOUGHT, DESTROYED_IT, FELL_TO_IT = 1, 2, 4

@@ -1,7 +1,7 @@
 """What each side adds to its die, and what losing means for each type."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.board import (
     ahead,
     crosses,

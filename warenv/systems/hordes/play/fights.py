@@ -2,7 +2,9 @@
 
 from warenv.engine.dice import roll_die
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import ATTACKS, NOBODY, count_use, note, note_more
+from warenv.game.events import note, note_more
+from warenv.game.rosters.records import ATTACKS, count_use
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.board import ahead, crosses, front_foe, is_engaged, is_within, occupant, type_of
 from warenv.systems.hordes.play.factors import assailant, can_answer_spell, direction_to, distant_factors, melee_factor
 from warenv.systems.hordes.state import Arm, Battle, Contest, Element, EventKind, Terrain

@@ -1,8 +1,7 @@
 """The list of orders that the command to act may give."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY
-from warenv.game.status import PASS, offer
+from warenv.game.status import NOBODY, PASS, offer
 from warenv.systems.hordes.play.arrivals import ambush_side, summoned, summons_pips
 from warenv.systems.hordes.play.artefacts import (
     enslaver_of,

@@ -3,8 +3,9 @@
 from warenv.engine.dice import Dice, below, new_dice, roll_dice, roll_die
 from warenv.engine.jit import rule
 from warenv.engine.records import scratch
-from warenv.game.rosters.records import ABSENT, DRAWN, FIELD, MAX_SIDE, NOBODY, Contingent, Roster, draw_faction, note
-from warenv.game.status import seed_stream
+from warenv.game.events import note
+from warenv.game.rosters.records import ABSENT, DRAWN, FIELD, MAX_SIDE, Contingent, Roster, draw_faction
+from warenv.game.status import NOBODY, seed_stream
 from warenv.systems.hordes.play.board import home_of, is_general, put, put_near, take_off, type_of
 from warenv.systems.hordes.play.legal import list_orders
 from warenv.systems.hordes.play.sequence import open_bound

@@ -1,7 +1,8 @@
 """What a pair of rolls does: recoil, flight, destruction, ensorcelment and pursuit."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.board import (
     ahead,
     can_stand,

@@ -2,8 +2,9 @@
 
 from warenv.engine.dice import roll_die
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY, TURNS, count_use, note, waits
-from warenv.game.status import PASS
+from warenv.game.events import note
+from warenv.game.rosters.records import TURNS, count_use, waits
+from warenv.game.status import NOBODY, PASS
 from warenv.systems.hordes.play.arrivals import ambush, bring_allies, summon, summoned, summons_pips
 from warenv.systems.hordes.play.artefacts import (
     enslaver_of,

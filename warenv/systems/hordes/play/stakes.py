@@ -1,7 +1,7 @@
 """What an outcome costs, in army points, and how lucky a pair of rolls was."""
 
 from warenv.engine.jit import rule
-from warenv.game.rosters.records import NOBODY
+from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.board import ahead, can_stand, front_foe, is_general, occupant, type_of
 from warenv.systems.hordes.play.outcomes import verdict
 from warenv.systems.hordes.state import Arm, Arrival, Battle, Contest, Element, Outcome

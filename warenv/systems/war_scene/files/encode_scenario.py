@@ -9,15 +9,15 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import resolve_entry
 from warenv.core.schema import Count, validate
-from warenv.game.status import SIDES
+from warenv.game.status import NOBODY, SIDES
 from warenv.systems.war_scene.files.encode_rules import encode_rules, encode_stats
 from warenv.systems.war_scene.files.encode_situation import budget_of, encode_situation
 from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, CommanderTable, RulesFile, apply_changes
 from warenv.systems.war_scene.files.scenario_file import TERRAIN_SIGNS, BattalionTable, ScenarioFile
 from warenv.systems.war_scene.play.armies import ArmyFault, army_fault
-from warenv.systems.war_scene.rulebook import NOBODY, Army, Rulebook
+from warenv.systems.war_scene.rulebook import Army, Rulebook
 from warenv.systems.war_scene.setup import DRAWN, Muster, Setup
-from warenv.systems.war_scene.state import MAX_EVENTS, STRIDE, Area, Battle, Event, Point, Square, Unit
+from warenv.systems.war_scene.state import STRIDE, Area, Battle, Point, Square, Unit
 
 _ZONE_DEPTH = 6
 
@@ -40,7 +40,7 @@ def piece_counts(scenario: ScenarioFile, rules: RulesFile) -> tuple[int, int, in
     return pieces["red"], pieces["blue"], budget_of(scenario, rules) // rules.blockade.cost
 
 
-def encode_scenario(scenario: ScenarioFile, rules: RulesFile, setup: Setup, keep_log: bool) -> int:
+def encode_scenario(scenario: ScenarioFile, rules: RulesFile, setup: Setup) -> int:
     """Fill `setup`, and return the bytes that one of its battles takes."""
     encode_rules(rules, setup.rules)
     setup.round_limit, setup.extra_hp = scenario.round_limit, scenario.extra_hp
@@ -60,9 +60,7 @@ def encode_scenario(scenario: ScenarioFile, rules: RulesFile, setup: Setup, keep
     setup.first_square = first_after(sum(piece_counts(scenario, rules)), Unit, Square)
     setup.origin = setup.first_square + STRIDE * row + STRIDE
     setup.end_square = setup.origin + (setup.height + STRIDE) * row
-    setup.first_event = first_after(setup.end_square, Square, Event)
-    setup.event_limit = setup.first_event + MAX_EVENTS * keep_log
-    return int(Battle.tail.offset) + setup.event_limit * ctypes.sizeof(Event)
+    return int(Battle.tail.offset) + setup.end_square * ctypes.sizeof(Square)
 
 
 def _encode_map(scenario: ScenarioFile, setup: Setup) -> None:

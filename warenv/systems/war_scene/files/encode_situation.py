@@ -9,13 +9,13 @@ from warenv.core.files import blame
 from warenv.core.names import resolve
 from warenv.engine.records import Bytes
 from warenv.game.battles import whole_lines
-from warenv.game.status import SIDES
+from warenv.game.status import NOBODY, SIDES
 from warenv.systems.war_scene.files.rules_file import RulesFile
 from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile, WorkTable
-from warenv.systems.war_scene.kernels import give_orders, raise_armies
+from warenv.systems.war_scene.kernels import KERNELS
 from warenv.systems.war_scene.play.preparation import BLOCKADE
 from warenv.systems.war_scene.play.situation import Condition, would_stand
-from warenv.systems.war_scene.rulebook import NOBODY, Effect
+from warenv.systems.war_scene.rulebook import Effect
 from warenv.systems.war_scene.setup import CONDITION_COUNT, DRAWN, Muster, Setup, Work, setup_at
 from warenv.systems.war_scene.state import MAX_PREP_TIME, Battle, Point, battle_at
 
@@ -84,10 +84,10 @@ def check_situation(scenario: ScenarioFile, encoded: Bytes, battle_bytes: int) -
         return
     unhurt, memory, rows = encoded.copy(), whole_lines(1, battle_bytes), np.zeros(1, np.int64)
     setup_at(unhurt, 0).has_wounds = False
-    raise_armies(memory, rows, unhurt)
+    KERNELS.start_battles(memory, rows, unhurt)
     _check_units(scenario, setup_at(encoded, 0), battle_at(memory, 0))
-    raise_armies(memory, rows, encoded)
-    give_orders(memory, rows, rows, True)
+    KERNELS.start_battles(memory, rows, encoded)
+    KERNELS.give_orders(memory, rows, rows, True)
     if battle_at(memory, 0).result:
         raise InputError("conditions: no unit could act before the round limit")
 

@@ -25,6 +25,7 @@ from warenv.core.schema import (
     removable,
 )
 from warenv.core.tables import overlay
+from warenv.game.system import BaseRules, Rounds
 from warenv.systems.war_scene.rulebook import FEET_PER_SQUARE, MAX_FACTIONS, MAX_TRAP_TYPES, MAX_UNIT_TYPES
 
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
@@ -69,7 +70,6 @@ def _adjacent(feet: tuple[int, int]) -> tuple[int, int]:
 
 DamageType = Annotated[str, one_of("damage type", *PHYSICAL, *MAGICAL)]
 Percent = Annotated[Whole, Field(ge=0, le=99)]
-Rounds = Annotated[Whole, Field(ge=1), at_most(MAX_ROUNDS, "rounds")]
 _NO_DICE = Notation(0, 1, 0)
 
 
@@ -225,9 +225,7 @@ class FactionTable(Section):
     draws_on: Annotated[list[Name], at_most(MAX_FACTIONS, "factions")] = Field(default_factory=list)
 
 
-class RulesFile(Section):
-    read_first = ("system", "base")
-
+class RulesFile(BaseRules):
     options: OptionsTable
     commander: CommanderTable
     blockade: BlockadeTable

@@ -9,7 +9,8 @@ from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
 from warenv.core.names import shown
 from warenv.core.schema import Coordinates, Count, Name, Number, Section, Whole, at_most, lines_of, one_of
 from warenv.game.status import SIDES
-from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, Rounds
+from warenv.game.system import BaseScenario, Rounds
+from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION
 from warenv.systems.war_scene.play.situation import Condition
 from warenv.systems.war_scene.state import MAX_OBJECTIVES, MAX_PREP_TIME, Terrain
 
@@ -116,10 +117,7 @@ class WorkTable(Section):
     at: Coordinates
 
 
-class ScenarioFile(Section):
-    read_first = ("system", "rules")
-
-    round_limit: Rounds = 40
+class ScenarioFile(BaseScenario):
     round: Rounds | None = None
     turn: Name | None = None
     defender: Side | None = None

@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 from warenv.engine.jit import kernel, rule
 from warenv.engine.records import I16, Array, Bytes, Ints, Record, dtype_of, record, viewer
 from warenv.game.design import HABITS, Watcher
+from warenv.game.events import event_at
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.board import apart, distance
 from warenv.systems.war_scene.play.conditions import is_helpless, is_standing
-from warenv.systems.war_scene.rulebook import MAX_FACTIONS, MAX_TRAP_TYPES, MAX_UNIT_TYPES, NOBODY, RANGED, Effect
+from warenv.systems.war_scene.rulebook import MAX_FACTIONS, MAX_TRAP_TYPES, MAX_UNIT_TYPES, RANGED, Effect
 from warenv.systems.war_scene.state import MAX_PIECES, Battle, Point, Role, Unit, battle_at
 
 # Where each kind of use is counted. Nothing is ever counted in UNCOUNTED.
@@ -53,8 +55,8 @@ def _has_left(battle: Battle, unit: Unit, before: Point, moved_afterwards: bool)
 
 @rule
 def _count_events(battle: Battle, tally: _Tally) -> None:
-    for place in range(battle.first_event, battle.end_event):
-        event = battle.events[place]
+    for place in range(battle.event_count):
+        event = event_at(battle, place)
         if event.kind not in (EventKind.HIT, EventKind.MISS, EventKind.ABILITY):
             continue
         unit = battle.units[event.actor]
@@ -63,14 +65,14 @@ def _count_events(battle: Battle, tally: _Tally) -> None:
             continue
         if event.kind == EventKind.ABILITY:
             faction = battle.battalions[unit.battalion].faction
-            side.uses[FEATURES + faction if event.first >= Effect.HIDE else SPECIALS + unit.kind] += 1
+            side.uses[FEATURES + faction if event.numbers[0] >= Effect.HIDE else SPECIALS + unit.kind] += 1
             continue
         moved = False
-        for later in range(place + 1, battle.end_event):
-            moved |= battle.events[later].kind == EventKind.MOVE and battle.events[later].actor == unit.index
+        for later in range(place + 1, battle.event_count):
+            moved |= event_at(battle, later).kind == EventKind.MOVE and event_at(battle, later).actor == unit.index
         side.attacks += 1
         side.attacks_while_leaving += _has_left(battle, unit, tally.squares[unit.index], moved)
-    battle.end_event = battle.first_event
+    battle.event_count = 0
 
 
 @rule

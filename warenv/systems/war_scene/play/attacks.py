@@ -2,7 +2,9 @@
 
 from warenv.engine.dice import below, mean_roll, roll_d20, roll_dice
 from warenv.engine.jit import inner_rule, rule
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.board import apart, distance, neighbour
 from warenv.systems.war_scene.play.casualties import wound
 from warenv.systems.war_scene.play.conditions import (
@@ -16,7 +18,7 @@ from warenv.systems.war_scene.play.movement import can_step, enter, is_mobile, m
 from warenv.systems.war_scene.play.odds import count_luck, edge_of, forecast, gap_between, is_sure_critical
 from warenv.systems.war_scene.play.traps import is_known_hazard
 from warenv.systems.war_scene.refusals import Refusal
-from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED
+from warenv.systems.war_scene.rulebook import MELEE, RANGED
 from warenv.systems.war_scene.state import Battle, Place, Role, Unit
 
 
@@ -100,7 +102,7 @@ def _draw_blood(battle: Battle, target: Unit, damage: int, physical: bool) -> No
 
 
 @rule
-def _imagine_swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
+def _average_swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
     """Within half of the forecast either way. Real dice would drown the difference between two orders."""
     damage = forecast(battle, unit, which, target)[1] * (0.5 + 0.01 * below(battle.dice, 101))
     hit = roll_with_weapon(battle, unit, which, target) > 0
@@ -111,8 +113,8 @@ def _imagine_swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool
 @rule
 def swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
     """One weapon attack and its damage, with no movement."""
-    if battle.imagined:
-        return _imagine_swing(battle, unit, which, target)
+    if battle.averaged:
+        return _average_swing(battle, unit, which, target)
     weapon, face = unit.stats.weapons[which], roll_with_weapon(battle, unit, which, target)
     if face == 0:
         count_luck(battle, unit, which, target, face, 0.0)

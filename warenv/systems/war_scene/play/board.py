@@ -6,8 +6,8 @@ import numpy as np
 
 from warenv.engine.jit import rule
 from warenv.engine.records import I16, Array, Record, record, scratch
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.actions import facing
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import MAX_SQUARES, STRIDE, Area, Battle, Place, Square, Terrain, Unit
 
 # The eight directions, clockwise from straight ahead. Even ones are along an edge.

@@ -1,10 +1,11 @@
 """Taking damage, breaking and fleeing, and what becomes of a commander whose unit is gone."""
 
 from warenv.engine.jit import rule
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.board import lift, put, square_at
 from warenv.systems.war_scene.play.conditions import check, is_standing, members_end, resists
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battalion, Battle, Place, Role, Unit
 
 

@@ -2,9 +2,11 @@
 
 from warenv.engine.dice import Roll, roll, roll_d20
 from warenv.engine.jit import rule
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.board import has_cover, occupant_beside, square_at
-from warenv.systems.war_scene.rulebook import NOBODY, TrapEffect
+from warenv.systems.war_scene.rulebook import TrapEffect
 from warenv.systems.war_scene.state import Battalion, Battle, Place, Role, TrapState, Unit
 
 

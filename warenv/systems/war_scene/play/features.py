@@ -2,7 +2,9 @@
 
 from warenv.engine.dice import roll_d20
 from warenv.engine.jit import rule
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.attacks import longest_reach, swing, weapon_for
 from warenv.systems.war_scene.play.board import apart, occupant_beside
 from warenv.systems.war_scene.play.conditions import (
@@ -14,7 +16,7 @@ from warenv.systems.war_scene.play.conditions import (
     roll_duration,
 )
 from warenv.systems.war_scene.refusals import Refusal
-from warenv.systems.war_scene.rulebook import NOBODY, Ability, Effect
+from warenv.systems.war_scene.rulebook import Ability, Effect
 from warenv.systems.war_scene.state import Battle, Place, Role, Unit
 
 

@@ -2,14 +2,15 @@
 
 from warenv.engine.dice import below, roll_die
 from warenv.engine.jit import rule
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.attacks import attack, attack_refusal, roll_with_weapon, weapon_for
 from warenv.systems.war_scene.play.board import apart, put_anywhere_near
 from warenv.systems.war_scene.play.casualties import detach, remove
 from warenv.systems.war_scene.play.commanders import embed
 from warenv.systems.war_scene.play.conditions import is_able, is_standing
 from warenv.systems.war_scene.refusals import Refusal
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Place, Role, Unit
 
 

@@ -2,6 +2,7 @@
 
 from warenv.engine.dice import Dice, below
 from warenv.engine.jit import rule
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.board import (
     as_seen,
     cuts_ground,
@@ -12,7 +13,6 @@ from warenv.systems.war_scene.play.board import (
     on_map,
     square_at,
 )
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.setup import Setup
 from warenv.systems.war_scene.state import Battle, Terrain
 

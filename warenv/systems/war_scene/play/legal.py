@@ -1,7 +1,7 @@
 """The list of orders that the agent to act may give."""
 
 from warenv.engine.jit import rule
-from warenv.game.status import offer
+from warenv.game.status import NOBODY, offer
 from warenv.systems.war_scene.actions import Order, first_battalion, slot_of, special_side
 from warenv.systems.war_scene.play.attacks import attack_refusal
 from warenv.systems.war_scene.play.board import occupant_beside
@@ -18,7 +18,7 @@ from warenv.systems.war_scene.play.traps import may_release, type_of
 from warenv.systems.war_scene.play.turns import is_ready
 from warenv.systems.war_scene.play.victory import may_concede
 from warenv.systems.war_scene.refusals import Refusal
-from warenv.systems.war_scene.rulebook import MAX_TRAP_TYPES, NOBODY, Effect, TrapEffect
+from warenv.systems.war_scene.rulebook import MAX_TRAP_TYPES, Effect, TrapEffect
 from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Unit
 
 

@@ -2,8 +2,10 @@
 
 from warenv.engine.bits import lowest_bit
 from warenv.engine.jit import rule
+from warenv.game.events import note
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.actions import MOVE_SIDE, Order, facing
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.board import is_free, is_ground, lift, neighbour, put
 from warenv.systems.war_scene.play.casualties import detach, remove
 from warenv.systems.war_scene.play.conditions import is_able, is_engaged, is_helpless, is_under, speed_of
@@ -18,7 +20,7 @@ from warenv.systems.war_scene.play.reach import (
     survey,
 )
 from warenv.systems.war_scene.play.traps import meet_traps
-from warenv.systems.war_scene.rulebook import NOBODY, TrapEffect
+from warenv.systems.war_scene.rulebook import TrapEffect
 from warenv.systems.war_scene.state import STRIDE, Battle, Place, Unit
 
 

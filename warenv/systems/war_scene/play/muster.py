@@ -3,19 +3,19 @@
 from warenv.engine.dice import Dice, below, new_dice
 from warenv.engine.jit import rule
 from warenv.engine.records import scratch
-from warenv.game.status import seed_stream
+from warenv.game.status import NOBODY, seed_stream
 from warenv.systems.war_scene.play.armies import draw_army
 from warenv.systems.war_scene.play.board import as_seen, put, put_anywhere_near, put_near
 from warenv.systems.war_scene.play.commanders import embed
 from warenv.systems.war_scene.play.landscape import lay_map, scatter
 from warenv.systems.war_scene.play.preparation import enrol
 from warenv.systems.war_scene.play.situation import stand_works, take_up
-from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED, Army, UnitType
+from warenv.systems.war_scene.rulebook import MELEE, RANGED, Army, UnitType
 from warenv.systems.war_scene.setup import DRAWN, Muster, Setup
 from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Terrain, Unit
 
 # A battle's streams of dice. Keeping them apart lets two battles share a field or an army and differ in the rest.
-_PLAY, _FIELD, _LINE, _ARMIES = range(4)
+_FIELD, _LINE, _ARMIES = range(1, 4)
 
 _new_army = scratch(Army)
 
@@ -100,8 +100,6 @@ def _deploy_side(battle: Battle, setup: Setup, first: int, end: int, dice: Dice)
 def muster_battle(battle: Battle, setup: Setup) -> None:
     """Fill a cleared battle, whose seed is set. A PASS then leads to its first question."""
     battle.width, battle.height, battle.origin = setup.width, setup.height, setup.origin
-    battle.first_event = battle.end_event = setup.first_event
-    battle.event_limit, battle.round_limit = setup.event_limit, setup.round_limit
     battle.defender, battle.prep_left, battle.defended_half = setup.defender, setup.prep_left, setup.defended_half
     battle.first_round, battle.first_turn = setup.first_round, setup.first_turn
     battle.last_blood_round = setup.first_round - 1
@@ -130,5 +128,4 @@ def muster_battle(battle: Battle, setup: Setup) -> None:
 
     first_to_deploy = below(dice, 2) if setup.defender == NOBODY else setup.defender
     battle.deploys_first = first_to_deploy if setup.deploy else NOBODY
-    seed_stream(battle.dice, battle, _PLAY)
     battle.phase, battle.agent, battle.active = Phase.PREPARE, NOBODY, NOBODY

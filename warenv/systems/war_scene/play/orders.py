@@ -1,9 +1,10 @@
 """Carrying out an order: the answer to each question that the sequence of play asks."""
 
 from warenv.engine.jit import rule
-from warenv.game.status import PASS, Result
+from warenv.game.events import note
+from warenv.game.status import NOBODY, PASS, Result
 from warenv.systems.war_scene.actions import Order, attack_target, kind_of, move_square, special_target, strike_target
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.attacks import attack, swing, weapon_for
 from warenv.systems.war_scene.play.board import lift, occupant_beside, put
 from warenv.systems.war_scene.play.commanders import embed
@@ -29,7 +30,7 @@ from warenv.systems.war_scene.play.stamina_duels import carry_off_the_spent, pay
 from warenv.systems.war_scene.play.traps import break_free, set_off
 from warenv.systems.war_scene.play.turns import finish_unit, first_ready
 from warenv.systems.war_scene.play.victory import check_survivors, declare_winner
-from warenv.systems.war_scene.rulebook import NOBODY, Effect
+from warenv.systems.war_scene.rulebook import Effect
 from warenv.systems.war_scene.state import Battle, Phase, Place, TrapWindow, Unit
 
 
@@ -231,7 +232,6 @@ def give_order(battle: Battle, action: int) -> None:
             end_finished_duels(battle, 0)
         check_survivors(battle)
         if battle.result != Result.ONGOING:
-            battle.order_count = battle.playable_count = 0
             return
         list_orders(battle)
         # A battle's first question is always put, so that none is over before it has begun.

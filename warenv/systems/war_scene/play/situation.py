@@ -3,10 +3,11 @@
 from enum import IntEnum
 
 from warenv.engine.jit import rule
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.board import occupant_beside
 from warenv.systems.war_scene.play.casualties import breaking_point, count_heads, lose_hp
 from warenv.systems.war_scene.play.preparation import build
-from warenv.systems.war_scene.rulebook import NOBODY, Effect
+from warenv.systems.war_scene.rulebook import Effect
 from warenv.systems.war_scene.setup import CONDITION_COUNT, DRAWN, Muster, Setup
 from warenv.systems.war_scene.state import Battalion, Battle, Unit
 

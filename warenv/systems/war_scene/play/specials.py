@@ -2,7 +2,9 @@
 
 from warenv.engine.dice import roll
 from warenv.engine.jit import rule
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.attacks import attack_refusal, roll_to_hit, target_refusal
 from warenv.systems.war_scene.play.board import apart, distance, is_free, neighbour
 from warenv.systems.war_scene.play.casualties import count_heads, wound
@@ -18,7 +20,7 @@ from warenv.systems.war_scene.play.conditions import (
 from warenv.systems.war_scene.play.movement import enter, spend_action
 from warenv.systems.war_scene.play.odds import edge_of, gap_between
 from warenv.systems.war_scene.refusals import Refusal
-from warenv.systems.war_scene.rulebook import NOBODY, Effect
+from warenv.systems.war_scene.rulebook import Effect
 from warenv.systems.war_scene.state import Battle, Place, Unit
 
 

@@ -2,6 +2,8 @@
 
 from warenv.engine.dice import roll_die
 from warenv.engine.jit import rule
+from warenv.game.events import note
+from warenv.game.status import NOBODY
 from warenv.systems.stamina.wind import (
     Grade,
     can_pay,
@@ -13,12 +15,12 @@ from warenv.systems.stamina.wind import (
     recover,
     strain_of,
 )
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.attacks import weapon_for
 from warenv.systems.war_scene.play.casualties import remove, wound
 from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus
 from warenv.systems.war_scene.play.odds import edge_of
-from warenv.systems.war_scene.rulebook import NOBODY, RANGED
+from warenv.systems.war_scene.rulebook import RANGED
 from warenv.systems.war_scene.state import Battle, Place, Unit
 
 

@@ -2,11 +2,13 @@
 
 from warenv.engine.dice import roll
 from warenv.engine.jit import rule
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.board import distance, is_ground, neighbour, on_map, square_at
 from warenv.systems.war_scene.play.casualties import wound
 from warenv.systems.war_scene.play.conditions import after_rounds, check, is_able, is_standing, is_under, members_end
-from warenv.systems.war_scene.rulebook import NOBODY, TrapEffect, TrapType
+from warenv.systems.war_scene.rulebook import TrapEffect, TrapType
 from warenv.systems.war_scene.state import Battalion, Battle, Place, Role, Terrain, Trap, TrapState, Unit
 
 _FOREVER = 32_000

@@ -2,11 +2,12 @@
 
 from warenv.engine.dice import below, roll_die
 from warenv.engine.jit import rule
-from warenv.systems.war_scene.events import EventKind, note
+from warenv.game.events import note
+from warenv.game.status import NOBODY
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.conditions import members_end, speed_of
 from warenv.systems.war_scene.play.movement import run_for_edge
 from warenv.systems.war_scene.play.traps import burn_those_in_fire
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battalion, Battle, Place, Unit
 
 

@@ -1,11 +1,10 @@
 """How a battle ends."""
 
 from warenv.engine.jit import rule
-from warenv.game.status import Result
+from warenv.game.status import NOBODY, Result
 from warenv.systems.war_scene.play.board import square_at
 from warenv.systems.war_scene.play.casualties import side_hp
 from warenv.systems.war_scene.play.conditions import is_standing
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Point
 
 

@@ -1,131 +1,123 @@
-"""A battle as a table of named fields, and back again."""
+"""What a saved War Scene has besides the fields of its records: terrain, traps and blockades."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
-import numpy as np
-
-from warenv.core.files import Place as Where
-from warenv.core.files import Table, complaint
-from warenv.core.names import shown
-from warenv.engine.records import Bytes
-from warenv.game.forms import as_list, entry, read_key
+from warenv.core.files import Table
+from warenv.engine.fields import Names
+from warenv.engine.records import Record
+from warenv.game.forms import Scope, form_of
+from warenv.game.saving import POSITION, Saving, need, terrain_in
+from warenv.game.status import NOBODY
+from warenv.systems.war_scene.core import WarSceneCore
+from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.files.scenario_file import TERRAIN_SIGNS
-from warenv.systems.war_scene.kernels import raise_armies
 from warenv.systems.war_scene.play.board import is_free, lift, square_at
 from warenv.systems.war_scene.play.casualties import remove
 from warenv.systems.war_scene.play.preparation import BLOCKADE, build
-from warenv.systems.war_scene.rulebook import NOBODY
-from warenv.systems.war_scene.saving.forms import HAPPENING, PHASE, Forms
-from warenv.systems.war_scene.saving.soundness import POSITION, settle
-from warenv.systems.war_scene.setup import setup_at
-from warenv.systems.war_scene.state import MAX_EVENTS, Battle, Event, Place, Terrain, Trap, battle_at
+from warenv.systems.war_scene.saving.records import EVENTS, SavedEvent, Subject, WorkToSite
+from warenv.systems.war_scene.saving.soundness import settle
+from warenv.systems.war_scene.setup import Setup
+from warenv.systems.war_scene.state import Battle, Phase, Place, Terrain, Trap, Unit
 
-_LISTS = ("terrain", "battalions", "units", "blockades", "traps", "events")
 _SIGNS = {int(terrain): sign for sign, terrain in TERRAIN_SIGNS.items()}
+_OF_A_BLOCKADE = ("place", "x", "y", "hp")
 
 
-def write_position(forms: Forms, battle: Battle) -> Table:
-    pieces = [battle.units[index] for index in range(battle.unit_count)]
-    events = [battle.events[index] for index in range(battle.first_event, battle.end_event)]
-    return forms.battle(battle.phase, battle.round > 0).write(battle) | {
-        "terrain": ["".join(_ground(battle, x, y) for x in range(battle.width)) for y in range(battle.height)],
-        "battalions": [forms.battalion().write(battle.battalions[number]) for number in range(battle.battalion_count)],
-        "units": [forms.unit(battle, unit).write(unit) for unit in pieces[: forms.fighter_count]],
-        "blockades": [forms.blockade(unit).write(unit) for unit in pieces[forms.fighter_count :]],
-        "traps": [forms.trap().write(battle.traps[number]) for number in range(1, battle.trap_count + 1)],
-        "events": [forms.event(battle, event.kind).write(event) for event in events],
+def terrain_rows(battle: Battle) -> list[str]:
+    """The map as signs, with the ground that a blockade stands on in its place."""
+
+    def sign(x: int, y: int) -> str:
+        square = square_at(battle, x, y)
+        return _SIGNS[battle.units[square.occupant].kind if square.terrain == Terrain.BLOCKADE else square.terrain]
+
+    return ["".join(sign(x, y) for x in range(battle.width)) for y in range(battle.height)]
+
+
+def _subject(phase: int, subject: int = 0) -> Subject:
+    return (WorkToSite if phase == Phase.SITE else Subject)(subject=subject)
+
+
+class WarSceneSaving(Saving[WarSceneCore]):
+    event_kinds = EventKind
+    extras: ClassVar[Mapping[str, Any]] = {
+        "subject": Any,
+        "terrain": list[str],
+        "blockades": list[Table],
+        "traps": list[Table],
     }
 
+    def names(self) -> dict[str, Names]:
+        system, rules = self.system, self.system.rules
+        defender = system.setup_record().defender
+        defenders = {seat: name for seat, name in enumerate(system.agents) if system.sides[seat] == defender}
+        works = dict(enumerate(rules.traps)) | {BLOCKADE: "(blockade)"}
+        kinds = {"faction": rules.factions.keys(), "unit": rules.units.keys(), "trap": rules.traps.keys()}
+        return {**super().names(), **kinds, "work": works, "battalion": system.agents, "defending battalion": defenders}
 
-def _ground(battle: Battle, x: int, y: int) -> str:
-    square = square_at(battle, x, y)
-    return _SIGNS[battle.units[square.occupant].kind if square.terrain == Terrain.BLOCKADE else square.terrain]
+    def event_record(self, kind: str) -> type[Record]:
+        return EVENTS.get(kind, SavedEvent)
 
+    def write_extras(self, scope: Scope) -> Table:
+        battle, blockade = scope.battle, form_of(Unit, _OF_A_BLOCKADE)
+        subject = _subject(battle.phase, battle.subject)
+        return form_of(type(subject)).write(subject, scope) | {
+            "terrain": terrain_rows(battle),
+            "blockades": [blockade.write(one, scope) for one in battle.units[battle.side_start[2] : battle.unit_count]],
+            "traps": [form_of(Trap).write(one, scope) for one in battle.traps[1 : battle.trap_count + 1]],
+        }
 
-def read_position(forms: Forms, memory: Bytes, position: Any) -> None:
-    """Fill an array of one battle, or raise `InputError`."""
-    _raise_armies(forms, memory, position)
-    battle = battle_at(memory, 0)
-    started = read_key(forms.round, position, "round", POSITION) > 0
-    forms.battle(read_key(PHASE, position, "phase", POSITION), started).read(battle, position, POSITION, _LISTS)
-    for index in range(battle.unit_count):
-        lift(battle, battle.units[index])
-        battle.units[index].commander = NOBODY
-    _read_terrain(battle, position)
-    _read_traps(forms, battle, position)
-    _read_blockades(forms, battle, position)
-    for number, table in enumerate(position["battalions"]):
-        forms.battalion().read(battle.battalions[number], table, (*POSITION, "battalions", number))
-    for index, table in enumerate(position["units"]):
-        forms.unit(battle, battle.units[index]).read(battle.units[index], table, (*POSITION, "units", index))
-    settle(battle, forms.setup.prep_time)
-    _read_events(forms, battle, position)
+    def choose_armies(self, setup: Setup, position: Any) -> None:
+        setup.difficult_squares = setup.impassable_squares = setup.work_count = 0
+        setup.has_wounds = False
+        musters, first = setup.battalions[: setup.battalion_count], 0
+        counts = {"battalions": len(musters), "units": sum(one.army.count + one.has_commander for one in musters)}
+        for key, count in counts.items():
+            need(len(getattr(position, key)) == count, f"should list {count}, not {len(getattr(position, key))}", key)
+        for muster, battalion in zip(musters, position.battalions, strict=True):
+            muster.faction = battalion.faction
+            for place in range(muster.army.count):
+                # A kind that is missing is refused when the unit is filled.
+                muster.army.kinds[place] = position.units[first + place].kind or 0
+            first += muster.army.count + muster.has_commander
 
-
-def _items(position: Any, key: str, fewest: int, most: int) -> Iterator[tuple[Any, Where]]:
-    items = as_list(entry(position, key, POSITION), (*POSITION, key), fewest, most)
-    return ((item, (*POSITION, key, index)) for index, item in enumerate(items))
-
-
-def _raise_armies(forms: Forms, memory: Bytes, position: Any) -> None:
-    """Muster the file's factions and armies in place of drawn ones, which sets all that never changes in a battle."""
-    chosen = np.frombuffer(bytearray(forms.setup), np.uint8).reshape(1, -1)
-    setup = setup_at(chosen, 0)
-    setup.difficult_squares = setup.impassable_squares = setup.work_count = 0
-    setup.has_wounds = False
-    units = _items(position, "units", forms.fighter_count, forms.fighter_count)
-    for number, (table, where) in enumerate(_items(position, "battalions", len(forms.agents), len(forms.agents))):
-        muster = setup.battalions[number]
-        muster.faction = read_key(forms.faction, table, "faction", where)
-        for place in range(muster.army.count):
-            unit, unit_where = next(units)
-            muster.army.kinds[place] = read_key(forms.unit_type, unit, "kind", unit_where)
-        if muster.has_commander:
-            next(units)
-    raise_armies(memory, np.zeros(1, np.int64), chosen)
-
-
-def _read_terrain(battle: Battle, position: Table) -> None:
-    for y, (row, where) in enumerate(_items(position, "terrain", battle.height, battle.height)):
-        if not isinstance(row, str) or len(row) != battle.width or not set(row) <= TERRAIN_SIGNS.keys():
-            raise complaint(where, f"should be {battle.width} of the signs {' '.join(TERRAIN_SIGNS)}, not {shown(row)}")
-        for x, sign in enumerate(row):
+    def read_extras(self, position: Any, scope: Scope) -> None:
+        battle, budget, subject = scope.battle, self.system.setup_record().prep_time, _subject(position.phase)
+        form_of(type(subject)).read(subject, {"subject": position.subject}, scope, POSITION)
+        battle.subject = subject.subject
+        for unit in battle.units[: battle.unit_count]:
+            lift(battle, unit)
+            unit.commander = NOBODY
+        for x, y, sign in terrain_in(position.terrain, battle.width, battle.height, "".join(TERRAIN_SIGNS)):
             square_at(battle, x, y).terrain = TERRAIN_SIGNS[sign]
+        # A battle's memory has room only for the works that the preparation time can buy.
+        for key, most in (("traps", budget), ("blockades", budget // battle.works.blockade_cost)):
+            need(len(getattr(position, key)) <= most, f"should list at most {most}", key)
+        for number, table in enumerate(position.traps):
+            form_of(Trap).read(trap := Trap(), table, scope, (*POSITION, "traps", number))
+            _build(battle, trap.kind, trap.x, trap.y, "traps", number)
+            battle.traps[battle.trap_count] = trap
+        for number, table in enumerate(position.blockades):
+            form_of(Unit, _OF_A_BLOCKADE).read(saved := Unit(), table, scope, (*POSITION, "blockades", number))
+            _rebuild_blockade(battle, saved, "blockades", number)
+
+    def settle(self, battle: Battle) -> None:
+        settle(battle, self.system.setup_record().prep_time)
 
 
-def _build(forms: Forms, battle: Battle, work: int, table: Any, where: Where) -> None:
-    x, y = read_key(forms.x, table, "x", where), read_key(forms.y, table, "y", where)
-    if not is_free(battle, x, y) or square_at(battle, x, y).trap != 0:
-        raise complaint(where, f"[{x}, {y}] is impassable, or has another trap or blockade")
+def _build(battle: Battle, work: int, x: int, y: int, *where: str | int) -> None:
+    is_clear = is_free(battle, x, y) and square_at(battle, x, y).trap == 0
+    need(is_clear, f"[{x}, {y}] is impassable, or has another trap or blockade", *where)
     build(battle, 0, work, x, y)
 
 
-def _read_traps(forms: Forms, battle: Battle, position: Table) -> None:
-    for table, where in _items(position, "traps", 0, forms.setup.prep_time):
-        trap = Trap()
-        forms.trap().read(trap, table, where)
-        _build(forms, battle, trap.kind, table, where)
-        battle.traps[battle.trap_count] = trap
-
-
-def _read_blockades(forms: Forms, battle: Battle, position: Table) -> None:
-    for table, where in _items(position, "blockades", 0, forms.setup.prep_time // battle.works.blockade_cost):
-        _build(forms, battle, BLOCKADE, table, where)
-        blockade = battle.units[battle.unit_count - 1]
-        forms.blockade(blockade).read(blockade, table, where)
-        if blockade.place == Place.DESTROYED:
-            blockade.place = Place.FIELD
-            remove(battle, blockade, Place.DESTROYED)
-        elif blockade.hp == 0:
-            raise complaint(where, "it has no hit points, so its place should be destroyed")
-
-
-def _read_events(forms: Forms, battle: Battle, position: Table) -> None:
-    battle.end_event = battle.first_event
-    for table, where in _items(position, "events", 0, MAX_EVENTS):
-        event = Event()
-        forms.event(battle, read_key(HAPPENING, table, "kind", where)).read(event, table, where)
-        if battle.end_event < battle.event_limit:
-            battle.events[battle.end_event] = event
-            battle.end_event += 1
+def _rebuild_blockade(battle: Battle, saved: Unit, *where: str | int) -> None:
+    _build(battle, BLOCKADE, saved.x, saved.y, *where)
+    blockade = battle.units[battle.unit_count - 1]
+    need(saved.hp <= blockade.hp, f"should be at most {blockade.hp}, not {saved.hp}", *where, "hp")
+    need(saved.place in (Place.FIELD, Place.DESTROYED), "should be field or destroyed", *where, "place")
+    blockade.hp = saved.hp
+    if saved.place == Place.DESTROYED:
+        remove(battle, blockade, Place.DESTROYED)
+    else:
+        need(saved.hp > 0, "it has no hit points, so its place should be destroyed", *where)

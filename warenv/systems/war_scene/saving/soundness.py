@@ -3,9 +3,8 @@
 Each field is already within its own range. These are the conditions between fields.
 """
 
-from warenv.core.files import Place as Where
-from warenv.core.files import complaint
-from warenv.game.status import SIDES, Result
+from warenv.game.saving import need
+from warenv.game.status import NOBODY, SIDES, Result
 from warenv.systems.war_scene.actions import BLOCK_SIDE
 from warenv.systems.war_scene.play.board import is_free, put
 from warenv.systems.war_scene.play.casualties import count_heads
@@ -15,10 +14,8 @@ from warenv.systems.war_scene.play.legal import list_orders
 from warenv.systems.war_scene.play.preparation import BLOCKADE, cost_of_work
 from warenv.systems.war_scene.play.traps import is_waiting
 from warenv.systems.war_scene.refusals import Refusal
-from warenv.systems.war_scene.rulebook import NOBODY, Effect
+from warenv.systems.war_scene.rulebook import Effect
 from warenv.systems.war_scene.state import Battle, Phase, Place, Role, TrapWindow, Unit
-
-POSITION: Where = ("position",)
 
 _BEFORE_THE_BATTLE = (Phase.PREPARE, Phase.SITE, Phase.DEPLOY, Phase.HOST)
 _CELL_SIDES = (1, BLOCK_SIDE, BLOCK_SIDE**2)
@@ -32,29 +29,23 @@ def settle(battle: Battle, prep_time: int) -> None:
         _settle_unit(battle, battle.units[index])
     for number in range(battle.battalion_count):
         count_heads(battle, battle.battalions[number])
-    battle.side = battle.battalions[battle.agent].side
     if battle.result == Result.ONGOING:
         for side, name in enumerate(SIDES):
-            _need(battle.strength[side] > 0, f"the battle cannot be ongoing, as {name} has no troops left", "result")
+            need(battle.strength[side] > 0, f"the battle cannot be ongoing, as {name} has no troops left", "result")
         _check_question(battle)
         _check_pledges(battle)
         list_orders(battle)
 
 
-def _need(holds: bool, cause: str, *where: str | int) -> None:
-    if not holds:
-        raise complaint((*POSITION, *where), cause)
-
-
 def _settle_turns(battle: Battle) -> None:
     count = battle.battalion_count
     if battle.round == 0:
-        _need(battle.clock == 0, "should be 0 before the first round", "clock")
+        need(battle.clock == 0, "should be 0 before the first round", "clock")
         return
     order = [battle.turn_order[place] for place in range(count)]
-    _need(len(set(order)) == count, "should name each battalion once", "turn_order")
+    need(len(set(order)) == count, "should name each battalion once", "turn_order")
     clock = battle.round * count + order.index(battle.turn)
-    _need(battle.clock == clock, f"this `round` and `turn` make it {clock}, not {battle.clock}", "clock")
+    need(battle.clock == clock, f"this `round` and `turn` make it {clock}, not {battle.clock}", "clock")
     for place, number in enumerate(order):
         battle.battalions[number].turn_place = place
     battle.first_side = battle.battalions[order[0]].side
@@ -66,48 +57,53 @@ def _check_budget(battle: Battle, prep_time: int) -> None:
     works += [BLOCKADE] * (battle.unit_count - battle.side_start[2]) + [battle.subject] * (battle.phase == Phase.SITE)
     spent = sum(cost_of_work(battle, work) for work in works)
     cause = f"the works cost {spent} and {battle.prep_left} is left, which is past the `prep_time` of {prep_time}"
-    _need(spent + battle.prep_left <= prep_time, cause, "prep_left")
+    need(spent + battle.prep_left <= prep_time, cause, "prep_left")
 
 
 def _settle_unit(battle: Battle, unit: Unit) -> None:
-    where = ("units", unit.index)
-    _need(unit.hp > 0 or unit.place > Place.DUELLING, "it has no hit points, so its place should be destroyed", *where)
+    where, battalion = ("units", unit.index), battle.battalions[unit.battalion]
+    need(unit.hp <= unit.stats.hp, f"should be at most {unit.stats.hp}, not {unit.hp}", *where, "hp")
+    if unit.role == Role.TROOPS:
+        need(unit.place not in (Place.HOSTED, Place.DUELLING), "should be field, fled or destroyed", *where, "place")
+    else:
+        need(battalion.first <= unit.host < battalion.end, "should be troops of his battalion", *where, "host")
+    need(unit.hp > 0 or unit.place > Place.DUELLING, "it has no hit points, so its place should be destroyed", *where)
     battle.duellists += unit.place == Place.DUELLING
     if unit.place == Place.FIELD:
-        _need(is_free(battle, unit.x, unit.y), f"[{unit.x}, {unit.y}] is impassable or already taken", *where)
+        need(is_free(battle, unit.x, unit.y), f"[{unit.x}, {unit.y}] is impassable or already taken", *where)
         put(battle, unit, unit.x, unit.y)
     elif unit.place == Place.HOSTED:
         host = battle.units[unit.host]
-        _need(host.place == Place.FIELD, f"unit {host.index} is not on the field", *where, "host")
-        _need((unit.x, unit.y) == (host.x, host.y), f"he should be with his host, at [{host.x}, {host.y}]", *where)
+        need(host.place == Place.FIELD, f"unit {host.index} is not on the field", *where, "host")
+        need((unit.x, unit.y) == (host.x, host.y), f"he should be with his host, at [{host.x}, {host.y}]", *where)
         host.commander = unit.index
 
 
 def _check_question(battle: Battle) -> None:
     phase = Phase(battle.phase)
     early = phase in _BEFORE_THE_BATTLE
-    _need(early == (battle.round == 0), f"{phase.name.lower()!r} is not asked in round {battle.round}", "phase")
+    need(early == (battle.round == 0), f"{phase.name.lower()!r} is not asked in round {battle.round}", "phase")
     if phase in (Phase.SITE, Phase.DEPLOY, Phase.TELEPORT):
-        _need(battle.cell_side in _CELL_SIDES, f"should be one of {_CELL_SIDES}, not {battle.cell_side}", "cell_side")
+        need(battle.cell_side in _CELL_SIDES, f"should be one of {_CELL_SIDES}, not {battle.cell_side}", "cell_side")
     if phase in (Phase.PREPARE, Phase.SITE, Phase.TRAP):
-        _need(battle.actor == NOBODY, "should be null, as this question is put to a battalion", "actor")
-        _need(battle.side == battle.defender, "should be a defending battalion", "agent")
+        need(battle.actor == NOBODY, "should be null, as this question is put to a battalion", "actor")
+        need(battle.side == battle.defender, "should be a defending battalion", "agent")
         if phase == Phase.TRAP:
             _check_trap(battle)
         return
-    _need(battle.actor != NOBODY, "should be a unit, as this question is put to one", "actor")
+    need(battle.actor != NOBODY, "should be a unit, as this question is put to one", "actor")
     actor = battle.units[battle.actor]
-    _need(actor.battalion == battle.agent, f"should be the battalion of the actor, unit {actor.index}", "agent")
-    _need(_may_be_asked(battle, actor), f"unit {actor.index} cannot be asked {phase.name.lower()!r} now", "actor")
+    need(actor.battalion == battle.agent, f"should be the battalion of the actor, unit {actor.index}", "agent")
+    need(_may_be_asked(battle, actor), f"unit {actor.index} cannot be asked {phase.name.lower()!r} now", "actor")
     if phase in (Phase.TELEPORT, Phase.PASSENGER):
         _check_teleport(battle, actor)
 
 
 def _active(battle: Battle) -> Unit:
     cause = "should be a unit that is still in the fight, of the battalion whose turn it is"
-    _need(battle.active != NOBODY, cause, "active")
+    need(battle.active != NOBODY, cause, "active")
     unit = battle.units[battle.active]
-    _need(unit.battalion == battle.turn and unit.place <= Place.HOSTED, cause, "active")
+    need(unit.battalion == battle.turn and unit.place <= Place.HOSTED, cause, "active")
     return unit
 
 
@@ -132,10 +128,10 @@ def _may_be_asked(battle: Battle, actor: Unit) -> bool:
 
 def _may_second(battle: Battle, ally: Unit) -> bool:
     challenger = _active(battle)
-    _need(battle.target != NOBODY, "should be the challenged unit", "target")
+    need(battle.target != NOBODY, "should be the challenged unit", "target")
     target = battle.units[battle.target]
     refusal = challenge_refusal(battle, challenger, target)
-    _need(refusal == Refusal.NONE, f"unit {challenger.index} cannot challenge unit {target.index}", "target")
+    need(refusal == Refusal.NONE, f"unit {challenger.index} cannot challenge unit {target.index}", "target")
     return ally.index != challenger.index and challenge_refusal(battle, ally, target) == Refusal.NONE
 
 
@@ -143,24 +139,24 @@ def _check_pledges(battle: Battle) -> None:
     for index in range(battle.side_start[2]):
         if battle.units[index].pledged:
             may = battle.phase == Phase.PLEDGE and _may_second(battle, battle.units[index])
-            _need(may, "there is no challenge that this unit could have joined", "units", index, "pledged")
+            need(may, "there is no challenge that this unit could have joined", "units", index, "pledged")
 
 
 def _check_trap(battle: Battle) -> None:
     waiting = 1 <= battle.subject <= battle.trap_count and is_waiting(battle, battle.traps[battle.subject])
-    _need(waiting, "should be the number, from 1, of a trap that waits for its owner's word", "subject")
+    need(waiting, "should be the number, from 1, of a trap that waits for its owner's word", "subject")
     by_action = battle.trap_window == TrapWindow.ACTION
     asked = _active(battle).battalion if by_action else battle.traps[battle.subject].owner
-    _need(battle.agent == asked, "should be the battalion that can set off the trap", "agent")
+    need(battle.agent == asked, "should be the battalion that can set off the trap", "agent")
 
 
 def _check_teleport(battle: Battle, unit: Unit) -> None:
-    _need(unit.stats.special.effect == Effect.TELEPORT, f"unit {unit.index} cannot teleport", "actor")
+    need(unit.stats.special.effect == Effect.TELEPORT, f"unit {unit.index} cannot teleport", "actor")
     if battle.target != NOBODY:
         passenger = battle.units[battle.target]
         apart = (passenger.x, passenger.y) != (unit.x, unit.y)
         friend = passenger.side == unit.side and passenger.place == Place.FIELD
-        _need(apart and friend, "the passenger should be another unit of the side, on the field", "target")
+        need(apart and friend, "the passenger should be another unit of the side, on the field", "target")
     if battle.phase == Phase.PASSENGER:
-        _need(battle.target != NOBODY, "should be the passenger", "target")
-        _need(is_free(battle, battle.landing.x, battle.landing.y), "should be a free square", "landing")
+        need(battle.target != NOBODY, "should be the passenger", "target")
+        need(is_free(battle, battle.landing.x, battle.landing.y), "should be a free square", "landing")

@@ -2,6 +2,7 @@
 
 from warenv.engine.dice import d20_chance, mean_roll
 from warenv.engine.jit import rule
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.board import apart
 from warenv.systems.war_scene.play.conditions import (
     ability_edge,
@@ -13,7 +14,7 @@ from warenv.systems.war_scene.play.conditions import (
 from warenv.systems.war_scene.play.features import affected_beside, feature_of, hide_dc, roar_bonus
 from warenv.systems.war_scene.play.odds import edge_of, hit_chance
 from warenv.systems.war_scene.play.specials import next_rallied, teleport_dc
-from warenv.systems.war_scene.rulebook import NOBODY, Effect
+from warenv.systems.war_scene.rulebook import Effect
 from warenv.systems.war_scene.state import Battle, Place, Role, Unit
 from warenv.systems.war_scene.tactics.outlook import describe_unit
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, shoots, striking_distance

@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from warenv.engine.jit import inner_rule, rule
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.board import has_cover
 from warenv.systems.war_scene.play.conditions import is_blinded
 from warenv.systems.war_scene.play.traps import is_known_hazard
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Unit
 from warenv.systems.war_scene.tactics.outlook import HALF, LANES, ONE, ZERO, Foe, Outlook, Squares, damage_at, within
 from warenv.systems.war_scene.tactics.routes import walking_distance

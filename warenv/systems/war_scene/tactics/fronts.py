@@ -4,9 +4,9 @@ from typing import Annotated
 
 from warenv.engine.jit import inner_rule, rule
 from warenv.engine.records import Array, Record, record, scratch
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.attacks import longest_reach
 from warenv.systems.war_scene.play.conditions import is_able, is_standing
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Unit
 from warenv.systems.war_scene.tactics.nearest import MAX_NEAR
 from warenv.systems.war_scene.tactics.outlook import Outlook, lure, softness

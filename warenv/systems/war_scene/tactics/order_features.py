@@ -1,10 +1,8 @@
 """A row of features for each playable order, and a summary of the position, from what the side to act may know."""
 
-import numpy as np
-
 from warenv.engine.jit import inner_rule, rule
 from warenv.engine.records import Floats, clear, field_names
-from warenv.game.network import FEATURE_LIMIT
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.actions import (
     Order,
     attack_target,
@@ -23,7 +21,6 @@ from warenv.systems.war_scene.play.odds import forecast
 from warenv.systems.war_scene.play.preparation import BLOCKADE
 from warenv.systems.war_scene.play.reach import bit_of, cost_of, spread
 from warenv.systems.war_scene.play.stamina_duels import blow_damage, toll
-from warenv.systems.war_scene.rulebook import NOBODY
 from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Unit
 from warenv.systems.war_scene.tactics.abilities import (
     describe_feature,
@@ -57,7 +54,6 @@ from warenv.systems.war_scene.tactics.rows import (
 )
 from warenv.systems.war_scene.tactics.summary import summarise_sides, summarise_unit
 
-_LIMIT = np.float32(FEATURE_LIMIT)
 _FOOTING_COLUMNS = len(field_names(Footing))
 
 
@@ -248,10 +244,3 @@ def describe(battle: Battle, outlook: Outlook, orders: Floats, here: Floats, tho
     else:
         outlook.thorough = thorough
         _describe_unit_orders(battle, outlook, here, summary, orders)
-
-
-@rule
-def limit_features(features: Floats) -> None:
-    for line in range(features.shape[0]):
-        for column in range(features.shape[1]):
-            features[line, column] = min(max(features[line, column], -_LIMIT), _LIMIT)

@@ -7,6 +7,7 @@ import numpy as np
 from warenv.engine.dice import d20_chance
 from warenv.engine.jit import inner_rule, rule
 from warenv.engine.records import Array, Record, record, scratch
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.board import apart, distance
 from warenv.systems.war_scene.play.conditions import (
     armour_class,
@@ -18,7 +19,7 @@ from warenv.systems.war_scene.play.conditions import (
 )
 from warenv.systems.war_scene.play.odds import damage_on_hit, has_advantage, hit_chance, is_cowed
 from warenv.systems.war_scene.play.victory import holder_of
-from warenv.systems.war_scene.rulebook import MELEE, NOBODY, RANGED
+from warenv.systems.war_scene.rulebook import MELEE, RANGED
 from warenv.systems.war_scene.state import Battle, Place, Reach, Role, Unit
 from warenv.systems.war_scene.tactics.nearest import MAX_NEAR, Nearest, keep_if_near, new_nearest
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots

@@ -5,8 +5,6 @@ Damage is counted in typical attacks of this battle, so that the features keep t
 
 from warenv.engine.records import Record, record, viewer
 
-FEATURE_VERSION = 2
-
 
 @record
 class Footing(Record):

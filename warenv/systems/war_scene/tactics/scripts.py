@@ -1,14 +1,7 @@
 """The scripted generals. Each is a style: a set of weights on the features of orders."""
 
-import functools
-import tomllib
-from pathlib import Path
-from typing import Any
-
-import numpy as np
-
 from warenv.engine.jit import inner_rule, rule
-from warenv.engine.records import Floats, Record, field_names, record, viewer
+from warenv.engine.records import Floats, Record, record, viewer
 from warenv.systems.war_scene.actions import Order, kind_of
 from warenv.systems.war_scene.state import Battle, Phase
 from warenv.systems.war_scene.tactics.rows import OrderFeatures, Summary, order_at, summary_at
@@ -61,17 +54,6 @@ style_at = viewer(Style)
 
 _NEVER = -1e6
 _SLIGHT = 0.001
-
-
-def read_data(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent.parent / f"data/scripts/{name}.toml").read_text(encoding="utf-8"))
-
-
-def load_styles() -> dict[str, Floats]:
-    return {
-        name: np.array([[functools.reduce(dict.get, key.split("."), table) for key in field_names(Style)]], np.float32)
-        for name, table in read_data("styles").items()
-    }
 
 
 @rule

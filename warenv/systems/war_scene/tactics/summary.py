@@ -1,11 +1,12 @@
 """The position as a whole, pooled over its units."""
 
 from warenv.engine.jit import inner_rule, rule
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.board import apart
 from warenv.systems.war_scene.play.conditions import is_helpless, is_standing, members_end
 from warenv.systems.war_scene.play.features import feature_of, has_feature_left
 from warenv.systems.war_scene.play.victory import winner_on_time
-from warenv.systems.war_scene.rulebook import MELEE, NOBODY, Effect
+from warenv.systems.war_scene.rulebook import MELEE, Effect
 from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Unit
 from warenv.systems.war_scene.tactics.ratings import full_reach, hp_to_break, pace, shoots, striking_distance
 from warenv.systems.war_scene.tactics.rows import Forces, Summary

@@ -1,0 +1,77 @@
+"""Hordes behind the core interface."""
+
+import ctypes
+from functools import cached_property
+
+from warenv.engine.records import Bytes, Floats, Ints
+from warenv.game.cards import Card
+from warenv.game.events import Event
+from warenv.game.kernels import Kernels
+from warenv.game.planes import Spans
+from warenv.game.rosters.levying import encode_rosters
+from warenv.game.rosters.system import RosterSystem
+from warenv.game.system import Shape
+from warenv.systems.hordes import files, planes
+from warenv.systems.hordes.encode import Encoder
+from warenv.systems.hordes.endings import ending_of
+from warenv.systems.hordes.play.muster import begin
+from warenv.systems.hordes.play.sequence import give_order
+from warenv.systems.hordes.state import (
+    MAX_ELEMENTS,
+    Battle,
+    Order,
+    Setup,
+)
+from warenv.systems.hordes.words import Names, card_of, event_text
+
+
+class HordesCore(RosterSystem):
+    name = "hordes"
+    scenario_schema, rules_schema = files.ScenarioFile, files.RulesFile
+    kernels = Kernels(Battle, Setup, planes.Cell, begin, give_order, planes.draw, ending_of)
+    grid_cache_bytes = ctypes.sizeof(planes.GridCache)
+
+    def set_up(self, setup: Setup) -> Shape:
+        units = self.rules.units
+        self.origins = dict(enumerate(units))
+        self.rosters = {
+            key: [
+                one
+                for one in units
+                if units[one].cap and units[one].cost and (one in faction.units or units[one].faction == key)
+            ]
+            for key, faction in self.rules.factions.items()
+        }
+        encode_rosters(self.rules, self.rosters, setup)
+        (encoder := Encoder(self.scenario, self.rules, setup)).encode(self.rosters)
+        self.labels, self.characters = encoder.labels, encoder.characters
+        return Shape(tuple(encoder.sides), Order.PICK + MAX_ELEMENTS, (setup.height, setup.width))
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.rules, self.agents, self.labels, self.characters)
+
+    def spans(self, setup: Setup) -> Spans:
+        points = [0, 0]
+        for muster in setup.musters[: setup.command_count]:
+            listed = sum(setup.types[one.kind].cost for one in muster.elements[: muster.count])
+            points[muster.command.side] += muster.points + listed
+        levels = [2 * one.level + 1 for one in setup.characters[: setup.character_count]]
+        return {"champion": levels, "losses": points, "army": points, "rounds_left": [self.round_limit - 1]}
+
+    def update_grids(self, memory: Bytes, rows: Ints, grids: Bytes, caches: Bytes) -> None:
+        height, width, depth = self.grid_shape
+        if self.wide:
+            super().update_grids(memory, rows, grids, caches)
+        else:
+            planes.update_grids(memory, rows, grids.reshape(-1, depth), height * width, caches)
+
+    def shares(self, memory: Bytes, rows: Ints) -> Floats:
+        shares: Floats = self.heads(memory)["commands"]["share"][rows, : len(self.agents)]
+        return shares
+
+    def card(self, battle: Bytes, action: int) -> Card:
+        return card_of(self.names, self.record_of(battle), action)
+
+    def event_text(self, battle: Bytes, event: Event) -> str:
+        return event_text(self.names, self.record_of(battle), event)
