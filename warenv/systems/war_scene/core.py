@@ -19,6 +19,7 @@ from warenv.systems.war_scene.actions import MIN_SLOTS, Order
 from warenv.systems.war_scene.batch_step import step_batch
 from warenv.systems.war_scene.cards import card_of
 from warenv.systems.war_scene.extra_planes import PARTS, draw_extra_planes
+from warenv.systems.war_scene.files.documents import spelt_out
 from warenv.systems.war_scene.files.encode_scenario import commander_of, encode_scenario, piece_counts
 from warenv.systems.war_scene.files.encode_situation import check_situation
 from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, apply_changes
@@ -28,7 +29,6 @@ from warenv.systems.war_scene.kernels import KERNELS
 from warenv.systems.war_scene.layout import FIELDS, Layout
 from warenv.systems.war_scene.objections import objection
 from warenv.systems.war_scene.planes import PLANE_COUNT
-from warenv.systems.war_scene.saving.documents import spelt_out
 from warenv.systems.war_scene.setup import Setup, setup_at
 from warenv.systems.war_scene.state import MAX_PIECES, Battalion, Battle, battle_at
 from warenv.systems.war_scene.words import Words

@@ -11,9 +11,9 @@ from warenv.systems.war_scene.drawing import draw
 from warenv.systems.war_scene.files.encode_scenario import piece_counts
 from warenv.systems.war_scene.lab.design import WarSceneDesign
 from warenv.systems.war_scene.planes import UnitRow, draw_unit_tables
+from warenv.systems.war_scene.policy import LOOP
 from warenv.systems.war_scene.saving.position import WarSceneSaving
 from warenv.systems.war_scene.tactics.lookahead import forget_secrets
-from warenv.systems.war_scene.tactics.policy import LOOP
 from warenv.systems.war_scene.variants import WarSceneVariants
 
 _CROWD = 100
