@@ -12,8 +12,8 @@ from tests.playing import SCENARIOS
 from warenv.cli.main import main
 from warenv.core.notation import parse_dice
 from warenv.game.catalogue import built_in_scenarios, rules_files
+from warenv.render.export import as_page
 from warenv.render.replay import read_replay
-from warenv.render.shows import as_page
 from warenv.systems.hordes.campaign import Campaign
 
 STORED, TUTORIALS = Path(__file__).parent / "stored" / "1", Path(__file__).parents[1] / "docs" / "tutorials.md"

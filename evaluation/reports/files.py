@@ -10,7 +10,7 @@ from typing import Any
 
 import jinja2
 
-from warenv.render.shows import VIEWER
+from warenv.render.export import VIEWER
 
 Row = Sequence[str | float]
 

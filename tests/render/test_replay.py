@@ -8,8 +8,8 @@ from PIL import Image
 import warenv
 from warenv.agents import load_general
 from warenv.game.drawing import Drawing
+from warenv.render.export import as_gif, as_page
 from warenv.render.replay import read_replay
-from warenv.render.shows import as_gif, as_page
 
 STORED = Path(__file__).parents[1] / "stored" / "1" / "replay.json"
 

@@ -9,8 +9,8 @@ from warenv.cli.inputs import check_free
 from warenv.cli.terminal import show
 from warenv.core.errors import InputError
 from warenv.core.writing import write_atomically
+from warenv.render.export import as_gif, as_page
 from warenv.render.replay import read_replay
-from warenv.render.shows import as_gif, as_page
 
 _KINDS = {".html": as_page, ".htm": as_page, ".gif": as_gif}
 

@@ -18,7 +18,7 @@ from warenv.core.limits import MAX_SEED
 from warenv.evaluation.advice import Advice, advise
 from warenv.evaluation.win_chance import WinChance, win_chance
 from warenv.game.battles import Battles
-from warenv.render.shows import VIEWER, as_page
+from warenv.render.export import VIEWER, as_page
 from warenv.systems.war_scene.umpire import CONDITIONS, Umpire
 from warenv.table import windows
 from warenv.table.guards import StaleError, guard
