@@ -96,6 +96,92 @@ def test_an_attack_that_needs_an_opening_is_not_made_every_turn():
     assert (brute.melee.damage, brute.dropped[0].reason) == (7, "it cannot be used every turn")
 
 
+@pytest.mark.parametrize(
+    ("target", "damage"),
+    [
+        ("one target not grappled by the brute", 12),
+        ("one creature that isn\u2019t prone or restrained", 12),
+        ("one target (with advantage if the target is grappled)", 12),
+        ("one creature grappled by the brute", 7),
+        ("one creature that the brute is grappling", 7),
+        ("one paralyzed creature that is not undead", 7),
+    ],
+)
+def test_only_a_demand_for_a_held_target_keeps_an_attack_out_of_a_turn(target, damage):
+    tail = {"name": "Tail", "desc": f"Melee Weapon Attack: +4 to hit, reach 5 ft., {target}. Hit: 5 fire damage."}
+    both = {"name": "Multiattack", "actions": [blow("Axe", 1), blow("Tail", 1)]}
+    assert creature(both, AXE, tail).melee.damage == damage
+
+
+@pytest.mark.parametrize(
+    ("hit", "listed", "mean"),
+    [
+        ("2d6 + 3 piercing damage.", [], 10),
+        ("(2d6+3) magical piercing damage and 1d4 points of fire damage.", [], 12.5),
+        ("7 (2d6) damage + 5 (2d4) fire damage.", [], 12),
+        ("7 (2d6) piercing damage plus 5 (2d4) cold or fire damage (its choice).", [], 12),
+        ("7 (2d6) piercing damage plus 5 (2d4) fire damage.", ["2d6"], 12),
+        ("7 (2d6) piercing damage, and the target takes an extra 5 (2d4) fire damage.", [], 12),
+        ("7 (2d6) piercing damage, plus 5 (2d4) fire damage if the roll had advantage.", [], 7),
+        ("7 (2d6) piercing damage. When dry, it takes 5 (2d4) acid damage every 10 minutes.", ["2d6", "2d4"], 7),
+        ("7 (2d6) piercing damage, or 9 (2d8) piercing damage plus 2 fire damage while enraged.", [], 7),
+        ("7 (2d6) fire damage, or 9 (2d8) fire damage if used with two hands, plus 2 cold damage.", [], 11),
+        ("7 (2d6) piercing damage, 9 (2d8) piercing damage when held in both hands.", [], 9),
+        ("1 piercing damage. It makes a saving throw. On a failed save, it takes 7 (2d6) poison damage.", [], 4.5),
+        ("1 piercing damage. Failure: 7 (2d6) poison damage. Success: Half damage.", [], 6.25),
+        ("1 fire damage. It must pass a saving throw or take 7 (2d6) fire damage at the start of each turn.", [], 1),
+    ],
+)
+def test_only_the_damage_that_every_hit_may_deal_is_counted(hit, listed, mean):
+    damage = [{"damage_dice": dice, "damage_type": {"name": "Piercing"}} for dice in listed]
+    assert creature(attack("Sting", hit, damage=damage)).melee.damage == mean
+
+
+def test_an_unknown_damage_type_is_listed():
+    assert [part.name for part in creature(attack("Wail", "5 sonic damage.")).dropped] == ["sonic damage of Wail"]
+
+
+def test_a_weapon_may_deal_less_when_thrown():
+    hit = "9 (2d8) piercing damage in melee or 5 (2d4) piercing damage at range."
+    brute = creature(attack("Spear", hit, "Melee or Ranged", "reach 5 ft. or range 30/120 ft."))
+    assert (brute.melee.damage, brute.ranged.damage, brute.dropped) == (9, 5, [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "reach", "feet"),
+    [
+        ("Ranged", "reach 80/320 ft.", (80, 320)),
+        ("Ranged", "range 80 ft./320 ft.", (80, 320)),
+        ("Ranged", "range 300/1,200 feet", (300, 1200)),
+        ("Ranged", "range of 90 ft.", (90, 90)),
+        ("Melee", "range 5 ft.", None),
+    ],
+)
+def test_the_range_of_an_attack(kind, reach, feet):
+    ranged = creature(attack("Bolt", "5 fire damage.", kind, reach)).ranged
+    assert (ranged and ranged.main.range) == feet
+
+
+def test_a_range_in_metres_is_refused_and_a_missing_one_is_listed(refused):
+    assert "not a distance in feet" in refused(
+        "units", monster(attack("Bow", "5 fire damage.", "Ranged", "range 24/96 m"))
+    )
+    (part,) = creature(attack("Rock", "5 fire damage.", "Ranged", "far off")).dropped
+    assert (part.name, part.reason) == ("range of Rock", "its text gives no range, so it is taken as 20/60 ft.")
+
+
+@pytest.mark.parametrize(
+    "speed",
+    [
+        "30 ft. (fly 60 ft.)",
+        {"Walk": 30, "Flying": "60 ft. (hover)"},
+        {"walk": "30 ft. (40 ft. in rat form)", "fly": 60},
+    ],
+)
+def test_a_monsters_flight_is_found(speed):
+    assert creature(AXE, speed=speed).speeds == {"walk": 30, "fly": 60}
+
+
 @pytest.mark.parametrize("document", [monster(AXE), {"results": [monster(AXE)]}])
 def test_a_monster_may_come_alone_or_wrapped(imported, document):
     assert imported("units", document).units["brute"]["hp"] == 60

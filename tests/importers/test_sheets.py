@@ -81,6 +81,21 @@ def test_flight_and_damage_types_are_kept(imported):
         ({"HP": "0"}, "hp: should be at least 1"),
         ({"AC": "15.5"}, "AC: '15.5' is not a whole number"),
         ({"Speed": "18 m"}, "Speed: '18 m' is not a distance in feet"),
+        ({"Speed": "9 (m)"}, "Speed: '9 (m)' is not a distance in feet"),
+        ({"Speed": "6 (squares)"}, "not a distance in feet"),
+        ({"Speed": "10 (yds)"}, "not a distance in feet"),
+        ({"Speed": "6 (Felder)"}, "not a distance in feet"),
+        ({"Speed": "10 (50 ft.)"}, "not a distance in feet"),
+        ({"Speed": "30 (cannot fly)"}, "is not clear"),
+        ({"Speed": "30 60"}, "not a whole number"),
+        ({"Range": "10 (hexes)"}, "Range: '10 (hexes)' is not a distance in feet"),
+        ({"Range": "5 (thrown 20) ft"}, "not a distance in feet"),
+        ({"HP": "40 45"}, "HP: '40 45' is not a whole number"),
+        ({"HP": "4(d)5"}, "not a whole number"),
+        ({"HP": "40 (x10)"}, "has a multiplier"),
+        ({"AC": "15 hp"}, "not a whole number"),
+        ({"Bonus": "5 3"}, "Attack Bonus: '5 3' is not a whole number"),
+        ({"Damage": "2 (1d8+3)"}, "2 is not the mean of 1d8+3"),
         ({"Damage": "lots"}, "Damage: 'lots' is not a roll"),
         ({"Range": "30-Oct"}, "Range: the spreadsheet made a date of it"),
         ({"Range": "600/150"}, "past the long range"),
@@ -103,6 +118,15 @@ def test_a_bad_row_is_skipped_with_its_line_and_reason(imported, cells, reason):
         ("Name,AC,Speed,Attack Bonus,Damage\n", "line 1: the header has no column for HP"),
         (HEADER.replace("Range", "hp"), "line 1: columns C and G are both HP"),
         (HEADER.replace("Speed", "Speed (m)"), "'Speed (m)' is not in feet"),
+        (HEADER.replace("Speed", "Speed (yards)"), "'Speed (yards)' is not in feet"),
+        (HEADER.replace("Speed", "Speed [in]"), "'Speed [in]' is not in feet"),
+        (HEADER.replace("Range", "Range (hexes)"), "'Range (hexes)' is not in feet"),
+        (HEADER.replace("Range", "Range in metres"), "'Range in metres' is not in feet"),
+        (HEADER.replace("Range", "Range (Felder)"), "'Range (Felder)' is not in feet"),
+        (HEADER.replace("Range", "Bow range"), "'Bow range' may be a range"),
+        (HEADER.replace("HP", "HP (x10)"), "'HP (x10)' has a multiplier"),
+        (HEADER + ",,,yards,,,,\n", "line 2: the column 'Speed (yards)' is not in feet"),
+        ("All distances are in metres\n" + pikes(), "says that distances are not in feet"),
         (HEADER + '"Pikes,1,1,1,1,1\nBows,1,1,1,1,1', "line 2: a quotation mark is opened and never closed"),
         (pikes(AC="high"), "Pikes (line 2): AC: 'high' is not a whole number"),
         (b"PK\x03\x04 and no more", "not a readable Excel workbook"),
@@ -113,6 +137,117 @@ def test_a_sheet_that_cannot_be_read_is_refused_with_the_cause(refused, content,
     refusal = refused("units", content, name="army.csv")
     assert refusal.startswith("warenv: army.csv: ")
     assert message in refusal
+
+
+@pytest.mark.parametrize("speed", ["30 ft. (fly 60 ft.)", "30 (flying 60, hover)", "30 ft. fly 60 ft.", "60 (can fly)"])
+def test_a_flying_speed_may_be_a_remark(imported, speed):
+    unit = imported("units", pikes(Speed=speed)).units["pikes"]
+    assert (unit["speed"], unit["flying"]) == (60, True)
+
+
+def test_harmless_remarks_change_nothing(imported):
+    header = "Name,AC,HP (each),Speed (ft/round),Attack Bonus,Damage (dice),Range (normal/long)\n"
+    result = imported("units", header + 'Pikes,15 (17 with shield),40 (9d8),60 ft. (18 m),5,2d8+3,="5"\n')
+    assert result.units == imported("units", pikes()).units
+    assert [part["name"] for part in result.imported[0]["dropped"]] == ["remark on AC (17 with shield)"]
+
+
+def test_a_bare_number_that_may_count_squares_is_pointed_out(imported):
+    assert imported("units", pikes(Speed="6", Range="12")).notes == [
+        "line 2: read as feet, not as squares or metres: Speed 6, Range 12"
+    ]
+
+
+def test_a_second_table_is_read_by_its_own_columns(imported):
+    ogre = imported("units", pikes() + "\nName,HP,AC,Speed,To-hit modifier,Damage\nOgre,59,11,40,6,2d8+4\n").units[
+        "ogre"
+    ]
+    assert (ogre["ac"], ogre["hp"]) == (11, 59)
+
+
+@pytest.mark.parametrize("header", ["Name,HP,AC,Speed,Skill,Damage", "Wesen,Leben,Rüstung,Tempo,Angriff,Schaden"])
+def test_a_second_table_with_an_unknown_header_is_skipped(imported, header):
+    result = imported("units", f"{pikes()}{header}\nOgre,59,11,40,6,2d8+4\n{pikes(Name='Bills')}")
+    (skipped,) = result.skipped
+    assert (list(result.units), skipped["place"]) == (["pikes", "bills"], "line 4")
+    assert "its header (line 3) has no column for" in skipped["reason"]
+
+
+def test_a_row_of_placeholders_does_not_end_the_table(imported):
+    assert list(imported("units", pikes() + "Ghost,tbd,tbd,?,tbd,tbd\nOgre,11,59,40,6,2d8\n").units) == [
+        "pikes",
+        "ogre",
+    ]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Name,AC,HP,Speed,Fly Speed,To Hit,Damage,Damage Bonus,Damage Type,Range,Long Range\n",
+        "Name,AC,HP,Speed,,To Hit,Damage,,,Range,\n,,,walk,fly,,dice,bonus,type,normal,long\n",
+    ],
+)
+def test_a_statistic_may_be_spread_over_columns(imported, header):
+    unit = imported("units", header + "Imps,13,40,30,90,5,2d6,+3,Fire,150,600\n").units["imps"]
+    assert (unit["speed"], unit["flying"]) == (90, True)
+    assert unit["ranged"] == {"bonus": 5, "damage": "2d6+3", "type": "fire", "range": [150, 600]}
+
+
+@pytest.mark.parametrize("heading", ["Cost", "Points", "cost (pts)"])
+def test_given_costs_are_kept_and_only_the_others_are_estimated(imported, heading):
+    costs = {"Levy": "9", "Wights": "200 pts", "Free": "0", "Pikes": "", "Odd": "cheap"}
+    rows = "".join(f"{name},15,40,60,5,2d8+3,,{cost}\n" for name, cost in costs.items())
+    result = imported("units", HEADER.replace("Faction", heading) + rows)
+    estimate = imported("units", pikes()).units["pikes"]["cost"]
+    assert [unit["cost"] for unit in result.units.values()] == [9, 200, 0, estimate]
+    assert result.skipped[0]["reason"] == "Cost: 'cheap' is not a whole number"
+    assert result.notes == ["these have no Cost, so theirs is an estimate, on our scale: Pikes"]
+
+
+def test_a_unit_lists_its_cells_that_are_not_read(imported):
+    result = imported("units", "Name,AC,HP,Speed,Attacks,To Hit,Damage,Special\nBrute,15,84,30,3,+7,2d6+4,-\n")
+    assert result.imported[0]["dropped"] == [{"name": "Attacks ('3')", "reason": "the column is not read", "place": ""}]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Лучники", "cp1251"), ("Jäger", "mac-roman"), ("Łucznicy", "cp1250")])
+def test_a_file_that_is_not_unicode_says_what_was_assumed_and_takes_an_encoding(imported, name, encoding):
+    content = pikes(Name=name).encode(encoding)
+    (note,) = imported("units", content).notes
+    assert "read as windows-1252" in note
+    assert "--encoding" in note
+    result = imported("units", content, "--encoding", encoding)
+    assert (result.imported[0]["name"], result.notes) == (name, [])
+
+
+def test_an_encoding_that_does_not_fit_is_refused(imported, refused):
+    mixed = pikes(Name="Élite").encode() + b"J\xe4ger,13,40,60,7,2d6\n"
+    assert "which gives '\"Ã‰lite" in imported("units", mixed).notes[0]
+    assert "line 3 is not utf-8 text" in refused("units", mixed, "--encoding", "utf-8")
+    assert "unknown encoding 'hex'" in refused("units", mixed, "--encoding", "hex")
+    assert "pass --encoding utf-16-le" in refused("units", pikes(Name="Лучники").encode("utf-16-le"))
+    assert imported("units", pikes().encode("utf-16")).notes == []
+
+
+def test_a_formula_whose_saved_result_is_empty_is_an_empty_cell(imported):
+    row = ["Pikes", 15, 40, 60, 5, "2d8+3", '=IF(B2>99,"150","")']
+    content = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook([HEADER.split(","), row]))) as old, zipfile.ZipFile(content, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'<c r="G2">', b'<c r="G2" t="str">'))
+    assert imported("units", content.getvalue()).units == imported("units", pikes()).units
+
+
+def test_a_merged_cell_reaches_past_empty_rows(imported):
+    rows = [row for name in "ABCD" for row in ([name, 15, 40, 60, 5, "2d8", None, "Orc" if name == "A" else None], [])]
+    content = workbook([HEADER.split(","), *rows, ["E", 15, 40, 60, 5, "2d8"]], merge="H2:H8")
+    assert [unit["faction"] for unit in imported("units", content).imported] == ["orc"] * 4 + [""]
+
+
+def test_a_unit_in_a_number_format_is_not_lost(refused):
+    book = openpyxl.load_workbook(io.BytesIO(workbook([HEADER.split(","), ["Pikes", 15, 40, 10, 5, "2d8"]])))
+    book.worksheets[1]["D2"].number_format = '0" m"'
+    book.save(content := io.BytesIO())
+    assert "Speed: '10 m' is not a distance in feet" in refused("units", content.getvalue())
 
 
 def test_a_workbook_gives_the_same_units(imported, clean):

@@ -53,7 +53,7 @@ def _check_out(arguments: Namespace) -> None:
 
 
 def _import_units(arguments: Namespace, system: WarScene, base: str, report: Report) -> _Imported:
-    recruits = read_units(arguments.file, report)
+    recruits = read_units(arguments.file, report, arguments.encoding)
     with blame(arguments.file):
         wanted = only(arguments.only, recruits, report) if arguments.only else recruits
         roster = enlist(wanted, one_line(arguments.prefix), system.rules, report)

@@ -243,6 +243,7 @@ def _add_import(parser: argparse.ArgumentParser) -> None:
         _add_json(kind)
     units.add_argument("--only", action="append", metavar="NAME", help="import just this unit; repeat for several")
     units.add_argument("--prefix", default="", metavar="WORD", help="put this before each unit's id")
+    units.add_argument("--encoding", metavar="NAME", help="of a text file that is not Unicode, such as cp1251")
     tiled.add_argument("--terrain", type=Path, metavar="FILE", help="a TOML table of tiles, classes and layers")
 
 

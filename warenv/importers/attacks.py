@@ -2,22 +2,26 @@
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from warenv.core.names import fold
 from warenv.core.notation import parse_dice
+from warenv.importers import distances
+from warenv.importers.hits import HURT, TWO_HANDS, Hurt, When, stated_damage
+from warenv.importers.measures import DASH
 from warenv.importers.stat_blocks import Action, DamagePart
 
-_HURT = r"(?P<flat>\d{1,4})(?: ?\((?P<dice>\d*d\d+[^()]{0,9})\))? (?P<type>[a-z]+) damage"
-_TWO_HANDED = rf"or {_HURT} (?:if|when) (?:used|wielded) (?:with|in) two hands(?: to make a melee attack)?"
-_ON_A_SAVE = rf"saving throw(?:, taking|,? or takes?) {_HURT}(?: on a failed save)?(?P<half>,? or half as much[^.]*)?"
-_NEEDS_AN_OPENING = r"to hit[^:]*\b(?:prone|grappled|incapacitated|restrained)\b[^:]*hit:"
+_HELPLESS = r"\b(?:prone|grappl(?:ed|ing)|incapacitated|restrained|paraly[sz]ed|unconscious|stunned|swallowed)\b"
+_NO_DEMAND = r"(?:\b(?:not|neither|non|no longer|other than|(?:dis)?advantage)|n't)\b[^.;]*|\([^()]*\)"
+_DISTANCE = rf"\d+(?:[.,]\d+)?(?: ?(?:{distances.FEET}|{distances.OTHER_UNIT}))?"
+_COUNTED = (
+    rf"the target must \w+ (?:on )?a dc \d+ \w+ saving throw(?:, taking|,? or takes?) {HURT}(?: on a failed save)?"
+    r"(?:,? or half as much[^.]*)?",
+    rf"(?:or )?{HURT}{TWO_HANDS}",
+    rf"(?:or )?{HURT} (?:in melee|at range)",
+    HURT,
+)
 _THROWING_RANGE = (20, 60)
-
-
-class Hurt(NamedTuple):
-    mean: float
-    type: str
+_SHARE_AFTER_A_SAVE = {When.FAILED_SAVE: 0.5, When.HALVED_BY_SAVE: 0.75}  # if half of all saving throws succeed
 
 
 @dataclass(frozen=True)
@@ -30,17 +34,19 @@ class Attack:
     range: tuple[int, int] | None
     """None for melee."""
 
+    @property
+    def kind(self) -> str:
+        return "ranged" if self.range else "melee"
+
 
 def attacks_of(action: Action) -> list[Attack]:
     """Two for a weapon that can be thrown, and none for an action that is no roll to hit for damage."""
     prose = _prose(action)
-    stated = re.search(r"([+-]) ?(\d{1,2}) to hit|attack roll: ([+-])(\d{1,2})", prose)
-    bonus = action.attack_bonus or (int("".join(filter(None, stated.groups()))) if stated else None)
-    if bonus is None:
+    if (bonus := _bonus(action, prose)) is None:
         return []
-    attacks = []
-    for distance in _ranges(prose):
-        parts = _hit(action, prose, thrown=distance is not None) + _after_a_save(action, prose)
+    attacks, stated = [], stated_damage(prose)
+    for distance in _ranges(_opening(action)):
+        parts = _hit(action, stated, thrown=distance is not None) + _after_a_save(action, stated)
         if (damage := sum(part.mean for part in parts)) > 0:
             attacks.append(Attack(action.name, bonus, damage, max(parts).type, distance))
     return attacks
@@ -48,51 +54,84 @@ def attacks_of(action: Action) -> list[Attack]:
 
 def is_occasional(action: Action) -> bool:
     """Whether it has to recharge, or needs a target that is already prone or held."""
-    limited = re.search(r"recharge|/day", action.name.lower())
-    return bool(action.usage or limited or re.search(_NEEDS_AN_OPENING, _prose(action)))
+    limited = re.search(r"recharge|/ ?(day|rest)|per (day|rest)", f"{action.name.lower()} {_opening(action)}")
+    demands = re.sub(_NO_DEMAND, "", _opening(action)) if "hit:" in _prose(action) else ""
+    return bool(action.usage or limited or re.search(_HELPLESS, demands))
 
 
 def does_more_than_damage(action: Action) -> bool:
     rest = _prose(action).partition("hit:")[2]
-    for counted in (_TWO_HANDED, rf"the target must \w+ (?:on )?a dc \d+ \w+ {_ON_A_SAVE}", _HURT):
+    for counted in _COUNTED:
         rest = re.sub(counted, "", rest)
     return bool(set(re.findall(r"[a-z]+", rest)) - {"plus", "and"})
 
 
+def assumed_range(action: Action) -> str:
+    """What was taken for the range of an attack whose text leaves it out, if it does."""
+    opening = _opening(action)
+    if not re.search(r"melee|reach|range", opening):
+        return "its text gives no reach or range, so it is taken as melee"
+    if "ranged" in opening and not _stated_range(opening):
+        return "its text gives no range, so it is taken as {}/{} ft.".format(*_THROWING_RANGE)
+    return ""
+
+
 def _prose(action: Action) -> str:
-    return re.sub(r"[*_]", "", action.desc.lower()).replace("\u2212", "-")
+    plain = re.sub(r"[*_]|</?[a-z]+>", "", action.desc.lower()).replace("\u2019", "'")
+    return re.sub(r"\bhit ?:|(?<=\. )hit\.? (?=\d)", "hit:", DASH.sub("-", plain))
 
 
-def _ranges(prose: str) -> list[tuple[int, int] | None]:
-    opening = prose.partition("hit:")[0]
-    found = re.search(r"ranged? (\d{1,4})(?: ?(?:ft\.?)? ?/ ?(\d{1,4}))?", opening)
-    if not found and "ranged" not in opening:
+def _opening(action: Action) -> str:
+    """The text before the effects of a hit."""
+    return _prose(action).partition("hit:")[0]
+
+
+def _bonus(action: Action, prose: str) -> int | None:
+    stated = re.search(r"((?:[+-] ?)?\b\d{1,2}) to hit|(?:attack(?: roll)?|to hit): ?([+-] ?\d{1,2})\b", prose)
+    if stated and not action.attack_bonus:
+        return int((stated[1] or stated[2]).replace(" ", ""))
+    # Some files give a bonus of 0 to every action that is no attack.
+    return action.attack_bonus or (None if prose else action.attack_bonus)
+
+
+def _stated_range(opening: str) -> tuple[int, int] | None:
+    pair = rf"{_DISTANCE}\.? ?[/-] ?{_DISTANCE}"
+    lone = "range" if "melee" in opening else "range|reach"  # a shot's range is sometimes called its reach
+    found = re.search(rf"\b(?:{lone})d?(?: of|:)? \(?({pair}|{_DISTANCE})|({pair})", opening)
+    return distances.weapon_range(found[1] or found[2]) if found else None
+
+
+def _ranges(opening: str) -> list[tuple[int, int] | None]:
+    stated = _stated_range(opening)
+    # A melee attack's reach is sometimes called its range.
+    reach_only = stated and stated[0] == stated[1] and "melee" in opening and "reach" not in opening
+    if "ranged" not in opening and (not stated or reach_only):
         return [None]
-    distance = (int(found[1]), int(found[2] or found[1])) if found else _THROWING_RANGE
-    return [None, distance] if "melee" in opening else [distance]
-
-
-def _stated(found: re.Match[str]) -> Hurt:
-    return Hurt(parse_dice(found["dice"] or found["flat"]).mean, found["type"])
+    distance = stated or _THROWING_RANGE
+    return [None, distance] if re.search(r"melee|reach \d.* or range", opening) else [distance]
 
 
 def _listed(part: DamagePart) -> Hurt:
     return Hurt(parse_dice(part.damage_dice).mean + part.damage_bonus, fold(part.damage_type).rstrip("."))
 
 
-def _hit(action: Action, prose: str, thrown: bool) -> list[Hurt]:
+def _hit(action: Action, stated: list[tuple[Hurt, When]], thrown: bool) -> list[Hurt]:
     """The damage that no saving throw lessens."""
+    always = [hurt for hurt, when in stated if when is When.ALWAYS]
+    # Some monsters list, as if every hit dealt it, damage that the prose gives as an alternative or for later.
+    sometimes = {hurt.mean for hurt, _ in stated} - {hurt.mean for hurt in always}
     choices = [
         [_listed(part) for part in choice if part.damage_dice and not part.dc and not (thrown and _needs_both(part))]
         for choice in action.damage
     ]
-    parts = [max(choice) for choice in choices if choice] or _hit_in_prose(prose)
-    # Some monsters list, as if it were a further part, damage that the prose gives as an alternative or after a save.
-    others = {_stated(found) for pattern in (rf"\bor {_HURT}", _ON_A_SAVE) for found in re.finditer(pattern, prose)}
-    others -= {_stated(found) for found in re.finditer(rf"plus {_HURT}", prose)}
-    parts[1:] = [part for part in parts[1:] if part not in others]
-    if parts and not thrown and (two_handed := re.search(_TWO_HANDED, prose)):
-        parts[0] = max(parts[0], _stated(two_handed))
+    parts = [max(usual) for choice in choices if (usual := [hurt for hurt in choice if hurt.mean not in sometimes])]
+    if len(parts) < len(always):
+        parts = parts + [hurt for hurt in always if hurt.type not in {part.type for part in parts}]
+    for hurt, when in stated if parts else ():
+        if when is When.THROWN and thrown:
+            parts[0] = hurt
+        elif when is When.TWO_HANDED and not thrown:
+            parts[0] = max(parts[0], hurt)
     return parts
 
 
@@ -100,17 +139,11 @@ def _needs_both(part: DamagePart) -> bool:
     return "two hand" in part.notes.lower().replace("-", " ")
 
 
-def _hit_in_prose(prose: str) -> list[Hurt]:
-    rest = re.sub(_ON_A_SAVE, "", prose)
-    first = re.search(_HURT, rest)
-    return [_stated(found) for found in (first, *re.finditer(rf"plus {_HURT}", rest)) if found]
-
-
-def _after_a_save(action: Action, prose: str) -> list[Hurt]:
-    """Poison and the like, if half of all saving throws succeed."""
-    riders = [(_stated(found), bool(found["half"])) for found in re.finditer(_ON_A_SAVE, prose)] or [
-        (_listed(part), part.dc.get("success_type") == "half")
+def _after_a_save(action: Action, stated: list[tuple[Hurt, When]]) -> list[Hurt]:
+    """The mean of poison and the like."""
+    riders = [(hurt, when) for hurt, when in stated if when in _SHARE_AFTER_A_SAVE] or [
+        (_listed(part), When.HALVED_BY_SAVE if part.dc.get("success_type") == "half" else When.FAILED_SAVE)
         for part, *_ in action.damage
-        if part.dc and part.damage_dice
+        if part.dc and part.damage_dice and (_listed(part), When.OTHERWISE) not in stated
     ]
-    return [Hurt(hurt.mean * (0.75 if halved else 0.5), hurt.type) for hurt, halved in riders]
+    return [Hurt(hurt.mean * _SHARE_AFTER_A_SAVE[when], hurt.type) for hurt, when in riders]

@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+from bisect import bisect
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -14,11 +15,13 @@ from openpyxl.utils.cell import range_boundaries
 from warenv.core.errors import InputError
 from warenv.core.limits import MAX_FILE_BYTES
 from warenv.core.names import one_line
+from warenv.importers.distances import OTHER_UNIT
 from warenv.importers.report import Omission, Report
 
 DELIMITERS = ",;\t|"
 
 _EXCELS_ROWS = 2**20
+_MERGED = rb"""mergeCell\s+ref=["']([$A-Z]+\d+:[$A-Z]+\d+)"""
 
 
 class Grid(NamedTuple):
@@ -78,37 +81,48 @@ def _sheets(content: bytes, archive: zipfile.ZipFile, report: Report) -> Iterato
             continue
         grid = Grid(results.title, dict(_rows(results, typed)))
         # In read-only mode openpyxl does not list merged cells.
-        for area in re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', archive.read(results._worksheet_path)):
-            _fill_down(grid, area.decode())
+        _fill_down(grid, [area.decode() for area in re.findall(_MERGED, archive.read(results._worksheet_path))])
         yield grid
 
 
 def _rows(results: Any, typed: Any) -> Iterator[tuple[int, list[str]]]:
     for sheet in (results, typed):
         sheet.reset_dimensions()  # some programs declare the wrong size
-    for number, (values, entries) in enumerate(zip(results.values, typed.values, strict=True), 1):
+    for number, (saved, entries) in enumerate(zip(results.rows, typed.values, strict=True), 1):
         if number > _EXCELS_ROWS:
             raise InputError(f"sheet {results.title!r} is past Excel's limit of {_EXCELS_ROWS:,} rows")
-        if any(cells := list(map(_cell_text, values, entries))):
+        if any(cells := list(map(_cell_text, saved, entries))):
             yield number, cells
 
 
-def _cell_text(value: object, entry: object) -> str:
+def _cell_text(cell: Any, entry: object) -> str:
+    """`cell` holds the saved result, and `entry` is what was typed."""
+    entry = getattr(entry, "text", entry)  # an array formula comes as an object
     # "+20/60" typed into Excel is a division, whose formula still holds the range.
-    if isinstance(entry, str) and (division := re.fullmatch(r"=\+?(\d+/\d+)", entry)):
-        return division[1]
-    # A formula that was never worked out must not pass for an empty cell.
-    value = entry if value is None else value
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "" if value is None else one_line(str(value))
+    division = re.fullmatch(r"=\+?(\d{1,9})/(\d{1,9})", entry) if isinstance(entry, str) else None
+    if division and int(division[1]) <= int(division[2]):
+        return f"{division[1]}/{division[2]}"
+    if cell.value is None:
+        # A result of "" is marked as text. A formula that was never worked out must not pass for an empty cell.
+        return "" if entry is None or cell.data_type in ("str", "s", "inlineStr") else one_line(str(entry))
+    if isinstance(cell.value, int | float):
+        return f"{str(cell.value).removesuffix('.0')} {_unit_shown(cell.number_format)}".strip()
+    return one_line(str(cell.value))
 
 
-def _fill_down(grid: Grid, area: str) -> None:
+def _unit_shown(number_format: str) -> str:
+    """A format such as `0 "m"` shows a unit that the number does not hold."""
+    literal = "".join(map("".join, re.findall(r'"([^"]*)"|\\(.)', number_format.partition(";")[0])))
+    return one_line(literal) if re.search(rf'{OTHER_UNIT}|"', literal.lower()) else ""
+
+
+def _fill_down(grid: Grid, areas: list[str]) -> None:
     """A cell merged over several rows, such as a faction's, belongs to each of them."""
-    left, top, _, bottom = (bound or 1 for bound in range_boundaries(area))
-    merged = grid.rows.get(top, [])[left - 1 : left]
-    for number in range(top + 1, min(bottom, top + len(grid.rows)) + 1):
-        if merged and (cells := grid.rows.get(number)):
+    numbers = list(grid.rows)
+    for area in areas:
+        left, top, _, bottom = (bound or 1 for bound in range_boundaries(area))
+        merged = grid.rows.get(top, [])[left - 1 : left]
+        for number in numbers[bisect(numbers, top) : bisect(numbers, bottom)] if merged else ():
+            cells = grid.rows[number]
             cells += [""] * (left - len(cells))
             cells[left - 1] = merged[0]

@@ -7,11 +7,13 @@ from typing import Any
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import one_line
-from warenv.importers import measures
-from warenv.importers.attacks import Attack, attacks_of, does_more_than_damage, is_occasional
-from warenv.importers.multiattack import Routine, best_routine, is_multiattack
+from warenv.importers import distances
+from warenv.importers.attacks import Attack, assumed_range, attacks_of, does_more_than_damage, is_occasional
+from warenv.importers.measures import DAMAGE_TYPES
+from warenv.importers.multiattack import Routine, best_routine, read_multiattack
+from warenv.importers.repertoire import Plan, Repertoire
 from warenv.importers.report import Omission, Report
-from warenv.importers.stat_blocks import Action, StatBlock, read_stat_block
+from warenv.importers.stat_blocks import Action, StatBlock, is_multiattack, read_stat_block
 
 _NOT_KEPT = {
     "bonus_actions": "bonus actions",
@@ -43,7 +45,7 @@ def read_monsters(document: Any, report: Report) -> list[Creature]:
     for place, entry in _entries(document):
         name = one_line(str(entry.get("name") or "")) if isinstance(entry, dict) else ""
         with report.skipping(name or "a monster with no name", place):
-            creatures.append(_creature(read_stat_block(entry), place))
+            creatures.append(_creature(read_stat_block(entry), place, report))
     return creatures
 
 
@@ -62,18 +64,34 @@ def _entries(document: Any) -> list[tuple[str, Any]]:
     raise InputError("expected a 5e SRD monster, with `name`, `armor_class` and `hit_points`, or a list of them")
 
 
-def _creature(block: StatBlock, place: str) -> Creature:
-    offered = [(action, _attacks(action)) for action in block.actions if not is_multiattack(action)]
+def _creature(block: StatBlock, place: str, report: Report) -> Creature:
+    offered = [(action, _attacks(action)) for action in block.actions if not is_multiattack(action.name)]
     everyday = [attack for action, attacks in offered if not is_occasional(action) for attack in attacks]
     usable = everyday or [attack for _, attacks in offered for attack in attacks]
     if not usable:
         raise InputError("it has no attack that deals damage")
-    melee, ranged = (best_routine(block, usable, ranged) for ranged in (False, True))
+    plans, unread = _multiattacks(Repertoire(block, usable))
+    report.notes += [f"{block.name}: {part.name} is not counted, since {part.reason}" for part in unread]
+    melee, ranged = (best_routine(plans, usable, kind) for kind in ("melee", "ranged"))
     used = [attack for routine in (melee, ranged) if routine for attack, _ in routine.blows]
-    dropped = [omission for action, attacks in offered for omission in _lost_from(action, attacks, used)]
+    dropped = unread + [omission for action, attacks in offered for omission in _lost_from(action, attacks, used)]
     # An armour class that needs a spell or a posture is not the usual one.
     ac = max(block.armor_class, key=lambda armour: (armour.type not in ("spell", "condition"), armour.value)).value
     return Creature(block.name, place, ac, block.hit_points, _speeds(block), melee, ranged, [*dropped, *_extras(block)])
+
+
+def _multiattacks(repertoire: Repertoire) -> tuple[list[Plan], list[Omission]]:
+    """The turns that the monster's multiattacks offer, and what in them could not be read."""
+    plans: list[Plan] = []
+    unread = Report()
+    for action in repertoire.block.actions:
+        if is_multiattack(action.name):
+            with unread.skipping(action.name, ""):
+                reading = read_multiattack(action, repertoire)
+                plans += reading.plans
+                lacking = dict.fromkeys(reading.lacking)
+                unread.skipped += [Omission(f"{name} in {action.name}", "it has no such action") for name in lacking]
+    return plans, unread.skipped
 
 
 def _attacks(action: Action) -> list[Attack]:
@@ -84,9 +102,14 @@ def _attacks(action: Action) -> list[Attack]:
 def _speeds(block: StatBlock) -> dict[str, int]:
     with blame("speed"):
         if isinstance(block.speed, str):
-            return measures.speeds(block.speed)
-        distances = {gait: value for gait, value in block.speed.items() if gait not in ("hover", "notes")}
-        return {one_line(gait): measures.feet(str(value)) for gait, value in distances.items() if value is not None}
+            return distances.speeds(block.speed)
+        speeds: dict[str, int] = {}
+        for key, value in block.speed.items():
+            if key.lower() not in ("hover", "notes") and value is not None:
+                # A value with no gait of its own comes back as walking, and is this key's.
+                given, gait = distances.speeds(str(value)), distances.gait_of(one_line(key))
+                speeds |= {gait if own == "walk" else own: feet for own, feet in given.items()}
+        return speeds
 
 
 def _lost_from(action: Action, attacks: list[Attack], used: list[Attack]) -> Iterator[Omission]:
@@ -98,6 +121,10 @@ def _lost_from(action: Action, attacks: list[Attack], used: list[Attack]) -> Ite
     else:
         if is_occasional(action):
             yield Omission(f"limits on {action.name}", "there is no other attack, so it is made every turn")
+        if assumption := assumed_range(action):
+            yield Omission(f"range of {action.name}", assumption)
+        for kind in sorted({attack.type for attack in attacks} - {"", *DAMAGE_TYPES}):
+            yield Omission(f"{kind} damage of {action.name}", "it is not one of 5e's damage types")
         if does_more_than_damage(action):
             yield Omission(f"other effects of {action.name}", "a unit's attack only deals damage")
 

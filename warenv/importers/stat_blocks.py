@@ -1,5 +1,6 @@
 """The parts of a 5e SRD monster's JSON that are read, in the shapes that the 5e-database has given them."""
 
+import re
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -70,6 +71,10 @@ class Blow(_Part):
     type: Prose = ""
 
 
+def is_multiattack(name: str) -> bool:
+    return bool(re.search("multi[ -]?attack", name.lower()))
+
+
 def _choices(part: Any) -> Any:
     return options_of(part) or [part]
 
@@ -87,7 +92,7 @@ class Action(_Part):
     @model_validator(mode="before")
     @classmethod
     def _gather_routines(cls, action: Any) -> Any:
-        if not isinstance(action, dict) or "multiattack" not in str(action.get("name")).lower():
+        if not isinstance(action, dict) or not is_multiattack(str(action.get("name"))):
             return action
         options = options_of(action.get("action_options") or action.get("options"))
         routines = [option.get("items", [option]) if isinstance(option, dict) else option for option in options]

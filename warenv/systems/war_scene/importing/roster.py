@@ -9,7 +9,7 @@ from warenv.core.files import Table, blame
 from warenv.core.names import fold, nearest, shown
 from warenv.core.schema import validate
 from warenv.importers.report import ImportedUnit, Report
-from warenv.importers.sheet import SheetUnit
+from warenv.importers.rows import SheetUnit
 from warenv.importers.units import Recruit
 from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, RulesFile, UnitTable, apply_changes
 from warenv.systems.war_scene.importing.costs import estimate_cost
@@ -36,7 +36,8 @@ def enlist(recruits: Sequence[Recruit], prefix: str, base: RulesFile, report: Re
     for recruit in recruits:
         with report.skipping(recruit.name, recruit.place):
             table, dropped = statistics_of(recruit)
-            table["cost"] = estimate_cost(validate(UnitTable, table))
+            unit = validate(UnitTable, table)
+            table.setdefault("cost", estimate_cost(unit))
             key, faction = _unit_id(recruit, prefix, roster, {*names, *base.units}, report), _faction_of(recruit)
             if faction:
                 table |= {"faction": _join(faction, roster, base, report), "common": True}
@@ -50,7 +51,14 @@ def enlist(recruits: Sequence[Recruit], prefix: str, base: RulesFile, report: Re
         faults = "".join(f"\n  {omission}" for omission in report.skipped[:_FAULTS_SHOWN])
         raise InputError(f"no unit can be imported:{faults}" if faults else "it lists no units")
     _check_whole(roster, base)
+    _note_mixed_costs(recruits, report)
     return roster
+
+
+def _note_mixed_costs(recruits: Sequence[Recruit], report: Report) -> None:
+    unpriced = [recruit.name for recruit in recruits if not isinstance(recruit, SheetUnit) or recruit.cost is None]
+    if 0 < len(unpriced) < len(recruits):
+        report.notes.append(f"these have no Cost, so theirs is an estimate, on our scale: {', '.join(unpriced)}")
 
 
 def _id_of(name: str) -> str:

@@ -9,7 +9,7 @@ def rules_text(roster: Roster, base: str, source: str, report: Report) -> str:
     first = max(roster.imported, key=lambda unit: bool(unit.faction))
     opening = comment(
         f"Units imported from {source}.",
-        "Costs are estimates, and count only if the option points_per_unit is above 0.",
+        "Costs are estimates unless the sheet gave them, and count only if the option points_per_unit is above 0.",
         "A sheet's rows are as given. Monsters are converted by a house rule, ours and not the War Scene author's.",
         "To field them, name this file in a scenario's `rules`, and give a battalion, for example:",
         f'faction = "{first.faction or "mixed"}" and units = ["{first.id}", "{first.id}"]',

@@ -7,7 +7,7 @@ from warenv.core.notation import Notation
 from warenv.importers.monsters import Creature
 from warenv.importers.multiattack import Routine
 from warenv.importers.report import Omission
-from warenv.importers.sheet import SheetUnit
+from warenv.importers.rows import SheetUnit
 from warenv.importers.units import Recruit
 from warenv.systems.war_scene.files.rules_file import MAGICAL, PHYSICAL
 from warenv.systems.war_scene.rulebook import FEET_PER_SQUARE
@@ -24,9 +24,10 @@ def statistics_of(recruit: Recruit) -> tuple[Table, list[Omission]]:
     speed, flying, dropped = _movement(recruit.speeds)
     if isinstance(recruit, SheetUnit):
         table = {"hp": recruit.hp, "ac": recruit.ac, "speed": speed, **_weapon_as_given(recruit)}
+        table |= {} if recruit.cost is None else {"cost": recruit.cost}
     else:
-        table, dropped = _band_of(recruit, speed), recruit.dropped + dropped
-    return {"name": recruit.name, **table} | ({"flying": True} if flying else {}), dropped
+        table = _band_of(recruit, speed)
+    return {"name": recruit.name, **table} | ({"flying": True} if flying else {}), recruit.dropped + dropped
 
 
 def _movement(speeds: dict[str, int]) -> tuple[int, bool, list[Omission]]:
