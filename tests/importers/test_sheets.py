@@ -238,9 +238,9 @@ def test_a_formula_whose_saved_result_is_empty_is_an_empty_cell(imported):
 
 
 def test_a_merged_cell_reaches_past_empty_rows(imported):
-    rows = [row for name in "ABCD" for row in ([name, 15, 40, 60, 5, "2d8", None, "Orc" if name == "A" else None], [])]
-    content = workbook([HEADER.split(","), *rows, ["E", 15, 40, 60, 5, "2d8"]], merge="H2:H8")
-    assert [unit["faction"] for unit in imported("units", content).imported] == ["orc"] * 4 + [""]
+    rows = [row for name in "ABCDE" for row in ([name, 15, 40, 60, 5, "2d8", None, "Orc" if name == "A" else None], [])]
+    content = workbook([HEADER.split(","), *rows, ["F", 15, 40, 60, 5, "2d8"]], merge="H2:H10")
+    assert [unit["faction"] for unit in imported("units", content).imported] == ["orc"] * 5 + [""]
 
 
 def test_a_unit_in_a_number_format_is_not_lost(refused):
