@@ -29,7 +29,7 @@ def feature_tags(system: System | type[System]) -> dict[str, Any]:
 def stored_names(about: Mapping[str, Any], system: System | type[System]) -> dict[str, list[str]]:
     """The features that a stored network reads. One that lists none reads those of the tactical observation."""
     columns = Features.of(system).columns
-    if not about.keys() >= _READERS.keys() and about.get("feature_version") != columns.version:
+    if about.get("feature_version") != columns.version:
         raise InputError(
             f"it reads version {about.get('feature_version')} of the features, and this warenv has {columns.version}"
         )

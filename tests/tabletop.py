@@ -18,6 +18,7 @@ import numpy as np
 
 import warenv
 from warenv.engine.dice import fix_rolls
+from warenv.game.events import events_of
 from warenv.game.status import Result
 from warenv.systems.war_scene.actions import BLOCK_SIDE, MOVE_SIDE, Order, facing, first_battalion, slot_of
 from warenv.systems.war_scene.events import EventKind
@@ -154,8 +155,7 @@ class Table:
     @property
     def rolled(self):
         """The d20s of the last order."""
-        events = self.battle.events[self.battle.first_event : self.battle.end_event]
-        return [Rolled(event.first, event.second, event.third) for event in events if event.kind in _ROLLS]
+        return [Rolled(*event.numbers[:3]) for event in events_of(self.battle) if event.kind in _ROLLS]
 
     def terrain(self, x, y):
         return Terrain(square_at(self.battle, x, y).terrain)

@@ -11,6 +11,7 @@ import warenv
 from warenv.agents import load_general
 from warenv.agents.exported import export_general
 from warenv.game.catalogue import load_system
+from warenv.game.features import Features
 
 SYSTEM = load_system("skirmish")
 
@@ -44,9 +45,9 @@ def test_the_metadata_says_what_the_file_is_for(exported):
     onnx.checker.check_model(exported, full_check=True)
     about = onnxruntime.InferenceSession(exported).get_modelmeta().custom_metadata_map
     assert (about["format_version"], about["system"]) == ("1", "war-scene")
-    assert (int(about["feature_version"]), len(about["rules_hash"])) == (SYSTEM.feature_version, 16)
+    assert (int(about["feature_version"]), len(about["rules_hash"])) == (2, 16)
     assert json.loads(about["traits"]) == ["normal", "cunning"]
-    assert tuple(json.loads(about["order_features"])) == SYSTEM.order_features
+    assert tuple(json.loads(about["order_features"])) == Features.of(SYSTEM).order_features
 
 
 def with_metadata(**changes):

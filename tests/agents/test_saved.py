@@ -10,16 +10,18 @@ import warenv
 from warenv.agents import load_general
 from warenv.agents.network import weight_shapes
 from warenv.agents.saved import FILE_NAME, save_general
-from warenv.agents.shipped import FOLDER
+from warenv.agents.shipped import shipped_files
 from warenv.game.catalogue import load_system
+from warenv.game.features import Features
+from warenv.game.registry import systems
 
 SYSTEM = load_system("skirmish")
-ABOUT = {"format_version": 1, "system": "war-scene", "feature_version": SYSTEM.feature_version}
+ABOUT = {"format_version": 1, "system": "war-scene", "feature_version": 2}
 
 
 def weights(width=32):
     shapes, generator = (
-        weight_shapes(len(SYSTEM.order_features), len(SYSTEM.summary_features), width),
+        weight_shapes(len(Features.of(SYSTEM).order_features), len(Features.of(SYSTEM).summary_features), width),
         np.random.default_rng(0),
     )
     return {name: generator.normal(size=shape).astype(np.float32) for name, shape in shapes.items()}
@@ -116,7 +118,11 @@ def test_a_damaged_general_is_refused(tmp_path, damage):
         load_general(tmp_path)
 
 
-@pytest.mark.parametrize("shipped", sorted(FOLDER.iterdir()), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "shipped",
+    [path for name in systems() for path in shipped_files(name).values()],
+    ids=lambda path: f"{path.parents[2].name}-{path.stem}",
+)
 def test_a_shipped_general_has_a_checksum(tmp_path, shipped):
     content = shipped.read_bytes()
     (tmp_path / FILE_NAME).write_bytes(content[:-8] + bytes(8))

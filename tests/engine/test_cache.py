@@ -6,7 +6,7 @@ import numba
 import pytest
 
 import warenv
-from warenv.engine.cache import NEVER_COMPILED
+from warenv.engine.sources import NEVER_COMPILED
 
 pytestmark = pytest.mark.skipif(numba.config.DISABLE_JIT, reason="nothing is compiled")
 
@@ -76,7 +76,7 @@ def test_a_cache_file_that_cannot_be_written_stops_nothing(tmp_path, run):
 
 def test_compiled_modules_take_nothing_from_those_that_the_fingerprint_skips():
     texts = [source.read_text(encoding="utf-8") for source in Path(warenv.__file__).parent.rglob("*.py")]
-    compiled = [text for text in texts if "from warenv.engine.jit import" in text]
-    imported = {module for text in compiled for module in re.findall(r"from warenv\.([\w.]+) import", text)}
-    assert "core.records" in imported
+    compiled = [text for text in texts if re.search("^ *@(kernel|rule|inner_rule)$", text, re.MULTILINE)]
+    imported = {module for text in compiled for module in re.findall(r"from (warenv[\w.]+) import", text)}
+    assert "warenv.engine.records" in imported
     assert not imported & NEVER_COMPILED

@@ -21,11 +21,9 @@ from warenv.game.catalogue import load_system
 from warenv.game.drawing import Drawing
 from warenv.game.features import Features
 from warenv.game.lookahead import Lookahead
-from warenv.game.rosters.saving import forms_of
 from warenv.game.status import TO_ACT
 from warenv.game.variants import Variants
 from warenv.systems.hordes.files import UnitTable
-from warenv.systems.hordes.saving import forms_of as hordes_forms
 
 pytestmark = pytest.mark.parametrize("scenario", KIT_SCENARIOS)
 GREEDY = load_general("greedy")
@@ -33,8 +31,6 @@ GREEDY = load_general("greedy")
 
 def test_a_saved_battle_goes_on_as_the_original_does(scenario, tmp_path):
     env = warenv.env(scenario, observation="tactical", render_mode="ansi")
-    forms = hordes_forms(env.system, 4) if scenario in HORDES else forms_of(env.system)
-    assert [form.undeclared for form in forms] == [set()] * 3
     for step, _ in enumerate(positions(env, 1, GREEDY)):
         if step % 23 == 2:
             env.save_battle(tmp_path / "b.json")

@@ -11,6 +11,7 @@ from warenv.agents import load_general
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
 from warenv.game.drawing import Drawing
+from warenv.game.events import events_of
 from warenv.systems.army_clash.state import EventKind, Order
 
 LITERAL, NO_EXPLOSIONS = 'base = "literal"', "options.explosion_limit = 0"
@@ -322,7 +323,7 @@ def test_the_top_two_pairs_come_out_as_the_exact_values_say(red, stands, rules, 
         system.apply(battles.memory, battles.rows, np.full(count, action))
     seen = Counter()
     for row in range(count):
-        events = (battle := system.record_of(battles.memory[row : row + 1])).events[: battle.event_count]
+        events = events_of(system.record_of(battles.memory[row : row + 1]))
         winners = [event.numbers[2] for event in events if event.kind == EventKind.PAIR][:2]
         seen[winners.count(0), winners.count(1)] += 1 / count
     assert [seen[key] for key in ((2, 0), (1, 0), (1, 1), (0, 0), (0, 1), (0, 2))] == pytest.approx(exact, abs=0.015)

@@ -14,6 +14,8 @@ from warenv.core.limits import MAX_FILE_BYTES
 from warenv.game.battles import Battles
 from warenv.game.catalogue import check_file
 from warenv.game.drawing import Drawing
+from warenv.game.features import UnitTables
+from warenv.game.saving import Saving
 from warenv.game.status import TO_ACT
 from warenv.systems.war_scene.state import Phase, Place, TrapState, TrapWindow, battle_at
 
@@ -73,7 +75,7 @@ def refusal(path):
         ("position.units.0.hp", GONE, "position.units[0].hp: missing"),
         ("position.units.0.kind", "dragon", "position.units[0].kind: unknown unit 'dragon'"),
         ("position.units.0.pledged", True, "position.units[0].pledged: there is no challenge"),
-        ("position.units.3.host", 4, "position.units[3].host: should be a whole number from 0 to 2"),
+        ("position.units.3.host", 4, "position.units[3].host: should be troops of his battalion"),
         ("position.units.3", GONE, "position.units: should list 17, not 16"),
         ("position.traps.0.owner", "red_0", "position.traps[0].owner: unknown defending battalion 'red_0'"),
     ],
@@ -161,10 +163,10 @@ def play_on(battles, chance):
     """Call on every kernel, in the second of three rows of memory."""
     system, rows, memory = battles.system, battles.rows[1:2], battles.memory[1:2]
     battle, grids = battle_at(memory, 0), np.zeros((3, *system.grid_shape), np.uint8)
-    tables = np.zeros((3, *system.unit_table_shape), np.uint8)
+    tables = np.zeros((3, *UnitTables.of(system).shape), np.uint8)
     for _ in range(12):
         system.observe(battles.memory, rows, TO_ACT, grids)
-        system.tabulate_units(battles.memory, rows, TO_ACT, tables)
+        UnitTables.of(system).fill(battles.memory, rows, TO_ACT, tables)
         system.log_text(memory)
         if battle.result:
             break
@@ -182,15 +184,15 @@ def test_an_edited_position_that_is_accepted_stays_sound_and_within_its_memory(s
     system, positions = melee_positions()
     chance, battles, played = random.Random(seed), Battles(system, 3), 0
     for memory in 4 * positions:
-        position = mutated(system.save_position(memory), system.agents, chance)
+        position = mutated(Saving.of(system).save(memory), system.agents, chance)
         battles.memory[::2], battles.memory[1] = GUARD, 0
         try:
-            system.load_position(battles.memory[1:2], position)
+            Saving.of(system).load(battles.memory[1:2], position)
         except warenv.InputError:
             continue
         play_on(battles, chance)
         played += 1
         assert (battles.memory[::2] == GUARD).all()
         # Loading checks every index, so this fails if play has led to a position that compiled code would misread.
-        system.load_position(np.zeros_like(memory), system.save_position(battles.memory[1:2]))
+        Saving.of(system).load(np.zeros_like(memory), Saving.of(system).save(battles.memory[1:2]))
     assert len(positions) < played < 3 * len(positions)

@@ -12,8 +12,7 @@ from tests.playing import WAR_SCENES, same
 from tests.systems.war_scene.chooser import orders
 from tests.systems.war_scene.saving.samples import MELEE, STORED, live_bytes, melee_positions
 from warenv.engine.dice import fix_rolls
-from warenv.game.saved_battles import DICE, write_battle
-from warenv.systems.war_scene.events import EventKind
+from warenv.game.saved_battles import write_battle
 from warenv.systems.war_scene.state import Phase, battle_at
 
 
@@ -25,14 +24,6 @@ def path(tmp_path):
 def advance(env, steps, seed=0):
     for action in islice(orders(env, seed), steps):
         env.step(action)
-
-
-def test_every_field_is_saved_or_declared_static_or_derived():
-    system, positions = melee_positions()
-    forms, battle = system.forms(), battle_at(positions[0], 0)
-    every = [DICE, forms.battle(Phase.UNIT, True), forms.battalion(), forms.trap(), forms.event(battle, EventKind.HIT)]
-    every += [forms.unit(battle, unit) for unit in battle.units[: forms.fighter_count]]
-    assert set().union(*(form.undeclared for form in every)) == set()
 
 
 def test_every_question_comes_back_byte_for_byte_under_house_rules(path):

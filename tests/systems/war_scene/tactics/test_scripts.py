@@ -9,14 +9,13 @@ from warenv.evaluation.match import Match
 from warenv.evaluation.referee import play_matches
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
-from warenv.game.features import Features
+from warenv.game.features import Features, script_names
 from warenv.game.variants import Variants
 from warenv.systems.war_scene.actions import Order, kind_of
 from warenv.systems.war_scene.state import Phase, battle_at
 from warenv.systems.war_scene.system import WarScene
-from warenv.systems.war_scene.tactics.scripts import load_styles
 
-SCRIPTS = list(load_styles())
+SCRIPTS = script_names("war-scene")
 
 
 def score(system, first, second, battles):

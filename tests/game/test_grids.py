@@ -56,7 +56,9 @@ def test_a_long_battles_rounds_are_exact_in_a_batch_too(system, side, plane, set
     env.reset(seed=0)
     assert exact(squares_of(env, env.state()), plane).max() == 699
     grids = np.zeros((1, *env.system.grid_shape), np.uint8)
-    env.system.mend(env.battles.memory, env.battles.rows, grids, np.zeros((1, env.system.grid_cache_bytes), np.uint8))
+    env.system.update_grids(
+        env.battles.memory, env.battles.rows, grids, np.zeros((1, env.system.grid_cache_bytes), np.uint8)
+    )
     assert np.array_equal(grids[0], env.observe(env.agent_selection)["observation"])
 
 
