@@ -10,7 +10,7 @@ from fastapi.testclient import TestClient
 
 from warenv.cli.main import main
 from warenv.table.app import make_app
-from warenv.table.shelf import Shelf
+from warenv.table.library import Library
 from warenv.table.store import Store
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -52,7 +52,7 @@ def test_the_designer_gets_a_probe_a_rules_file_and_a_comparison(follow):
 
 def test_the_game_master_plays_imported_monsters_on_an_imported_map_with_real_dice(follow, tmp_path):
     follow("game master")
-    client = TestClient(make_app(Shelf(["tonight.toml"]), Store(tmp_path)), "http://127.0.0.1:8765")
+    client = TestClient(make_app(Library(["tonight.toml"]), Store(tmp_path)), "http://127.0.0.1:8765")
     seats = {"red_0": "veteran", "blue_0": "human", "blue_1": "human"}
     view = client.post(
         "/api/battles", json={"scenario": "tonight", "seats": seats, "real_dice": True, "seed": 1}

@@ -14,7 +14,7 @@ from warenv.agents.roster import built_in_generals
 from warenv.core.names import BuiltIn
 from warenv.game.catalogue import built_in_scenarios, load_system, rules_reference
 from warenv.game.design import Design
-from warenv.table.shelf import Shelf
+from warenv.table.library import Library
 from warenv.training.checkpoint import load_league, save_league
 from warenv.training.learner import found_league
 from warenv.training.settings import read_settings
@@ -166,10 +166,10 @@ def test_defaults_are_the_built_in_ones(run, all_shadowed):
 
 
 def test_a_table_offers_the_built_in_ones_under_their_own_names(all_shadowed):
-    shelf = Shelf(["./skirmish"], None, ["./veteran"])
-    assert shelf.scenarios["skirmish"][0] == load_system("builtin:skirmish").documents()[0]
-    assert shelf.scenarios["skirmish+"][0] == load_system("defence").documents()[0]
-    assert (shelf.general("veteran").name, shelf.general("veteran+").name) == ("veteran", "./veteran")
+    library = Library(["./skirmish"], None, ["./veteran"])
+    assert library.scenarios["skirmish"][0] == load_system("builtin:skirmish").documents()[0]
+    assert library.scenarios["skirmish+"][0] == load_system("defence").documents()[0]
+    assert (library.general("veteran").name, library.general("veteran+").name) == ("veteran", "./veteran")
 
 
 @pytest.mark.parametrize("settings", [None, "dogged", "elsewhere/settings.toml"])

@@ -5,16 +5,16 @@ from functools import cache
 from fastapi.testclient import TestClient
 
 from warenv.table.app import make_app
-from warenv.table.shelf import Shelf
+from warenv.table.library import Library
 from warenv.table.store import Store
 
 PEOPLE = {"red_0": "human", "blue_0": "human"}
-_shelf = cache(Shelf)
+_library = cache(Library)
 
 
 def client_of(folder):
     """A table that has just started."""
-    return TestClient(make_app(_shelf(), Store(folder)), "http://127.0.0.1:8765")
+    return TestClient(make_app(_library(), Store(folder)), "http://127.0.0.1:8765")
 
 
 def duel(red=("fighter",), blue=("archer", "cavalry"), **keys):

@@ -1,4 +1,4 @@
-"""What the API takes."""
+"""The bodies of the API's requests."""
 
 from typing import Annotated, Any
 

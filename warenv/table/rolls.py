@@ -9,14 +9,14 @@ from warenv.game.battles import Battles
 from warenv.game.lookahead import Lookahead
 
 Rolls = Sequence[int | None]
-"""In the order in which they are asked for. None leaves one to the computer."""
+"""An order's rolls, in the sequence in which they are asked for. None leaves one to the computer."""
 
 
 @dataclass(frozen=True)
 class WantedRoll:
     order: str
     dice: str
-    """Such as "2d6". The answer is what the dice show, without any bonus."""
+    """The dice to roll, such as "2d6". The answer is what the dice show, without any bonus."""
     low: int
     high: int
     so_far: list[str]
@@ -24,13 +24,13 @@ class WantedRoll:
     if_high: str
     """What the least and the greatest result would lead to, which shows what the roll is for."""
     rolls: list[int | None]
-    """Those that this order has had."""
+    """The rolls that this order has had so far."""
     actions: list[int]
     """The order, if it is a person's."""
 
 
 def _try(battles: Battles, actions: Sequence[int], rolls: Rolls) -> tuple[Battles, tuple[int, int, int] | None]:
-    """The order in a copy, and the count, sides and edge of the first roll past those given."""
+    """Give the order in a copy. Returns the copy, and the count, sides and edge of the first roll past those given."""
     copy = Battles.copy_of(battles.system, battles.memory)
     dice = copy.first.dice
     dice.listening, dice.called_left = True, len(rolls)
@@ -83,7 +83,7 @@ def opening_rolls(battles: Battles, actions: Sequence[int], rolls: Rolls) -> Rol
 
 
 def give_with_rolls(battles: Battles, actions: Sequence[int], rolls: Rolls, order: str) -> WantedRoll | None:
-    """If another roll is needed, that is returned and nothing changes."""
+    """Give an order with these rolls, or if it needs another, return that and change nothing."""
     _check(battles, actions, rolls)
     after, wanted = _try(battles, actions, rolls)
     if not wanted:

@@ -9,9 +9,9 @@ from pathlib import Path
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.writing import make_writable
-from warenv.table.cells import Progress, Settings, packed
-from warenv.table.ledger import NAMELESS, TIME_FORMAT, Ledger, NoSuchBattleError
-from warenv.table.schema import migrate
+from warenv.table.history import NAMELESS, TIME_FORMAT, History, NoSuchBattleError
+from warenv.table.migrations import migrate
+from warenv.table.serialization import Progress, Settings, encode
 
 # A battle whose own row is lost is still found by its first moment, which has the spare settings.
 # A row whose id cannot go in an address could be neither opened nor deleted.
@@ -43,19 +43,19 @@ class Store:
             yield connection
 
     @contextmanager
-    def opened(self, key: str) -> Iterator[Ledger]:
+    def opened(self, key: str) -> Iterator[History]:
         with self._transaction() as connection:
-            yield Ledger(connection, key)
+            yield History(connection, key)
 
     @contextmanager
-    def new(self, title: str, settings: Settings) -> Iterator[Ledger]:
+    def new(self, title: str, settings: Settings) -> Iterator[History]:
         with self._transaction() as connection:
-            row = [key := secrets.token_hex(8), title, packed(settings), packed(Progress())]
+            row = [key := secrets.token_hex(8), title, encode(settings), encode(Progress())]
             connection.execute("INSERT INTO battles (id, title, settings, progress) VALUES (?, ?, ?, ?)", row)
-            yield Ledger(connection, key)
+            yield History(connection, key)
 
     def delete(self, key: str) -> None:
-        """This reads nothing of the battle, so it works however damaged that is."""
+        """Delete a battle without reading it, so that this works however damaged it is."""
         with self._transaction() as connection:
             for table, column in (("set_aside", "battle"), ("moments", "battle"), ("battles", "id")):
                 connection.execute(f"DELETE FROM {table} WHERE {column} = ?", [key])
@@ -63,7 +63,7 @@ class Store:
                 raise NoSuchBattleError
 
     def listing(self) -> list[dict[str, str]]:
-        """The latest first."""
+        """The id, title, state and time of each battle, the latest first."""
         stand_ins = {"id": "", "title": NAMELESS, "state": "damaged", "changed": ""}
         with self._transaction() as connection:
             return [

@@ -8,6 +8,7 @@ from warenv.game.features import Features, UnitTables
 from warenv.game.lookahead import Lookahead
 from warenv.systems.war_scene.core import WarSceneCore
 from warenv.systems.war_scene.drawing import draw
+from warenv.systems.war_scene.editing import WarSceneEditing
 from warenv.systems.war_scene.files.encode_scenario import piece_counts
 from warenv.systems.war_scene.lab.design import WarSceneDesign
 from warenv.systems.war_scene.planes import UnitRow, draw_unit_tables
@@ -57,4 +58,5 @@ class WarScene(WarSceneCore):
         WarSceneSaving,
         WarSceneVariants,
         WarSceneDesign,
+        WarSceneEditing,
     )

@@ -10,25 +10,25 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from warenv.core.errors import InputError
 from warenv.core.files import complaint
-from warenv.table.ledger import NoSuchBattleError
+from warenv.table.history import NoSuchBattleError
 
 LOOPBACK = "127.0.0.1"
 MAX_BODY_BYTES = 1_000_000
 
 _POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"
 _INLINE = "; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
-"""For the two pages that are one file: the API's, and a replay."""
+"""What the policy also allows the two pages that are one file: the API's, and a replay."""
 
 
 class StaleError(InputError):
-    pass
+    """A request was made for a moment that the battle has left."""
 
 
 def _refusal(status: int, message: str) -> JSONResponse:
     return JSONResponse({"detail": message.encode(errors="replace").decode()}, status)
 
 
-def guard(app: FastAPI) -> None:
+def add_middleware(app: FastAPI) -> None:
     @app.middleware("http")
     async def own_pages_only(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
         headers, home = request.headers, f"http://{request.headers.get('host')}"

@@ -8,8 +8,8 @@ from typing import Any
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.game.status import SIDES
-from warenv.table.cells import Deed, Progress, packed, unpacked
-from warenv.table.ledger import last_number
+from warenv.table.history import last_number
+from warenv.table.serialization import Command, Progress, decode, encode
 
 
 def _create(connection: sqlite3.Connection) -> None:
@@ -24,7 +24,7 @@ def _create(connection: sqlite3.Connection) -> None:
     )
 
 
-def _add_deeds(connection: sqlite3.Connection) -> None:
+def _add_commands(connection: sqlite3.Connection) -> None:
     """Version 2 counts moments apart from rows, notes who made each change, and keeps the settings twice."""
     run = connection.execute
     run("ALTER TABLE battles ADD COLUMN progress BLOB")
@@ -34,27 +34,27 @@ def _add_deeds(connection: sqlite3.Connection) -> None:
     run("UPDATE moments SET settings = (SELECT settings FROM battles WHERE id = battle) WHERE number = 0")
     for (key,) in run("SELECT id FROM battles").fetchall():
         last = last_number(connection, key)
-        run("UPDATE battles SET progress = ? WHERE id = ?", [packed(Progress(last, 0, last)), key])
+        run("UPDATE battles SET progress = ? WHERE id = ?", [encode(Progress(last, 0, last)), key])
     for row, key, number, position, begun in run(
         "SELECT rowid, battle, number, position, begun FROM moments"
     ).fetchall():
-        # Whoever was to act in one row made the next. A damaged cell stays as it is, for the ledger to report.
+        # Whoever was to act in one row made the next. A damaged cell stays as it is, for the history to report.
         with suppress(KeyError, TypeError, ValueError):
-            agent = str((unpacked(position, Table) or {})["position"]["agent"])
+            agent = str((decode(position, Table) or {})["position"]["agent"])
             text, side = f"the last order or correction in {agent}'s turn", SIDES.index(agent.partition("_")[0])
             query = "UPDATE moments SET deed = ? WHERE battle = ? AND number = ?"
-            run(query, [packed(Deed(text, side)), key, number + 1])
+            run(query, [encode(Command(text, side)), key, number + 1])
             actions: Any = json.loads(begun)
-            cell = None if actions is None else packed(Deed(f"{agent}'s unfinished order", side, actions))
+            cell = None if actions is None else encode(Command(f"{agent}'s unfinished order", side, actions))
             run("UPDATE moments SET begun = ? WHERE rowid = ?", [cell, row])
 
 
-_STEPS = (_create, _add_deeds)
+_STEPS = (_create, _add_commands)
 VERSION = len(_STEPS)
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    """Call this in a transaction, so that an interrupted upgrade changes nothing."""
+    """Bring the database up to date. Call this in a transaction, so that an interrupted upgrade changes nothing."""
     if (version := connection.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
         raise InputError("a later warenv wrote it; upgrade warenv, or give another --dir")
     for reached, step in enumerate(_STEPS[version:], version + 1):

@@ -4,12 +4,14 @@ import dataclasses
 import functools
 import json
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
 T = TypeVar("T")
+_adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
 
 
 @dataclass(frozen=True)
@@ -23,40 +25,35 @@ class Settings:
 @dataclass(frozen=True)
 class Progress:
     moment: int = -1
-    """Counts every change, undoing included, and so never repeats."""
+    """A number that counts every change, undoing included, and so never repeats."""
     unseen: int = 0
-    """How many of those changes only the defender could see."""
+    """How many changes only the side with secrets could see."""
     last: int = -1
     """The number of the battle's last row, which shows when that row is missing."""
 
 
 @dataclass(frozen=True)
-class Deed:
+class Command:
     """An order, a general's turn or a correction, with all that undoing it needs."""
 
     text: str = "a change"
     side: int | None = None
-    """Who made it; None for the game master."""
+    """The side that made the change, or None for the game master."""
     actions: list[int] = field(default_factory=list)
     rolls: list[int | None] = field(default_factory=list)
     by_general: bool = False
     unseen: bool = False
-    """Whether it changed nothing that the attacker can see."""
+    """Whether only the side with secrets could see the change."""
 
 
-def packed(value: Any) -> bytes:
+def encode(value: Any) -> bytes:
     return zlib.compress(json.dumps(value, default=dataclasses.asdict).encode(), 1)
 
 
-@functools.cache
-def _adapter(shape: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
-
-
-def unpacked(cell: Any, shape: type[T]) -> T | None:
-    """None if the cell is empty or damaged."""
+def decode(cell: Any, shape: type[T]) -> T | None:
+    """The value in a cell, or None if the cell is empty or damaged."""
     try:
-        value: T = _adapter(shape).validate_python(json.loads(zlib.decompress(cell)))  # type: ignore[arg-type]
+        value: T = _adapter(shape).validate_python(json.loads(zlib.decompress(cell)))
     except (TypeError, ValueError, zlib.error):
         return None
     return value

@@ -1,16 +1,16 @@
-"""What a game master may see and change of a battle at the table, outside the rules of play."""
+"""What a game master may see and change of a War Scene at the table, outside the rules of play."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table
-from warenv.core.names import resolve
+from warenv.core.names import name_of, resolve, title_of
 from warenv.core.squares import square_name
 from warenv.engine.records import Bytes
 from warenv.game.drawing import sign_of
+from warenv.game.editing import Banner, BattleEditor, Editing, Piece
 from warenv.game.status import NOBODY, PASS
 from warenv.systems.war_scene.core import WarSceneCore
 from warenv.systems.war_scene.drawing import conditions_of
@@ -26,47 +26,20 @@ from warenv.systems.war_scene.saving.position import terrain_rows
 from warenv.systems.war_scene.setup import setup_at
 from warenv.systems.war_scene.state import Phase, Place, Role, Unit, battle_at
 
-CONDITIONS = tuple(condition.name.lower() for condition in Condition)
+_CONDITIONS = tuple(condition.name.lower() for condition in Condition)
 
 
-@dataclass(frozen=True)
-class Piece:
-    key: int
-    agent: str | None
-    """None for a blockade."""
-    name: str
-    sign: str
-    place: str
-    """field, hosted, duelling, fled or destroyed."""
-    square: tuple[int, int]
-    hp: int
-    full_hp: int
-    ac: int
-    conditions: list[str]
-    duel: int | None
-
-
-@dataclass(frozen=True)
-class Banner:
-    agent: str
-    faction: str
-    colour: int
-    initiative: int | None
-
-
-class Umpire:
+class WarSceneEditor(BattleEditor[WarSceneCore]):
     def __init__(self, system: WarSceneCore, memory: Bytes) -> None:
-        self._system, self._memory = system, memory
+        super().__init__(system, memory)
         self._battle, self._words = battle_at(memory, 0), system.words(memory)
 
     @property
     def is_secret(self) -> bool:
-        """Whether the question at hand, and that it is asked at all, is only for the side to act."""
         return not self._battle.result and self._battle.phase in (Phase.PREPARE, Phase.SITE, Phase.TRAP)
 
     @property
-    def defender(self) -> int | None:
-        """The only side that can have secrets. That it defends is known to all."""
+    def secretive_side(self) -> int | None:
         return None if self._battle.defender == NOBODY else self._battle.defender
 
     @property
@@ -74,11 +47,9 @@ class Umpire:
         return not self._battle.result and self._battle.phase in (Phase.UNIT, Phase.DUEL)
 
     def standing_agents(self) -> list[str]:
-        """The battalions that still have troops in the battle."""
-        return [agent for seat, agent in enumerate(self._system.agents) if self._battle.battalions[seat].hp > 0]
+        return [agent for seat, agent in enumerate(self.system.agents) if self._battle.battalions[seat].hp > 0]
 
     def prompt(self) -> str:
-        """What the side to act is being asked."""
         battle = self._battle
         if battle.phase in (Phase.PREPARE, Phase.SITE):
             return (
@@ -86,13 +57,12 @@ class Umpire:
             )
         if battle.phase == Phase.TRAP:
             return "A trap is ready"
-        return self._system.card(self._memory, PASS).subject
+        return self.system.card(self.memory, PASS).subject
 
     def banners(self) -> list[Banner]:
-        """In the order of their turns, once there is one."""
         battle, count = self._battle, self._battle.battalion_count
         return [
-            Banner(self._system.agents[seat], self._words.faction(seat), one.faction, one.initiative or None)
+            Banner(self.system.agents[seat], self._words.faction(seat), one.faction, one.initiative or None)
             for seat in (battle.turn_order[:count] if battle.round else range(count))
             for one in [battle.battalions[seat]]
         ]
@@ -102,7 +72,7 @@ class Umpire:
         return [
             Piece(
                 unit.index,
-                None if unit.role == Role.BLOCKADE else self._system.agents[unit.battalion],
+                None if unit.role == Role.BLOCKADE else self.system.agents[unit.battalion],
                 name := self._words.unit_type(unit),
                 sign_of(name),
                 Place(unit.place).name.lower(),
@@ -117,10 +87,9 @@ class Umpire:
         ]
 
     def laid_out(self) -> Table:
-        """The scenario of a battle that has just started, with all that its seed drew written in."""
-        scenario, battle, rules = self._system.documents()[0], self._battle, self._system.rules
+        scenario, battle, rules = self.system.documents()[0], self._battle, self.system.rules
         scenario["map"] = {"rows": terrain_rows(battle)}
-        for seat, number in enumerate(self._system.scenario.seating):
+        for seat, number in enumerate(self.system.scenario.seating):
             battalion, table = battle.battalions[seat], scenario["battalions"][number]
             units = battle.units[battalion.first : battalion.end]
             table["faction"], table["size"] = list(rules.factions)[battalion.faction], None
@@ -132,7 +101,7 @@ class Umpire:
     def correct(
         self, key: int, hp: int | None, square: tuple[int, int] | None, conditions: Collection[str] | None
     ) -> list[str]:
-        """Returns lines for the log. A moved piece springs no trap. A new condition lasts a round."""
+        """A piece that is moved springs no trap, and a new condition lasts a round."""
         unit, changes = self._piece(key), []
         if square is not None and square != (unit.x, unit.y):
             self._move(unit, *square)
@@ -181,12 +150,12 @@ class Umpire:
 
     def _set_conditions(self, unit: Unit, names: Collection[str]) -> bool:
         battle, had = self._battle, set(conditions_of(self._battle, unit))
-        wanted = {resolve("condition", name, CONDITIONS) for name in names}
+        wanted = {resolve("condition", name, _CONDITIONS) for name in names}
         if wanted and unit.role == Role.BLOCKADE:
             raise InputError("a blockade has no conditions")
-        for name in (changed := wanted ^ had.intersection(CONDITIONS)):
+        for name in (changed := wanted ^ had.intersection(_CONDITIONS)):
             until = after_rounds(battle, 1) * (name in wanted)
-            set_condition(battle, setup_at(self._system.setup, 0), unit, Condition[name.upper()], until)
+            set_condition(battle, setup_at(self.system.setup, 0), unit, Condition[name.upper()], until)
         if refused := wanted.difference(conditions_of(battle, unit)):
             raise InputError(f"{self._words.piece(unit.index)} cannot be {min(refused)}")
         return bool(changed)
@@ -201,7 +170,7 @@ class Umpire:
             count_heads(self._battle, self._battle.battalions[unit.battalion])
 
     def _play_on(self) -> list[str]:
-        """The unit that was asked may be gone, or have nothing left to do."""
+        """Go on to the next choice, since the unit that was asked may be gone or have nothing left to do."""
         battle, actor = self._battle, self._battle.units[self._battle.actor]
         end_finished_duels(battle, 0)
         check_survivors(battle)
@@ -210,5 +179,31 @@ class Umpire:
             if is_ready(battle, actor) if battle.phase == Phase.UNIT else actor.place == Place.DUELLING:
                 list_orders(battle)
             if battle.order_count <= 1:
-                self._system.apply(self._memory, np.zeros(1, np.int64), np.full(1, PASS), new_log=False)
-        return self._system.log_text(self._memory)
+                self.system.apply(self.memory, np.zeros(1, np.int64), np.full(1, PASS), new_log=False)
+        return self.system.log_text(self.memory)
+
+
+class WarSceneEditing(Editing[WarSceneCore]):
+    conditions = _CONDITIONS
+
+    def editor(self, memory: Bytes) -> WarSceneEditor:
+        return WarSceneEditor(self.system, memory)
+
+    def army_lists(self) -> Table:
+        rules = self.system.rules
+        names = {key: title_of(key, unit.name) for key, unit in rules.units.items()}
+        return {
+            "units": {
+                key: {"name": names[key], "sign": sign_of(names[key]), "hp": unit.hp, "ac": unit.ac}
+                for key, unit in rules.units.items()
+            },
+            "factions": {
+                key: {
+                    "name": name_of(key, faction.name),
+                    "units": [
+                        unit for unit, table in rules.units.items() if rules.is_open_to(key, table) and table.cap
+                    ],
+                }
+                for key, faction in rules.factions.items()
+            },
+        }

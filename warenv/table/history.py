@@ -1,4 +1,4 @@
-"""One battle's rows. A row is the position after one request, with what happened on the way to it.
+"""One battle's history in the database. A row is the position after one request, with what happened on the way to it.
 
 Any row may be damaged or missing. Reading steps over such rows and says so in `notices`, and leaves them as they are.
 """
@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.game.drawing import Scene
-from warenv.table.cells import Deed, Progress, Settings, packed, unpacked
+from warenv.table.serialization import Command, Progress, Settings, decode, encode
 
 T = TypeVar("T")
 Frames = list[tuple[Scene, list[str]]]
@@ -40,7 +40,7 @@ def last_number(connection: sqlite3.Connection, key: Any) -> int:
     return max([len(numbers) - 1, *(number for number in numbers[-1:] if isinstance(number, int))])
 
 
-class Ledger:
+class History:
     def __init__(self, connection: sqlite3.Connection, key: str) -> None:
         self._run, self.key = connection.execute, key
         self.notices: list[str] = []
@@ -50,8 +50,8 @@ class Ledger:
             raise NoSuchBattleError
         title, settings, progress = row or (None, None, None)
         self.title = title if isinstance(title, str) else NAMELESS
-        self.settings = unpacked(settings, Settings) or self._spare_settings()
-        if sound := unpacked(progress, Progress):
+        self.settings = decode(settings, Settings) or self._spare_settings()
+        if sound := decode(progress, Progress):
             self._progress = sound
         else:
             # The milliseconds of the clock are past any moment that a window may still show.
@@ -60,7 +60,7 @@ class Ledger:
 
     def _spare_settings(self) -> Settings:
         for (cell,) in self._run("SELECT settings FROM moments WHERE battle = ?", [self.key]).fetchall():
-            if settings := unpacked(cell, Settings):
+            if settings := decode(cell, Settings):
                 self.notices.append("The saved set-up was damaged, and its spare copy is in use.")
                 return settings
         raise LostBattleError("its scenario and rules are damaged")
@@ -74,7 +74,7 @@ class Ledger:
         """Make the last row whose position `read` accepts the current one, and return what it read."""
         for number, cell in self._rows("position"):
             with suppress(InputError):
-                position = read(unpacked(cell, Table) or {})
+                position = read(decode(cell, Table) or {})
                 if number < self._head:
                     self.notices.append(
                         "What was saved last is damaged or missing, so the battle is back at its last sound moment."
@@ -85,7 +85,7 @@ class Ledger:
 
     @property
     def moment(self) -> int:
-        """Falling back past a damaged row is a change too."""
+        """The count of changes so far, where falling back past a damaged row is a change too."""
         return self._progress.moment + self._progress.last - self._head
 
     @property
@@ -93,63 +93,63 @@ class Ledger:
         return self._progress.unseen
 
     @property
-    def last_deed(self) -> Deed | None:
+    def last_command(self) -> Command | None:
         """What led to the current row, unless that is the battle's start."""
-        return unpacked(next(self._rows("deed"))[1], Deed) or Deed() if self._head else None
+        return decode(next(self._rows("deed"))[1], Command) or Command() if self._head else None
 
-    def begun(self, check: Callable[[Deed], object]) -> Deed | None:
+    def pending(self, check: Callable[[Command], object]) -> Command | None:
         """The order that waits for more rolls, if there is one and `check` accepts it."""
         if (cell := next(self._rows("begun"))[1]) is None:
             return None
         with suppress(InputError):
-            if deed := unpacked(cell, Deed):
-                check(deed)
-                return deed
+            if command := decode(cell, Command):
+                check(command)
+                return command
         self.notices.append("An unfinished order was damaged, and has to be given again.")
         return None
 
-    def set_begun(self, deed: Deed | None) -> None:
+    def set_pending(self, command: Command | None) -> None:
         query = "UPDATE moments SET begun = ? WHERE battle = ? AND number = ?"
-        self._run(query, [deed and packed(deed), self.key, self._head])
+        self._run(query, [command and encode(command), self.key, self._head])
 
-    def _history(self, column: str, shape: type[T]) -> Iterator[T | None]:
-        """The latest first, with None where rows are damaged or missing."""
+    def _read_back(self, column: str, shape: type[T]) -> Iterator[T | None]:
+        """Each row's value in a column, the latest first, with None where rows are damaged or missing."""
         expected = self._head
         for number, cell in self._rows(column):
             if number != expected:
                 yield None
-            yield unpacked(cell, shape)
+            yield decode(cell, shape)
             expected = number - 1
         if expected >= 0:
             yield None
 
     def log(self, length: int) -> list[str]:
-        """The last lines, the oldest first."""
+        """The last lines of the log, the oldest first."""
         lines: list[str] = []
-        for log in self._history("log", list[str]):
+        for log in self._read_back("log", list[str]):
             lines[:0] = [LOST_LINES] if log is None else log
             if len(lines) >= length:
                 break
         return lines[-length:]
 
     def frames(self) -> list[Frames | None]:
-        """Each row's, the oldest first, with None where they are lost."""
-        return list(self._history("frames", Frames))[::-1]
+        """Each row's frames, the oldest first, with None where they are lost."""
+        return list(self._read_back("frames", Frames))[::-1]
 
-    def add(self, deed: Deed, position: Table, frames: Frames) -> None:
-        self.advance(1, deed.unseen)
-        cells = map(packed, (position, [line for _, log in frames for line in log], frames, deed))
-        spare = None if self._head else packed(self.settings)
+    def add(self, command: Command, position: Table, frames: Frames) -> None:
+        self.advance(1, command.unseen)
+        cells = map(encode, (position, [line for _, log in frames for line in log], frames, command))
+        spare = None if self._head else encode(self.settings)
         self._run(
             "INSERT INTO moments (battle, number, title, position, log, frames, deed, settings)"
             " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             [self.key, self._head, frames[-1][0].title, *cells, spare],
         )
 
-    def remove(self, deed: Deed) -> None:
-        """Take back the current row, which this deed led to."""
+    def remove(self, command: Command) -> None:
+        """Take back the current row, which this command led to."""
         self._run("DELETE FROM moments WHERE battle = ? AND number = ?", [self.key, self._head])
-        self.advance(-1, deed.unseen)
+        self.advance(-1, command.unseen)
 
     def advance(self, rows: int, unseen: bool = False) -> None:
         """Go on to a new moment. Rows that were stepped over are in its way, and are kept in `set_aside`."""
@@ -165,5 +165,5 @@ class Ledger:
             "INSERT INTO battles (id, title, settings, progress, changed) VALUES (?, ?, ?, ?, strftime(?))"
             " ON CONFLICT (id) DO UPDATE SET (title, settings, progress, changed) ="
             " (excluded.title, excluded.settings, excluded.progress, excluded.changed)",
-            [self.key, self.title, packed(self.settings), packed(progress), TIME_FORMAT],
+            [self.key, self.title, encode(self.settings), encode(progress), TIME_FORMAT],
         )
