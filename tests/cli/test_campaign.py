@@ -114,3 +114,9 @@ def test_a_table_of_unknown_keys_is_refused_before_the_slow_parser_sees_it(run, 
     (tmp_path / "wide.toml").write_text(f'[[chapters]]\nname = "One"\n[[characters]]\nname = "Ash"\n{keys}')
     monkeypatch.setattr("tomlkit.parse", lambda _: pytest.fail("tomlkit takes quadratic time on this"))
     assert "unknown class 'c0'" in run("check wide.toml", 2).err
+
+
+@pytest.mark.parametrize("command", ["campaign", "check"])
+def test_a_campaign_of_a_system_without_the_part_says_so(run, command):
+    Path("c.toml").write_text('system = "stamina"\n[[chapters]]\nname = "One"')
+    assert "c.toml: stamina has no Campaigns part" in run(f"{command} c.toml", 2).err

@@ -1,4 +1,4 @@
-"""`warenv campaign`."""
+"""`warenv campaign` says where a campaign stands, and fights or writes out its next battle."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -12,37 +12,29 @@ from warenv.core.writing import write_together
 from warenv.evaluation.recording import play_out
 from warenv.evaluation.reports.naming import stems_beside
 from warenv.game.battles import Battles
-from warenv.systems.hordes.campaign import Campaign, Party
+from warenv.game.campaigns import Campaign
+from warenv.game.catalogue import load_campaign
 
 Fates = dict[int, dict[str, str]]
 """What became of each character, by chapter."""
 
 
-def _party_figures(party: Party) -> dict[str, list[str]]:
-    return {
-        "characters": [one.name for one in party.at_large],
-        "captives": sorted(party.captives),
-        "allies": [", ".join(f"{one.count} {one.name or one.type}" for one in elements) for elements in party.allies],
-        "artefacts": party.artefacts,
-    }
-
-
-def _fight(campaign: Campaign, general: General, seed: int, fates: Fates) -> None:
-    """Every battle before the next adventure."""
+def _fight(campaign: Campaign[Any], general: General, seed: int, fates: Fates) -> None:
+    """Fight every battle before the next adventure."""
     while campaign.chapter and campaign.chapter.battle:
-        place, system = campaign.done, campaign.next_battle()
-        play_out(general, battles := Battles.one(system, seed, place))
-        fates[place] = {who: str(fate) for who, fate in campaign.record(system, battles).items()}
+        place = campaign.done
+        play_out(general, battles := Battles.one(campaign.next_battle(), seed, place))
+        fates[place] = campaign.record(battles)
 
 
 def run(arguments: Namespace) -> None:
     if not arguments.fight:
         refuse_unused(arguments, ["--seed", "--general"], "no battle is fought without --fight")
-    campaign, seed = Campaign(arguments.file), given_or_fresh(arguments.seed)
+    campaign, seed = load_campaign(arguments.file), given_or_fresh(arguments.seed)
     if arguments.out:
-        check_free(arguments.out, arguments.overwrite, campaign.scenario_files)
+        check_free(arguments.out, arguments.overwrite, campaign.scenario_files())
     if arguments.next:
-        check_free(arguments.next, arguments.overwrite, [campaign.path, *campaign.scenario_files])
+        check_free(arguments.next, arguments.overwrite, [campaign.path, *campaign.scenario_files()])
         if arguments.out and arguments.out.resolve() == arguments.next.resolve():
             raise InputError("--out and --next name the same file")
     fates: Fates = {}
@@ -58,13 +50,13 @@ def run(arguments: Namespace) -> None:
     _conclude(campaign, seed, fates, arguments, arguments.out)
 
 
-def _beside_earlier(out: Path, campaign: Campaign) -> Path:
-    """Fights that were cut short replace only the file that they went on from, since another may have got further."""
+def _beside_earlier(out: Path, campaign: Campaign[Any]) -> Path:
+    """Where to keep fights that were cut short. They replace no file but their own, as another may be further on."""
     names = map(out.with_stem, stems_beside(out.stem, "interrupted"))
     return next(one for one in names if not one.exists() or one.samefile(campaign.path))
 
 
-def _conclude(campaign: Campaign, seed: int, fates: Fates, arguments: Namespace, out: Path | None) -> None:
+def _conclude(campaign: Campaign[Any], seed: int, fates: Fates, arguments: Namespace, out: Path | None) -> None:
     figures, lines = _standing(campaign, seed, fates)
     lines += ["These results are not saved; --out FILE keeps them."] * bool(fates and not out)
     texts = {out: campaign.text(out.parent)} if out else {}
@@ -76,9 +68,9 @@ def _conclude(campaign: Campaign, seed: int, fates: Fates, arguments: Namespace,
             tell_kept(arguments.out, out)
 
 
-def _standing(campaign: Campaign, seed: int, fates: Fates) -> tuple[dict[str, Any], list[str]]:
-    """As figures, and as lines of text."""
-    lines, party = [], _party_figures(campaign.party)
+def _standing(campaign: Campaign[Any], seed: int, fates: Fates) -> tuple[dict[str, Any], list[str]]:
+    """Where the campaign stands, as figures for --json and as lines of text."""
+    lines, party = [], campaign.party_lists()
     chapters = [
         {"name": one.name, "result": one.result, "fates": fates.get(place, {})}
         for place, one in enumerate(campaign.chapters[: campaign.done])
@@ -92,7 +84,7 @@ def _standing(campaign: Campaign, seed: int, fates: Fates) -> tuple[dict[str, An
     return {"seed": seed if fates else None, "chapters": chapters, "party": party, "next": upcoming}, lines
 
 
-def _what_next(campaign: Campaign) -> str:
+def _what_next(campaign: Campaign[Any]) -> str:
     if not (chapter := campaign.chapter):
         return "the campaign is over"
     if chapter.battle:

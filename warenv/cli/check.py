@@ -12,8 +12,4 @@ def run(arguments: Namespace) -> None:
     else:
         load_system(arguments.file, arguments.rules)
         kind = "scenario"
-    if kind == "campaign":
-        from warenv.systems.hordes.campaign import Campaign
-
-        Campaign(arguments.file)
     show(arguments.json, {"file": arguments.file, "kind": kind, "valid": True}, f"{arguments.file}: valid {kind} file")

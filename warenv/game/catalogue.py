@@ -5,10 +5,12 @@ import os
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from warenv.core.errors import InputError
 from warenv.core.files import Source, Table, blame, locate, read_start, read_toml, skim_toml
 from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, fold, nearest, resolve
+from warenv.game.campaigns import CHAPTERS, Campaign, Campaigns
 from warenv.game.registry import DEFAULT_SYSTEM, built_in, data_folder, system_class, systems
 from warenv.game.saved_battles import FORMAT, SavedBattle, is_saved_battle, read_battle
 from warenv.game.system import Document, System
@@ -79,7 +81,7 @@ def kind_of(path: Path) -> str | None:
     if (start := read_start(path)) and is_saved_battle(path):
         return "saved battle" if f'"{FORMAT}"'.encode() in start else None
     table = skim_toml(path)
-    if "chapters" in table:
+    if CHAPTERS in table:
         return "campaign"
     system = system_class(DEFAULT_SYSTEM)
     with suppress(InputError):
@@ -100,14 +102,27 @@ def saved_system(saved: SavedBattle) -> System:
     return system
 
 
+def load_campaign(source: Source) -> Campaign[Any]:
+    return _campaign(_document(locate_file(source, "campaign")))
+
+
+def _campaign(document: Document) -> Campaign[Any]:
+    """Open a campaign. One that names no system is for the first system that comes with a campaign of its own."""
+    default = next((name for name in systems() if built_in("campaigns", name)), DEFAULT_SYSTEM)
+    with blame(document.name):
+        part: type[Campaigns] = Campaigns.class_in(system_class(document.table.get("system", default)))
+    return part.load(document)
+
+
 def check_file(source: Source) -> str:
-    """Check a scenario, a rules file or a saved battle, and say which it is. A campaign is only told apart."""
+    """Check a scenario, a rules file, a campaign or a saved battle, and say which it is."""
     if is_saved_battle(path := locate_file(source, "scenario", "rules", "campaign", "saved battle")):
         saved = read_battle(source)
         saved.restore(saved_system(saved))
         return "saved battle"
     document = _document(path)
-    if "chapters" in document.table:
+    if CHAPTERS in document.table:
+        _campaign(document)
         return "campaign"
     system = _system_of(document)
     if document.table.keys() <= {"system"}:

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Self, cast
 
 import tomlkit
 from pydantic import Field, model_validator
 
 from warenv.core.errors import InputError
-from warenv.core.files import Source, Table, blame, read_bytes, read_toml
+from warenv.core.files import Table, blame, read_bytes
 from warenv.core.names import BuiltIn, fold, resolve, resolve_entry, unknown
 from warenv.core.schema import Name, Section, Text, at_most, one_of, validate
 from warenv.game.battles import Battles
+from warenv.game.campaigns import Campaign
 from warenv.game.catalogue import (
     built_in_scenarios,
     load_system,
@@ -23,14 +24,12 @@ from warenv.game.catalogue import (
     path_from,
     rules_reference,
 )
-from warenv.game.registry import built_in
 from warenv.game.status import SIDES, Result
-from warenv.systems.hordes.conversion import Aftermath, aftermath_of
+from warenv.game.system import Document
+from warenv.systems.hordes.conversion import aftermath_of
+from warenv.systems.hordes.core import HordesCore
 from warenv.systems.hordes.files import Artefacts, Characters, CharacterTable, Elements, Level, ScenarioFile
 from warenv.systems.hordes.state import MAX_CHARACTERS
-from warenv.systems.hordes.system import Hordes
-
-_BUILT_IN = built_in("campaigns")
 
 
 class Spoils(Section):
@@ -75,7 +74,7 @@ class CampaignFile(Spoils):
 @dataclass
 class Party:
     characters: dict[str, CharacterTable]
-    """The living, captives too."""
+    """The living characters by name, captives included."""
     allies: list[Elements]
     artefacts: list[str]
     captives: set[str] = field(default_factory=set)
@@ -103,14 +102,11 @@ class Party:
             self.artefacts.remove(resolve("artefact of the party's", name, self.artefacts))
 
 
-class Campaign:
-    """It stands at its first chapter without a result."""
-
-    def __init__(self, source: Source) -> None:
-        self.path = locate_file(source, "campaign")
-        self.name, table = self.path.stem if self.path in _BUILT_IN.values() else str(self.path), read_toml(self.path)
+class HordesCampaign(Campaign[Chapter]):
+    def __init__(self, file: Document) -> None:
+        self.name, self.path = file.name, file.path
         with blame(self.name):
-            self.file = validate(CampaignFile, table)
+            self.file = validate(CampaignFile, file.table)
             names = [one.name for one in self.file.characters]
             if twice := [name for name in names if list(map(fold, names)).count(fold(name)) > 1]:
                 raise InputError(f"characters: two are called {twice[0]}")
@@ -124,7 +120,7 @@ class Campaign:
         self._document = tomlkit.parse(read_bytes(self.path).decode("utf-8-sig"))
 
     def _check_names(self) -> None:
-        """At once, and not only when a battle far ahead needs them. A name must be in the rules of some battle."""
+        """Check that each name is in the rules of some battle, now and not only when a battle far ahead needs it."""
         rules = []
         for place, chapter in enumerate(self.chapters):
             with blame(f"{self.name}: chapters[{place}]"):
@@ -152,13 +148,17 @@ class Campaign:
                 for name in chain(*(one.classes for one in characters)):
                     resolve("class", name, classes)
 
-    @property
-    def chapter(self) -> Chapter | None:
-        return self.chapters[self.done] if self.done < len(self.chapters) else None
-
-    @property
     def scenario_files(self) -> list[Path]:
         return [self._source(chapter) for chapter in self.chapters if chapter.battle]
+
+    def party_lists(self) -> dict[str, list[str]]:
+        party = self.party
+        return {
+            "characters": [one.name for one in party.at_large],
+            "captives": sorted(party.captives),
+            "allies": [", ".join(f"{one.count} {one.name or one.type}" for one in ally) for ally in party.allies],
+            "artefacts": party.artefacts,
+        }
 
     def _catch_up(self) -> None:
         while self.chapter and self.chapter.result:
@@ -169,13 +169,13 @@ class Campaign:
     def _source(self, chapter: Chapter) -> Path:
         return locate_file(chapter.battle, "scenario", folder=self.path.parent)
 
-    def _scenario(self, chapter: Chapter) -> Hordes:
-        if not isinstance(system := load_system(self._source(chapter), keep_log=True), Hordes):
+    def _scenario(self, chapter: Chapter) -> HordesCore:
+        if not isinstance(system := load_system(self._source(chapter), keep_log=True), HordesCore):
             raise InputError(f"battle: {chapter.battle} is a scenario of {system.name}, not of hordes")
         return system
 
-    def next_battle(self) -> Hordes:
-        """Its scenario with the party in it: under the chief, or with an escort as allies."""
+    def next_battle(self) -> HordesCore:
+        """The party fights under the side's chief, or as allies if the chapter gives it an escort."""
         chapter, party = self.chapters[self.done], self.party
         system = self._scenario(chapter)
         table = system.scenario.model_dump(mode="json", exclude_defaults=True)
@@ -196,8 +196,8 @@ class Campaign:
         head = {"system": "hordes", "rules": rules_reference(self._source(self.chapters[self.done]), None, folder)}
         return tomlkit.dumps(head | self.next_battle().scenario.model_dump(mode="json", exclude_defaults=True))
 
-    def record(self, system: Hordes, battles: Battles) -> dict[str, Aftermath]:
-        """Take the next battle's result from a finished battle. Returns what became of each character."""
+    def record(self, battles: Battles) -> dict[str, str]:
+        system = cast(HordesCore, battles.system)
         battle, won = system.record_of(battles.memory), Result.RED_WINS + SIDES.index(self.file.side)
         fates = {one.name: aftermath_of(battle, system.characters.index(one.name)) for one in self.party.at_large}
         entries: Table = {
@@ -210,10 +210,9 @@ class Campaign:
         written = _chapters_of(self._document)[self.done]
         written.update({_as_spelt(written, key): value for key, value in entries.items()})
         self._catch_up()
-        return fates
+        return {name: str(fate) for name, fate in fates.items()}
 
     def text(self, folder: Path) -> str:
-        """The file as it was written, with the results that have been recorded, for saving in `folder`."""
         document = copy.deepcopy(self._document)
         for chapter, written in zip(self.chapters, _chapters_of(document), strict=True):
             if (
