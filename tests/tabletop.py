@@ -19,10 +19,11 @@ import numpy as np
 import warenv
 from warenv.engine.dice import fix_rolls
 from warenv.game.events import events_of
+from warenv.game.geometry import as_seen, facing
 from warenv.game.status import Result
-from warenv.systems.war_scene.actions import BLOCK_SIDE, MOVE_SIDE, Order, facing, first_battalion, slot_of
+from warenv.systems.war_scene.actions import BLOCK_SIDE, MOVE_SIDE, Order, first_battalion, slot_of
 from warenv.systems.war_scene.events import EventKind
-from warenv.systems.war_scene.play.board import as_seen, square_at
+from warenv.systems.war_scene.play.board import square_at
 from warenv.systems.war_scene.play.casualties import count_heads
 from warenv.systems.war_scene.play.conditions import armour_class
 from warenv.systems.war_scene.play.legal import list_orders

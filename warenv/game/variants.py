@@ -91,6 +91,11 @@ class Variants(SystemPart[Owner], ABC):
         return entry
 
 
+def draw_between(generator: Generator, low: int, high: int) -> int:
+    """A whole number from `low` to `high`, ends included."""
+    return int(generator.integers(low, high + 1))
+
+
 def _scaled(value: Any, step: int, factor: float) -> Any:
     """A roll, a range or a number. One that moves in ones may be a bonus, and so moves even from 0."""
     if isinstance(value, str):

@@ -2,8 +2,8 @@
 
 import random
 
+from warenv.game.geometry import distance
 from warenv.systems.war_scene.actions import Order, kind_of, move_square
-from warenv.systems.war_scene.play.board import distance
 from warenv.systems.war_scene.play.conditions import is_standing
 from warenv.systems.war_scene.state import Phase, battle_at
 

@@ -2,6 +2,7 @@
 
 from warenv.engine.dice import roll_die
 from warenv.engine.jit import rule
+from warenv.game.d20 import is_hit
 from warenv.game.events import note, note_more
 from warenv.game.rosters.records import ATTACKS, count_use
 from warenv.game.status import NOBODY, offer
@@ -17,7 +18,7 @@ from warenv.systems.stamina.board import (
     spend,
 )
 from warenv.systems.stamina.state import MELEE, RANGED, Ability, Battle, EventKind, Fighter, Order, Use
-from warenv.systems.stamina.wind import Grade, fixed_damage, grade_of, is_clean, pay_for_blow, recover
+from warenv.systems.stamina.wind import Grade, fixed_damage, grade_of, pay_for_blow, recover
 
 
 @rule
@@ -65,9 +66,9 @@ def swing(battle: Battle, one: Fighter, target: Fighter) -> bool:
     count_use(one, ATTACKS)
     if has_pack(battle, one, target):
         count_use(one, Use.PACK)
-    if is_clean(face, bonus, target.stats.ac):
+    if is_hit(face, bonus, target.stats.ac):
         wound(battle, target, blow_damage(battle, blow.grade))
-    return not is_clean(face, bonus, target.stats.ac)
+    return not is_hit(face, bonus, target.stats.ac)
 
 
 @rule

@@ -10,7 +10,7 @@ from warenv.engine.records import Record, record
 
 
 class Grade(IntEnum):
-    """Of a blow's damage. Advantage raises it by one, and disadvantage lowers it."""
+    """The grade of a blow's damage. Advantage raises it by one, and disadvantage lowers it."""
 
     MINIMUM = -1
     AVERAGE = 0
@@ -54,12 +54,6 @@ def pay_for_blow(wind: Wind, face: int, surcharge: int) -> None:
     """A natural 20 is free, and a natural 1 costs a die more."""
     if face != 20:
         pay(wind, 1 + (face == 1), surcharge)
-
-
-@rule
-def is_clean(face: int, bonus: int, ac: int) -> bool:
-    """Any other blow lets its target react."""
-    return face == 20 or (face != 1 and face + bonus >= ac)
 
 
 @rule

@@ -5,13 +5,14 @@ from dataclasses import replace
 from warenv.core.squares import square_name
 from warenv.engine.dice import d20_chance
 from warenv.game.cards import Card, Kind
+from warenv.game.d20 import is_hit
 from warenv.game.events import Event
 from warenv.game.rosters.records import MAX_SIDE
 from warenv.game.rosters.seated import SeatedSystem
 from warenv.systems.stamina.blows import edge_of, side_aimed_at, weapon_for
 from warenv.systems.stamina.board import beside
 from warenv.systems.stamina.state import ABILITIES, RANGED, Battle, EventKind, Fighter, Order, Phase, Rest
-from warenv.systems.stamina.wind import Grade, fixed_damage, is_clean
+from warenv.systems.stamina.wind import Grade, fixed_damage
 
 _PASSES = {Phase.TURN: "hold", Phase.REACT: "take the blow", Phase.OPPORTUNITY: "let it go", Phase.REST: "rest"}
 _PLAIN = {Order.DEFLECT: "deflect", Order.COUNTER: "counter", Order.SPEND: "spend a hit die"}
@@ -74,9 +75,7 @@ def event_text(system: SeatedSystem, battle: Battle, event: Event) -> str:
         case EventKind.STEP:
             what = f"{'dodges ' * third}to {square_name(first, second)}"
         case EventKind.BLOW:
-            blow = (
-                f"{'clean' if is_clean(first, second, third) else 'poor'} blow of {Grade(fourth).name.lower()} damage"
-            )
+            blow = f"{'clean' if is_hit(first, second, third) else 'poor'} blow of {Grade(fourth).name.lower()} damage"
             what = f"{blow} on {system.name_of(battle, event.target)} ({first}{second:+} against {third})"
         case EventKind.DAMAGE:
             what = f"loses {first} HP, now {second}"

@@ -6,6 +6,7 @@ import numpy as np
 
 from warenv.core.limits import MAX_BATTALIONS, MAX_UNITS
 from warenv.engine.jit import rule
+from warenv.game.geometry import facing
 from warenv.systems.war_scene.rulebook import MAX_TRAP_TYPES, Effect
 from warenv.systems.war_scene.state import STRIDE, Battle, Role, Unit
 
@@ -46,12 +47,6 @@ def kind_of(action: int) -> int:
     if action < Order.ATTACK:
         return int(_KINDS[action])
     return Order.ATTACK + (action - Order.ATTACK) % 2
-
-
-@rule
-def facing(side: int) -> int:
-    """What turns an offset in a side's view into one on the map."""
-    return 1 - 2 * side
 
 
 @rule

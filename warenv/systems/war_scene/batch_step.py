@@ -36,7 +36,7 @@ def _fetch_units(battle: Battle) -> None:
 
 @inner_rule
 def _fetch_surroundings(battle: Battle, action: int, cells: Bytes, row: int) -> None:
-    """Of the acting unit, where it is and where it may be going."""
+    """Prefetch the squares and cells where the acting unit is, and where it may be going."""
     unit = battle.units[max(battle.actor, 0)]
     x, y = move_square(unit, action) if Order.MOVE <= action < Order.SELECT else (unit.x, unit.y)
     for dy in range(-STRIDE, STRIDE + 1):
@@ -52,7 +52,10 @@ def _fetch_surroundings(battle: Battle, action: int, cells: Bytes, row: int) -> 
 def step_batch(
     memory: Bytes, rows: Ints, actions: Ints, cells: Bytes, caches: Bytes, masks: Masks, draws: Ints, ended: Ints
 ) -> int:
-    """List the rows whose battles end, and count them. Each stage of fetching finds its addresses in the last."""
+    """Step the battles, list the rows of those that end, and return their count.
+
+    Prefetching runs in three stages, each of which finds its addresses in what the one before has fetched.
+    """
     last, count = len(rows) - 1, 0
     for place in range(len(rows)):
         row, following = rows[place], rows[min(place + 1, last)]

@@ -4,13 +4,15 @@ from dataclasses import replace
 
 from warenv.core.squares import square_name
 from warenv.game.cards import Card, Kind
+from warenv.game.d20 import hit_chance
+from warenv.game.geometry import as_seen, neighbour
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.actions import Order, attack_target, kind_of, move_square, special_target, strike_target
 from warenv.systems.war_scene.play.attacks import weapon_for
-from warenv.systems.war_scene.play.board import as_seen, neighbour, occupant_beside
+from warenv.systems.war_scene.play.board import occupant_beside
 from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus
 from warenv.systems.war_scene.play.far_squares import find_cell
-from warenv.systems.war_scene.play.odds import edge_of, gap_between, hit_chance
+from warenv.systems.war_scene.play.odds import edge_of, gap_between
 from warenv.systems.war_scene.play.preparation import BLOCKADE, cost_of_work
 from warenv.systems.war_scene.rulebook import RANGED, Effect
 from warenv.systems.war_scene.state import Area, Phase, Place, Role, Unit

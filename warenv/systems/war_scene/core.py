@@ -19,17 +19,16 @@ from warenv.systems.war_scene.actions import MIN_SLOTS, Order
 from warenv.systems.war_scene.batch_step import step_batch
 from warenv.systems.war_scene.cards import card_of
 from warenv.systems.war_scene.extra_planes import PARTS, draw_extra_planes
-from warenv.systems.war_scene.files.documents import spelt_out
 from warenv.systems.war_scene.files.encode_scenario import commander_of, encode_scenario, piece_counts
 from warenv.systems.war_scene.files.encode_situation import check_situation
-from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, apply_changes
+from warenv.systems.war_scene.files.rules_file import AS_FILE, CommanderTable, RulesFile, apply_changes
 from warenv.systems.war_scene.files.scenario_file import ScenarioFile
 from warenv.systems.war_scene.grid import GridCache, draw_grids
 from warenv.systems.war_scene.kernels import KERNELS
 from warenv.systems.war_scene.layout import FIELDS, Layout
 from warenv.systems.war_scene.objections import objection
 from warenv.systems.war_scene.planes import PLANE_COUNT
-from warenv.systems.war_scene.setup import Setup, setup_at
+from warenv.systems.war_scene.setup import Setup
 from warenv.systems.war_scene.state import MAX_PIECES, Battalion, Battle, battle_at
 from warenv.systems.war_scene.words import Words
 
@@ -52,7 +51,7 @@ class WarSceneCore(System[ScenarioFile, RulesFile]):
 
     @staticmethod
     def as_table(section: Section) -> Table:
-        return dict(spelt_out(section))
+        return section.model_dump(mode="json", context=AS_FILE)
 
     def set_up(self, setup: Setup) -> Shape:
         state_bytes = encode_scenario(self.scenario, self.rules, setup)
@@ -85,11 +84,11 @@ class WarSceneCore(System[ScenarioFile, RulesFile]):
     def varied(
         self, scenario: ScenarioFile | None = None, rules: RulesFile | None = None, keep_log: bool = False
     ) -> Self:
-        """It keeps these planes, so that one policy plays every variant, and which battalions draw alike."""
+        """A variant keeps this system's planes, so that one policy plays all, and its mirrored draws."""
         system = super().varied(scenario, rules, keep_log)
         system._lay_out(self._layout)
         for seat in range(len(self.sides) * (system.sides == self.sides)):
-            setup_at(system.setup, 0).battalions[seat].draw = setup_at(self.setup, 0).battalions[seat].draw
+            system.setup_record().battalions[seat].draw = self.setup_record().battalions[seat].draw
         return system
 
     def start(self, memory: Bytes, rows: Ints) -> None:

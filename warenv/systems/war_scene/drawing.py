@@ -2,7 +2,7 @@
 
 from warenv.core.squares import square_name
 from warenv.game.drawing import Scene, Token, sign_of, title_for
-from warenv.game.status import NOBODY, Result
+from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.board import square_at
 from warenv.systems.war_scene.play.conditions import armour_class
 from warenv.systems.war_scene.play.traps import is_known, type_of
@@ -78,9 +78,7 @@ def _token(words: Words, unit: Unit) -> Token:
         caption=f"{words.placed(unit.index)}: {', '.join(details)}",
         health=unit.hp / unit.stats.hp,
         starred=unit.commander != NOBODY or unit.role == Role.COMMANDER,
-        active=battle.result == Result.ONGOING
-        and battle.actor != NOBODY
-        and battle.actor in (unit.index, unit.commander),
+        active=not battle.result and battle.actor != NOBODY and battle.actor in (unit.index, unit.commander),
         colour=None if is_work else battle.battalions[unit.battalion].faction,
         badge="" if is_work or battle.battalion_count == 2 else words.agents[unit.battalion].partition("_")[2],
         troubled=bool(conditions),

@@ -11,17 +11,18 @@ from warenv.core.squares import square_name
 from warenv.engine.records import Bytes
 from warenv.game.drawing import sign_of
 from warenv.game.editing import Banner, BattleEditor, Editing, Piece
+from warenv.game.geometry import on_map
 from warenv.game.status import NOBODY, PASS
+from warenv.game.victory import check_survivors
 from warenv.systems.war_scene.core import WarSceneCore
 from warenv.systems.war_scene.drawing import conditions_of
-from warenv.systems.war_scene.play.board import is_free, lift, on_map, put
+from warenv.systems.war_scene.play.board import is_free, lift, put
 from warenv.systems.war_scene.play.casualties import count_heads, lose_hp
 from warenv.systems.war_scene.play.conditions import after_rounds, armour_class
 from warenv.systems.war_scene.play.heroes import end_finished_duels
 from warenv.systems.war_scene.play.legal import list_orders
 from warenv.systems.war_scene.play.situation import Condition, set_condition
 from warenv.systems.war_scene.play.turns import is_ready
-from warenv.systems.war_scene.play.victory import check_survivors
 from warenv.systems.war_scene.saving.position import terrain_rows
 from warenv.systems.war_scene.setup import setup_at
 from warenv.systems.war_scene.state import Phase, Place, Role, Unit, battle_at

@@ -80,7 +80,7 @@ def _draft_piece(battle: Battle, unit: Unit, drafts: Bytes, number: int, agent: 
 
 @inner_rule
 def _draw_piece(battle: Battle, unit: Unit, cell: Bytes, sources: Bytes, drafts: Bytes, agent: int, side: int) -> None:
-    """Most numbers fit their plane, and then their two bytes need no draft."""
+    """Draw a piece's extra planes. A number that fits its own plane gives its two bytes without a draft."""
     drafted = 0
     for extra in range(len(sources)):
         source = _source_at(sources, extra)
@@ -105,7 +105,7 @@ def _draw_trap(battle: Battle, trap: Trap, cell: Bytes, sources: Bytes, drafts: 
 
 @rule
 def _changed_pieces(battle: Battle, cache: GridCache, pieces: Ints) -> int:
-    """List those that the last drawing of the first planes touched, and count them."""
+    """List the pieces that the last drawing of the first planes touched, and return their count."""
     count, first, changed = 0, battle.battalions[battle.agent].first, cache.changed
     if changed == EVERYTHING:
         for index in range(battle.unit_count):
@@ -121,7 +121,7 @@ def _changed_pieces(battle: Battle, cache: GridCache, pieces: Ints) -> int:
 def draw_extra_planes(
     memory: Bytes, rows: Ints, agent: int, cells: Bytes, caches: Bytes, sources: Bytes, drafts: Bytes, pieces: Ints
 ) -> None:
-    """Follow a drawing that left `caches`. `sources` has a `Source` for each plane, and the last two are for work."""
+    """Add to the grids that `caches` describe. `sources` has a row a plane; `drafts` and `pieces` are scratch."""
     for row in rows:
         battle, cache = battle_at(memory, row), grid_cache_at(caches, row)
         first, side = row * battle.width * battle.height, cache.side

@@ -1,7 +1,7 @@
 """Drawing the grid: all that a side may know.
 
 Most of a grid is zeros, and most orders change two of its squares. So a grid that is kept from step to step is not
-drawn again but mended, with the help of a cache of what it shows.
+drawn again but updated, with the help of a cache of what it shows.
 """
 
 from typing import Annotated
@@ -9,6 +9,7 @@ from typing import Annotated
 from warenv.engine.bits import lowest_bit
 from warenv.engine.jit import inner_rule, kernel, rule
 from warenv.engine.records import I16, U8, Array, Bytes, Ints, Record, clear, record, scratch, viewer
+from warenv.game.geometry import as_seen
 from warenv.game.planes import CLIPPED
 from warenv.game.status import NOBODY, OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
@@ -25,7 +26,7 @@ from warenv.systems.war_scene.planes import (
     is_duelling_from,
     side_of,
 )
-from warenv.systems.war_scene.play.board import as_seen, count_earthworks, square_at
+from warenv.systems.war_scene.play.board import count_earthworks, square_at
 from warenv.systems.war_scene.play.conditions import body_of, members_end
 from warenv.systems.war_scene.play.traps import is_known
 from warenv.systems.war_scene.state import (
@@ -48,13 +49,13 @@ class GridCache(Record):
     """What a grid shows. Squares are counted along the rows of the side's view."""
 
     updatable: bool
-    lopsided: bool  # the two sides see different ground
+    asymmetric: bool  # the two sides see different ground
     side: int
     steps: int
     clock: int
     actor: int  # NOBODY unless it was a unit's own turn
     ready: int  # a bit for each member of the acting battalion
-    changed: int  # likewise, for those that the last drawing touched; or EVERYTHING
+    changed: int  # a bit for each member that the last drawing touched; or EVERYTHING
     earthworks: int
     mark_count: int
     pieces: Annotated[Array[I16], MAX_PIECES]  # the square of each, or NOBODY
@@ -112,15 +113,14 @@ def _draw_ground(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> 
                 cell = cell_at(cells, first + seen_square(battle, x, y, cache.side))
                 cell.difficult, cell.impassable = terrain == Terrain.DIFFICULT, terrain != Terrain.DIFFICULT
                 twin_x, twin_y = as_seen(battle, x, y, 1)
-                cache.lopsided |= square_at(battle, twin_x, twin_y).terrain != terrain
+                cache.asymmetric |= square_at(battle, twin_x, twin_y).terrain != terrain
     for place in range(battle.objective_count):
         objective = battle.objectives[place]
         cell_at(cells, first + seen_square(battle, objective.x, objective.y, cache.side)).objective = 1
     for place in range(battle.objective_count):
         objective = battle.objectives[place]
-        cache.lopsided |= (
-            cell_at(cells, first + seen_square(battle, objective.x, objective.y, 1 - cache.side)).objective == 0
-        )
+        twin = cell_at(cells, first + seen_square(battle, objective.x, objective.y, 1 - cache.side))
+        cache.asymmetric |= twin.objective == 0
 
 
 @rule
@@ -170,7 +170,7 @@ def _draw_piece(battle: Battle, index: int, cells: Bytes, first: int, agent: int
 
 @rule
 def _nearest_empty_square(battle: Battle, cells: Bytes, first: int, square: int) -> int:
-    """This one if it shows no piece, or else the nearest that shows none. NOBODY if the map is full."""
+    """The nearest square that shows no piece, which may be `square` itself, or NOBODY if the map is full."""
     x, y = square % battle.width, square // battle.width
     for away in range(max(battle.width, battle.height)):
         for near_y in range(max(y - away, 0), min(y + away + 1, battle.height)):
@@ -185,9 +185,8 @@ def _draw_duel(battle: Battle, commander: Unit, cells: Bytes, first: int, agent:
     """A duellist takes up no square, so without a unit to be shown with he may be shown beside his duel."""
     _mark(battle, cells, first, commander.x, commander.y, cache).duel = 1
     if is_duelling_from(commander, battle.units[commander.host]):
-        draw_duellist(
-            battle, commander, cell_at(cells, first + cache.pieces[commander.host]), agent, cache.side, CLIPPED
-        )
+        cell = cell_at(cells, first + cache.pieces[commander.host])
+        draw_duellist(battle, commander, cell, agent, cache.side, CLIPPED)
         return
     square = _nearest_empty_square(battle, cells, first, seen_square(battle, commander.x, commander.y, cache.side))
     cache.pieces[commander.index] = square
@@ -211,7 +210,7 @@ def _draw_all_but_ground(battle: Battle, cells: Bytes, first: int, agent: int, c
 @rule
 def _draw_grid(battle: Battle, cells: Bytes, first: int, agent: int, cache: GridCache) -> None:
     clear(cells, first, battle.width * battle.height)
-    cache.updatable, cache.lopsided, cache.side = True, False, side_of(battle, agent)
+    cache.updatable, cache.asymmetric, cache.side = True, False, side_of(battle, agent)
     _draw_ground(battle, cells, first, cache)
     _draw_all_but_ground(battle, cells, first, agent, cache)
 
@@ -263,7 +262,7 @@ def update_grid(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> N
             changed &= changed - 1
     else:
         earthworks = count_earthworks(battle)
-        same_ground = earthworks == cache.earthworks and not (cache.lopsided and cache.side != battle.side)
+        same_ground = earthworks == cache.earthworks and not (cache.asymmetric and cache.side != battle.side)
         if cache.updatable and same_ground:
             for place in range(cache.mark_count):
                 _erase(cells, first + cache.marks[place], True)
@@ -280,12 +279,12 @@ def update_grid(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> N
 
 
 @kernel
-def draw_grids(memory: Bytes, rows: Ints, agent: int, cells: Bytes, caches: Bytes, mend: bool) -> None:
-    """`cells` has a row for each square of each battle. Only grids for the agent to act can be mended."""
+def draw_grids(memory: Bytes, rows: Ints, agent: int, cells: Bytes, caches: Bytes, incremental: bool) -> None:
+    """Draw into `cells`, a row for each square. Only grids for the agent to act can be `incremental`."""
     for row in rows:
         battle = battle_at(memory, row)
         first = row * battle.width * battle.height
-        if mend:
+        if incremental:
             update_grid(battle, cells, first, grid_cache_at(caches, row))
         else:
             _draw_grid(battle, cells, first, agent, grid_cache_at(caches, row) if len(caches) else _new_cache())

@@ -2,10 +2,10 @@
 
 from warenv.engine.jit import rule
 from warenv.game.kernels import Kernels
-from warenv.systems.war_scene.endings import ending_of
 from warenv.systems.war_scene.planes import Cell
 from warenv.systems.war_scene.play.muster import muster_battle
 from warenv.systems.war_scene.play.orders import give_order
+from warenv.systems.war_scene.play.victory import ending_of
 from warenv.systems.war_scene.setup import Setup
 from warenv.systems.war_scene.state import Battle
 from warenv.systems.war_scene.tactics.ratings import rate_units
@@ -13,7 +13,7 @@ from warenv.systems.war_scene.tactics.ratings import rate_units
 
 @rule
 def raise_armies(battle: Battle, setup: Setup) -> None:
-    """A PASS then leads to the first question. Playing on to it here would compile all the rules into two kernels."""
+    """Fill a battle, which a PASS then starts. Playing on here would compile all the rules into two kernels."""
     battle.steps = -1
     muster_battle(battle, setup)
     rate_units(battle)

@@ -33,9 +33,9 @@ class Layout:
     """A scenario's planes, with the highest value of each, and for those after the first 52 a `Source` each."""
 
     def __init__(self, setup: Setup, slots: int) -> None:
-        cast = _Cast(setup)
-        added = cast.missing_planes()
-        spans = cast.spans(slots)
+        fieldable = _Fieldable(setup)
+        added = fieldable.missing_planes()
+        spans = fieldable.spans(slots)
         wide = overflowing({name: spans[name] for name in (*PLANES, *added) if name in spans})
         extras = [(name, CLIPPED) for name in added] + [(name, part) for name in wide for part in SUFFIXES]
         self.planes = PLANES | {name + SUFFIXES.get(part, ""): 255 for name, part in extras}
@@ -77,7 +77,7 @@ def _weapons(pieces: Sequence[Stats], *kinds: int) -> list[Weapon]:
     return [stats.weapons[kind] for stats in pieces for kind in kinds if stats.weapons[kind].long_reach]
 
 
-class _Cast:
+class _Fieldable:
     """All the troops, commanders and factions that a scenario can field."""
 
     def __init__(self, setup: Setup) -> None:
@@ -100,7 +100,7 @@ class _Cast:
         return unit.stats
 
     def missing_planes(self) -> list[str]:
-        """Those for what the first 52 would leave out."""
+        """The names of the planes that are needed for what the first 52 would leave out."""
         troops = {
             "kind": _has_twins((_look(stats), bytes(stats)) for stats in self.troops),
             "faction": _has_twins((feature.effect, bytes(feature)) for feature in self.features),

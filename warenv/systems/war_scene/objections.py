@@ -1,6 +1,7 @@
 """Why an action is not legal, for error messages."""
 
 from warenv.core.squares import square_name
+from warenv.game.geometry import on_map
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.actions import (
     Order,
@@ -13,7 +14,7 @@ from warenv.systems.war_scene.actions import (
     strike_target,
 )
 from warenv.systems.war_scene.play.attacks import attack_refusal
-from warenv.systems.war_scene.play.board import is_free, occupant_beside, on_map
+from warenv.systems.war_scene.play.board import is_free, occupant_beside
 from warenv.systems.war_scene.play.commanders import transfer_refusal
 from warenv.systems.war_scene.play.conditions import is_able
 from warenv.systems.war_scene.play.features import feature_refusal, strike_refusal
@@ -96,9 +97,8 @@ def _unit_objection(battle: Battle, unit: Unit, kind: Order, action: int) -> str
     if kind == Order.STRIKE:
         number = first_battalion(battle, 1 - unit.side) + action - kind
         exists = number < battle.battalion_count and battle.battalions[number].side != unit.side
-        return REASONS[
-            Refusal(strike_refusal(battle, unit, strike_target(battle, unit.side, action) if exists else NOBODY))
-        ]
+        commander = strike_target(battle, unit.side, action) if exists else NOBODY
+        return REASONS[Refusal(strike_refusal(battle, unit, commander))]
 
     battalion = battle.battalions[unit.battalion]
     if kind == Order.ATTACK:

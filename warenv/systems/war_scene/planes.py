@@ -3,10 +3,10 @@
 from warenv.engine.dice import mean_roll
 from warenv.engine.jit import inner_rule, kernel, rule
 from warenv.engine.records import U8, Bytes, Ints, Record, clear, field_types, record, viewer
+from warenv.game.geometry import as_seen
 from warenv.game.planes import CLIPPED, byte
 from warenv.game.status import NOBODY, OMNISCIENT, TO_ACT
 from warenv.systems.war_scene.actions import BLOCK_SIDE, first_battalion, slot_of
-from warenv.systems.war_scene.play.board import as_seen
 from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus
 from warenv.systems.war_scene.rulebook import MAX_TRAP_TYPES, MELEE, RANGED, Effect, Weapon
 from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Trap, TrapState, Unit, battle_at
@@ -130,13 +130,12 @@ def _draw_commanders_turn(battle: Battle, commander: Unit, cell: Cell, informed:
 
 @inner_rule
 def draw_turn(battle: Battle, unit: Unit, cell: Cell, informed: bool, part: int) -> None:
-    """All that changes when a unit walks in the open, dashes, waits or finishes."""
+    """Draw the planes that change when a unit walks in the open, dashes, waits or finishes."""
     cell.acting, cell.ready = informed and battle.actor == unit.index, unit.ready
     cell.moves_left = byte(unit.moves_left + unit.free_step, part)
     cell.actions_left = unit.action_left + 2 * unit.bonus_left + 4 * (unit.rallied_in_round != battle.round)
-    cell.speed = byte(
-        unit.stats.speed + unit.stats.momentum * (unit.moved_at >= battle.clock - battle.battalion_count), part
-    )
+    is_rolling = unit.moved_at >= battle.clock - battle.battalion_count
+    cell.speed = byte(unit.stats.speed + unit.stats.momentum * is_rolling, part)
     if unit.role == Role.COMMANDER or unit.commander != NOBODY:
         commander = unit if unit.role == Role.COMMANDER else battle.units[unit.commander]
         _draw_commanders_turn(battle, commander, cell, informed)
@@ -163,7 +162,7 @@ def is_duelling_from(commander: Unit, unit: Unit) -> bool:
 
 @rule
 def draw_duellist(battle: Battle, commander: Unit, cell: Cell, agent: int, side: int, part: int) -> None:
-    """Add him to the cell of the unit that he left. Orders in a duel aim at duellists, so then its slot gives way."""
+    """Add a duellist to the cell of the unit that he left. While a duel asks for targets, `slot` is his."""
     _draw_commander(battle, commander, cell, is_informed(battle, agent, side), part)
     if battle.phase == Phase.DUEL or battle.phase == Phase.REACT:
         cell.subject, cell.slot = cell.slot, byte(slot_of(battle, commander, side) + 1, part)
@@ -255,7 +254,7 @@ def side_of(battle: Battle, agent: int) -> int:
 
 @kernel
 def draw_unit_tables(memory: Bytes, rows: Ints, agent: int, tables: Bytes, length: int) -> None:
-    """`tables` has `length` rows for each battle: the side's own slots, then as many for the enemy's."""
+    """Fill `length` rows of `tables` for each battle: the side's own slots, then as many for the enemy's."""
     for row in rows:
         battle = battle_at(memory, row)
         side = side_of(battle, agent)

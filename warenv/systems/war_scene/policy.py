@@ -23,7 +23,7 @@ def _is_deadlocked(battle: Battle, summary: Summary) -> bool:
 def _describe(
     battle: Battle, outlook: Outlook, baseline: Floats, orders: Floats, summaries: Floats, scores: Floats
 ) -> None:
-    """A network can wait for ever at a trap or a wall that training never showed it, and a script cannot."""
+    """Describe the orders, and in a deadlock mark the baseline's choice: a network can wait for ever at a wall."""
     describe(battle, outlook, orders, summaries, True)
     if _is_deadlocked(battle, summary_at(summaries, 0)):
         order_at(orders, choose_by_style(battle, baseline, orders, summaries, scores)).breaks_deadlock = 1.0

@@ -220,7 +220,7 @@ class Reach(Record):
 
 @record
 class Battle(Status):
-    """Its clock counts the turns of fallen battalions too. Its actor is the active unit, or one that interrupts."""
+    """A battle. The clock counts fallen battalions' turns too. The actor is the active unit, or one that interrupts."""
 
     actor: FighterOrNobody
     first_side: Annotated[int, DERIVED]
@@ -231,7 +231,7 @@ class Battle(Status):
     subject: int  # the trap, or the thing to build, that the next order is about
     target: FighterOrNobody  # the challenged host, the passenger of a teleport, or the striker of a poor blow
     trap_window: Annotated[int, Named("trap window", TrapWindow)]
-    averaged: Annotated[bool, STATIC]  # a copy for looking ahead, in which attacks do about their mean damage
+    averaged: Annotated[bool, STATIC]  # a determinized copy, in which attacks do about their mean damage
     may_switch: bool
     turn_is_fresh: bool
     duel_rounds_left: Amount
@@ -259,7 +259,7 @@ class Battle(Status):
     defender: Annotated[int, STATIC]
     prep_left: Annotated[int, Within(0, MAX_PREP_TIME)]
     deploys_first: Annotated[int, OrNull(Named("side", SIDES))]  # a side, or NOBODY when there are no deployment orders
-    reach: Annotated[Reach, DERIVED]  # of the active unit, as surveyed when its moves were last listed
+    reach: Annotated[Reach, DERIVED]  # the active unit's, as surveyed when its moves were last listed
     options: Annotated[Options, STATIC]
     objective_count: Annotated[int, STATIC]
     turn_order: Annotated[Array[Annotated[U8, Named("battalion")]], MAX_BATTALIONS, _TURNS]

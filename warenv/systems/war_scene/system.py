@@ -1,4 +1,4 @@
-"""The War Scene, with its optional parts."""
+"""The War Scene's system class, with its optional parts."""
 
 import ctypes
 

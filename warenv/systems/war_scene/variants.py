@@ -1,5 +1,6 @@
 """Mirrored, drawn and moved versions of a War Scene."""
 
+from functools import partial
 from typing import ClassVar
 
 from numpy.random import Generator
@@ -7,10 +8,11 @@ from numpy.random import Generator
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.names import resolve
+from warenv.game.entries import RANDOM_FACTION
 from warenv.game.status import SIDES
-from warenv.game.variants import Variants
+from warenv.game.variants import Variants, draw_between
 from warenv.systems.war_scene.core import WarSceneCore
-from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, RulesFile
+from warenv.systems.war_scene.files.rules_file import RulesFile
 from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile
 from warenv.systems.war_scene.rulebook import FEET_PER_SQUARE
 
@@ -64,7 +66,7 @@ class WarSceneVariants(Variants[WarSceneCore]):
         return scenario.model_copy(update={"battalions": [one.as_drawn() for one in scenario.battalions]})
 
     def draw_rules(self, generator: Generator) -> RulesFile:
-        """Some units also have another's special action."""
+        """The rules with some options flipped, and some units given another's special action."""
         rules: RulesFile = super().draw_rules(generator)
         specials = [unit.special for unit in rules.units.values()]
         units = {
@@ -75,9 +77,7 @@ class WarSceneVariants(Variants[WarSceneCore]):
         return rules.model_copy(update={"units": rules.units | units})
 
     def draw_scenario(self, generator: Generator) -> Table:
-        def between(low: int, high: int) -> int:
-            return int(generator.integers(low, high + 1))
-
+        between = partial(draw_between, generator)
         sizes = [between(3, 7) for _ in range(int(generator.choice([1, 1, 1, 2, 2, 3])))]
         width, height = between(12, 32), between(8 + 4 * len(sizes), 32)
         led, walled = bool(generator.random() < 0.9), generator.random() < 0.4

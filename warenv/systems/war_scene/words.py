@@ -1,7 +1,8 @@
 """Units and events in the words of the table."""
 
-from warenv.core.names import name_of, title_of
+from warenv.core.names import title_of
 from warenv.core.squares import square_name
+from warenv.game.entries import name_at
 from warenv.game.events import Event
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.events import EventKind
@@ -31,20 +32,15 @@ class Words:
         return title_of(key, self._table(unit).name)
 
     def faction(self, battalion: int) -> str:
-        key, table = list(self.rules.factions.items())[self.battle.battalions[battalion].faction]
-        return name_of(key, table.name)
+        return name_at(self.rules.factions, self.battle.battalions[battalion].faction, as_title=False)
 
     def trap(self, kind: int) -> str:
-        key, table = list(self.rules.traps.items())[kind]
-        return title_of(key, table.name)
+        return name_at(self.rules.traps, kind)
 
     def piece(self, index: int) -> str:
         unit = self.battle.units[index]
-        return (
-            self.unit_type(unit)
-            if unit.role == Role.BLOCKADE
-            else f"{self.agents[unit.battalion]} {self.unit_type(unit)}"
-        )
+        owner = "" if unit.role == Role.BLOCKADE else f"{self.agents[unit.battalion]} "
+        return owner + self.unit_type(unit)
 
     def placed(self, index: int) -> str:
         unit = self.battle.units[index]

@@ -5,9 +5,10 @@ import random
 import pytest
 
 from tests.tabletop import load
+from warenv.game.geometry import apart
 from warenv.game.status import Result
 from warenv.systems.war_scene.actions import Order, kind_of
-from warenv.systems.war_scene.play.board import apart, square_at
+from warenv.systems.war_scene.play.board import square_at
 from warenv.systems.war_scene.play.legal import list_orders
 from warenv.systems.war_scene.state import Phase, Place, Role, Terrain, TrapState, battle_at
 

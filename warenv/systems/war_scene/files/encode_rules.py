@@ -1,6 +1,5 @@
 """From a checked rules file to the engine's rulebook."""
 
-from warenv.core.notation import Notation
 from warenv.engine.dice import Roll
 from warenv.systems.war_scene.files.rules_file import (
     PHYSICAL,
@@ -31,7 +30,7 @@ _ROUNDS_PER_MINUTE = 5
 
 
 def squares(feet: int) -> int:
-    """Rounded down, though any distance at all is at least one square."""
+    """Feet as squares, rounded down, though any distance at all is at least one square."""
     return max(feet // FEET_PER_SQUARE, min(feet, 1))
 
 
@@ -67,13 +66,9 @@ def encode_rules(rules: RulesFile, book: Rulebook) -> None:
                 faction.roster_count += 1
 
 
-def _roll(dice: Notation) -> Roll:
-    return Roll(*dice)
-
-
 def _weapon(table: MeleeTable | RangedTable) -> Weapon:
     reach, long_reach = map(squares, table.range)
-    return Weapon(table.bonus, _roll(table.damage), reach, long_reach, table.type in PHYSICAL)
+    return Weapon(table.bonus, Roll(*table.damage), reach, long_reach, table.type in PHYSICAL)
 
 
 def _ability(table: AbilityTable | None) -> Ability:
@@ -84,8 +79,8 @@ def _ability(table: AbilityTable | None) -> Ability:
         bonus=table.bonus,
         dc=table.dc,
         hp_step=table.hp_step,
-        amount=_roll(table.healing if table.effect == "heal" else table.damage),
-        rounds=Roll(0, 1, table.minutes * _ROUNDS_PER_MINUTE) if table.minutes else _roll(table.rounds),
+        amount=Roll(*(table.healing if table.effect == "heal" else table.damage)),
+        rounds=Roll(0, 1, table.minutes * _ROUNDS_PER_MINUTE) if table.minutes else Roll(*table.rounds),
         reach=squares(table.range[0]),
         long_reach=squares(table.range[1]),
         uses=table.uses,
@@ -108,7 +103,7 @@ def _trap_type(table: TrapTable) -> TrapType:
         effect=TrapEffect[table.effect.upper()],
         cost=table.cost,
         dc=table.dc,
-        damage=_roll(table.damage),
+        damage=Roll(*table.damage),
         charges=table.charges,
         rounds=table.rounds,
         reach=squares(table.range[1]),

@@ -9,10 +9,11 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import resolve_entry
 from warenv.core.schema import Count, validate
+from warenv.game.entries import RANDOM_FACTION
 from warenv.game.status import NOBODY, SIDES
 from warenv.systems.war_scene.files.encode_rules import encode_rules, encode_stats
 from warenv.systems.war_scene.files.encode_situation import budget_of, encode_situation
-from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, CommanderTable, RulesFile, apply_changes
+from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, apply_changes
 from warenv.systems.war_scene.files.scenario_file import TERRAIN_SIGNS, BattalionTable, ScenarioFile
 from warenv.systems.war_scene.play.armies import ArmyFault, army_fault
 from warenv.systems.war_scene.rulebook import Army, Rulebook
@@ -43,7 +44,7 @@ def piece_counts(scenario: ScenarioFile, rules: RulesFile) -> tuple[int, int, in
 def encode_scenario(scenario: ScenarioFile, rules: RulesFile, setup: Setup) -> int:
     """Fill `setup`, and return the bytes that one of its battles takes."""
     encode_rules(rules, setup.rules)
-    setup.round_limit, setup.extra_hp = scenario.round_limit, scenario.extra_hp
+    setup.extra_hp = scenario.extra_hp
     setup.defender = SIDES.index(scenario.defender) if scenario.defender else NOBODY
     _encode_map(scenario, setup)
     setup.battalion_count = len(scenario.battalions)
@@ -52,12 +53,8 @@ def encode_scenario(scenario: ScenarioFile, rules: RulesFile, setup: Setup) -> i
         with blame(f"battalions[{number}]", "."):
             _encode_battalion(scenario.battalions[number], rules, setup.rules, setup.battalions[seat])
     encode_situation(scenario, rules, setup)
-
-    def first_after(end: int, before: type[ctypes.Structure], after: type[ctypes.Structure]) -> int:
-        return -(-end * ctypes.sizeof(before) // ctypes.sizeof(after))
-
     row = setup.width + STRIDE
-    setup.first_square = first_after(sum(piece_counts(scenario, rules)), Unit, Square)
+    setup.first_square = -(-sum(piece_counts(scenario, rules)) * ctypes.sizeof(Unit) // ctypes.sizeof(Square))
     setup.origin = setup.first_square + STRIDE * row + STRIDE
     setup.end_square = setup.origin + (setup.height + STRIDE) * row
     return int(Battle.tail.offset) + setup.end_square * ctypes.sizeof(Square)
@@ -80,7 +77,7 @@ def _encode_map(scenario: ScenarioFile, setup: Setup) -> None:
 
 
 def _encode_defended_half(scenario: ScenarioFile, setup: Setup) -> None:
-    """The half of the map that lies away from the attacker."""
+    """Give the defender the half of the map that lies away from the attacker."""
     width, height = setup.width, setup.height
     centres = []
     for side, edge in zip(SIDES, (0, width - 1), strict=True):
@@ -144,7 +141,7 @@ def _encode_army(names: list[str], faction: str, rules: RulesFile, book: Ruleboo
 
 
 def cheapest_army(book: Rulebook, roster: list[int], size: int) -> list[int]:
-    """It is short if the caps and the limit on special units leave too few."""
+    """The unit types of a roster's cheapest army. The list is short if the limits leave too few units."""
     specials_left = -(-size // book.options.units_per_special)
     kinds: list[int] = []
     for kind in sorted(roster, key=lambda kind: book.unit_types[kind].cost):
@@ -159,7 +156,7 @@ def _find_cheapest(book: Rulebook, number: int, size: int) -> bool:
     """Store a faction's cheapest army of this size, for draws to start from. Returns whether it is legal."""
     faction = book.factions[number]
     army = faction.cheapest[size - 1]
-    kinds = cheapest_army(book, [faction.roster[place] for place in range(faction.roster_count)], size)
+    kinds = cheapest_army(book, faction.roster[: faction.roster_count], size)
     army.count = size
     for place, kind in enumerate(kinds):
         army.kinds[place] = kind

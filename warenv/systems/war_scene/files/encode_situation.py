@@ -21,15 +21,12 @@ from warenv.systems.war_scene.state import MAX_PREP_TIME, Battle, Point, battle_
 
 
 def _kinds(works: list[WorkTable], rules: RulesFile) -> Iterator[tuple[int, int]]:
-    """The number and the cost of each."""
+    """The number and the cost of each listed work."""
     for place, work in enumerate(works):
         with blame(f"works[{place}].kind"):
             kind = resolve("work", work.kind, ["blockade", *rules.traps])
-        yield (
-            (list(rules.traps).index(kind), rules.traps[kind].cost)
-            if kind in rules.traps
-            else (BLOCKADE, rules.blockade.cost)
-        )
+        trap = rules.traps.get(kind)
+        yield (list(rules.traps).index(kind), trap.cost) if trap else (BLOCKADE, rules.blockade.cost)
 
 
 def budget_of(scenario: ScenarioFile, rules: RulesFile) -> int:
@@ -60,7 +57,7 @@ def _encode_battalion(table: BattalionTable, muster: Muster) -> None:
 
 
 def encode_situation(scenario: ScenarioFile, rules: RulesFile, setup: Setup) -> None:
-    """The battalions are already encoded."""
+    """Add how the battle stands to a setup whose battalions are already encoded."""
     under_way, agents = scenario.turn is not None or scenario.round is not None, scenario.agents
     setup.prep_time, setup.prep_left = budget_of(scenario, rules), 0 if under_way else scenario.prep_time
     setup.deploy, setup.first_round, setup.first_turn = scenario.deploy and not under_way, scenario.round or 1, NOBODY

@@ -1,13 +1,21 @@
 """What a War Scene rules file may say."""
 
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SerializationInfo,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.limits import MAX_ROUNDS, MAX_UNITS
-from warenv.core.names import fold, unknown
+from warenv.core.names import fold
 from warenv.core.notation import Notation
 from warenv.core.schema import (
     Bonus,
@@ -25,12 +33,15 @@ from warenv.core.schema import (
     removable,
 )
 from warenv.core.tables import overlay
+from warenv.game.entries import check_factions
 from warenv.game.system import BaseRules, Rounds
 from warenv.systems.war_scene.rulebook import FEET_PER_SQUARE, MAX_FACTIONS, MAX_TRAP_TYPES, MAX_UNIT_TYPES
 
 PHYSICAL = ("bludgeoning", "piercing", "slashing")
 MAGICAL = ("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder")
-RANDOM_FACTION = "random"
+
+AS_FILE = "as a file"
+"""With this context, `model_dump` leaves out the keys that an effect does not read, which a file may not have."""
 
 _DURATIONS = {"rounds", "minutes"}
 
@@ -141,6 +152,16 @@ class EffectTable(Section):
             raise InputError("give `rounds` or `minutes`, not both")
         return self
 
+    @model_serializer(mode="wrap")
+    def _dump(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
+        table = dump(self)
+        if info.context != AS_FILE:
+            return table
+        keys = self.common | set(" ".join(self.reads[self.effect]).split())
+        if "minutes" in table:
+            keys.discard("rounds" if table["minutes"] else "minutes")
+        return {key: value for key, value in table.items() if key in keys}
+
 
 class AbilityTable(EffectTable):
     bonus: Bonus = 0
@@ -235,14 +256,10 @@ class RulesFile(BaseRules):
 
     @model_validator(mode="after")
     def _factions_exist(self) -> Self:
-        if RANDOM_FACTION in self.factions:
-            raise InputError(f"factions.{RANDOM_FACTION}: scenarios use this name for a drawn faction; choose another")
         named = [(f"units.{key}.faction", unit.faction) for key, unit in self.units.items()]
         named += [(f"traps.{key}.faction", trap.faction) for key, trap in self.traps.items()]
         named += [(f"factions.{key}.draws_on", name) for key, table in self.factions.items() for name in table.draws_on]
-        for place, name in named:
-            if name and name not in self.factions:
-                raise InputError(f"{place}: {unknown('faction', name, self.factions)}")
+        check_factions(self.factions, named)
         return self
 
     def is_open_to(self, faction: str, entry: UnitTable | TrapTable) -> bool:

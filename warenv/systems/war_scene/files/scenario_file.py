@@ -8,9 +8,9 @@ from warenv.core.errors import InputError
 from warenv.core.limits import MAX_BATTALIONS, MAX_MAP_SIDE, MAX_UNITS
 from warenv.core.names import shown
 from warenv.core.schema import Coordinates, Count, Name, Number, Section, Whole, at_most, lines_of, one_of
+from warenv.game.entries import RANDOM_FACTION
 from warenv.game.status import SIDES
 from warenv.game.system import BaseScenario, Rounds
-from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION
 from warenv.systems.war_scene.play.situation import Condition
 from warenv.systems.war_scene.state import MAX_OBJECTIVES, MAX_PREP_TIME, Terrain
 
@@ -19,7 +19,7 @@ DEFAULT_SIZE = 5
 
 
 def _conditions(value: Any) -> Any:
-    """From "stunned, raging 3", or a list of such, to the rounds that each lasts."""
+    """Parse "stunned, raging 3", or a list of such, into the rounds that each condition lasts."""
     if isinstance(value, dict):
         return value
     found = {}
@@ -108,7 +108,7 @@ class BattalionTable(Section):
         return len(self.units or ()) or self.size or len(self.at or ()) or DEFAULT_SIZE
 
     def as_drawn(self) -> Self:
-        """With an army from the seed. Wounds and conditions go with the listed units that had them."""
+        """This battalion with a drawn army, and so without the wounds and conditions of its listed units."""
         return self.model_copy(update={"units": None, "size": self.count, "hp": None, "conditions": None})
 
 

@@ -7,11 +7,11 @@ from scipy import ndimage
 from warenv.core.errors import InputError
 from warenv.core.files import Table
 from warenv.core.toml_text import comment, entries, heading
+from warenv.game.entries import RANDOM_FACTION
 from warenv.game.status import SIDES
 from warenv.importers.maps import Field
 from warenv.importers.report import Report
 from warenv.importers.terrain_words import Ground
-from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION
 from warenv.systems.war_scene.files.scenario_file import DEFAULT_SIZE, TERRAIN_SIGNS
 
 _SIGNS = {Ground[terrain.name]: sign for sign, terrain in TERRAIN_SIGNS.items()}

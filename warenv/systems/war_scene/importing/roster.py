@@ -8,10 +8,11 @@ from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
 from warenv.core.names import fold, nearest, shown
 from warenv.core.schema import validate
+from warenv.game.entries import RANDOM_FACTION
 from warenv.importers.report import ImportedUnit, Report
 from warenv.importers.rows import SheetUnit
 from warenv.importers.units import Recruit
-from warenv.systems.war_scene.files.rules_file import RANDOM_FACTION, RulesFile, UnitTable, apply_changes
+from warenv.systems.war_scene.files.rules_file import RulesFile, UnitTable, apply_changes
 from warenv.systems.war_scene.importing.costs import estimate_cost
 from warenv.systems.war_scene.importing.statistics import statistics_of
 from warenv.systems.war_scene.rulebook import MAX_FACTIONS, MAX_UNIT_TYPES

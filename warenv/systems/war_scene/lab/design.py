@@ -17,7 +17,7 @@ from warenv.systems.war_scene.core import WarSceneCore
 from warenv.systems.war_scene.files.encode_scenario import cheapest_army
 from warenv.systems.war_scene.lab.tally import BLOCKADES, FEATURES, SPECIALS, TRAPS, UNCOUNTED, Tallier
 from warenv.systems.war_scene.play.armies import ArmyFault, army_fault
-from warenv.systems.war_scene.setup import DRAWN, setup_at
+from warenv.systems.war_scene.setup import DRAWN
 
 _MEAN_COST = 20
 _BUDGETS = (0, 5, 10, 20)
@@ -96,7 +96,7 @@ class WarSceneDesign(Design[WarSceneCore]):
 
     def allows(self, army: Army) -> bool:
         if army.units not in self._legal:
-            book, lists = setup_at(self.system.setup, 0).rules, (rulebook.Army() for _ in self._sizes)
+            book, lists = self.system.setup_record().rules, (rulebook.Army() for _ in self._sizes)
             filled = (self._fill(one, army.units, size) for one, size in zip(lists, self._sizes, strict=True))
             self._legal[army.units] = all(army_fault(book, one) == ArmyFault.NONE for one in filled)
         return self._legal[army.units]
@@ -105,23 +105,22 @@ class WarSceneDesign(Design[WarSceneCore]):
         roster = [
             self.numbers[one] for one in self.rosters[faction] if self.parts[one].kind == "unit" and one not in bans
         ]
-        kinds = cheapest_army(setup_at(self.system.setup, 0).rules, roster, self.size)
+        kinds = cheapest_army(self.system.setup_record().rules, roster, self.size)
         army = Army(faction, tuple(sorted(self._units[kind] for kind in kinds)))
         return army if len(kinds) == self.size and self.allows(army) else None
 
     def cost(self, army: Army) -> int:
         rules = self.system.rules
-        return sum(rules.units[self.parts[unit].line[1]].cost for unit in army.units) * bool(
-            rules.options.points_per_unit
-        )
+        points = sum(rules.units[self.parts[unit].line[1]].cost for unit in army.units)
+        return points if rules.options.points_per_unit else 0
 
     def own_armies(self) -> tuple[Army, Army] | None:
         return self._own
 
     @cached_property
     def _own(self) -> tuple[Army, Army] | None:
-        setup, size = setup_at(self.system.setup, 0), self.size
-        musters = [setup.battalions[seat] for seat in range(setup.battalion_count)]
+        setup, size = self.system.setup_record(), self.size
+        musters = setup.battalions[: setup.battalion_count]
         if len(musters) > 2 or any(muster.army.kinds[0] == DRAWN for muster in musters):
             return None
         red, blue = (
@@ -138,7 +137,7 @@ class WarSceneDesign(Design[WarSceneCore]):
             return self.system
         system = copy.copy(self.system)
         system.setup = system.setup.copy()
-        setup = setup_at(system.setup, 0)
+        setup = system.setup_record()
         setup.has_wounds = False  # they are those of the listed units
         for seat, side in enumerate(system.sides):
             muster, army = setup.battalions[seat], (red, blue)[side]

@@ -9,9 +9,9 @@ from warenv.engine.jit import kernel, rule
 from warenv.engine.records import I16, Array, Bytes, Ints, Record, dtype_of, record, viewer
 from warenv.game.design import HABITS, Watcher
 from warenv.game.events import event_at
+from warenv.game.geometry import apart, distance
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.events import EventKind
-from warenv.systems.war_scene.play.board import apart, distance
 from warenv.systems.war_scene.play.conditions import is_helpless, is_standing
 from warenv.systems.war_scene.rulebook import MAX_FACTIONS, MAX_TRAP_TYPES, MAX_UNIT_TYPES, RANGED, Effect
 from warenv.systems.war_scene.state import MAX_PIECES, Battle, Point, Role, Unit, battle_at

@@ -2,18 +2,13 @@
 
 from warenv.engine.dice import below, mean_roll, roll_d20, roll_dice
 from warenv.engine.jit import inner_rule, rule
+from warenv.game.d20 import is_hit
 from warenv.game.events import note
+from warenv.game.geometry import apart, distance, neighbour
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.events import EventKind
-from warenv.systems.war_scene.play.board import apart, distance, neighbour
 from warenv.systems.war_scene.play.casualties import wound
-from warenv.systems.war_scene.play.conditions import (
-    armour_class,
-    attack_bonus,
-    body_of,
-    is_able,
-    is_hidden,
-)
+from warenv.systems.war_scene.play.conditions import armour_class, attack_bonus, body_of, is_able, is_hidden
 from warenv.systems.war_scene.play.movement import can_step, enter, is_mobile, must_disengage, spend_action
 from warenv.systems.war_scene.play.odds import count_luck, edge_of, forecast, gap_between, is_sure_critical
 from warenv.systems.war_scene.play.traps import is_known_hazard
@@ -83,7 +78,7 @@ def roll_to_hit(battle: Battle, unit: Unit, target: Unit, bonus: int, edge: int)
     body.hidden_until, body.attacked_at = 0, battle.clock
     ac = armour_class(battle, target)
     face = roll_d20(battle.dice, edge)
-    hit = face == 20 or (face != 1 and face + bonus >= ac)
+    hit = is_hit(face, bonus, ac)
     note(battle, EventKind.HIT if hit else EventKind.MISS, unit.index, target.index, face, bonus, ac)
     return face if hit else 0
 
@@ -103,7 +98,7 @@ def _draw_blood(battle: Battle, target: Unit, damage: int, physical: bool) -> No
 
 @rule
 def _average_swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
-    """Within half of the forecast either way. Real dice would drown the difference between two orders."""
+    """Deal the mean damage, give or take half. Real dice would drown the difference between two orders."""
     damage = forecast(battle, unit, which, target)[1] * (0.5 + 0.01 * below(battle.dice, 101))
     hit = roll_with_weapon(battle, unit, which, target) > 0
     _draw_blood(battle, target, int(damage + 0.5), False)
@@ -112,7 +107,7 @@ def _average_swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool
 
 @rule
 def swing(battle: Battle, unit: Unit, which: int, target: Unit) -> bool:
-    """One weapon attack and its damage, with no movement."""
+    """Make one weapon attack, with no movement, and return whether it hit."""
     if battle.averaged:
         return _average_swing(battle, unit, which, target)
     weapon, face = unit.stats.weapons[which], roll_with_weapon(battle, unit, which, target)
@@ -148,7 +143,7 @@ def push(battle: Battle, unit: Unit, target: Unit) -> None:
 
 @rule
 def attack(battle: Battle, unit: Unit, target: Unit) -> bool:
-    """A unit's attack action, with the movement that comes with its weapon. Returns whether it hit."""
+    """Take the attack action, with the movement that comes with the weapon. Returns whether it hit."""
     spend_action(battle, unit)
     which = weapon_for(battle, unit, target, True)
     weapon = unit.stats.weapons[which]

@@ -2,17 +2,11 @@
 
 from typing import Annotated
 
-import numpy as np
-
 from warenv.engine.jit import rule
 from warenv.engine.records import I16, Array, Record, record, scratch
+from warenv.game.geometry import facing, neighbour
 from warenv.game.status import NOBODY
-from warenv.systems.war_scene.actions import facing
 from warenv.systems.war_scene.state import MAX_SQUARES, STRIDE, Area, Battle, Place, Square, Terrain, Unit
-
-# The eight directions, clockwise from straight ahead. Even ones are along an edge.
-_DX = np.array([1, 1, 0, -1, -1, -1, 0, 1], np.int64)
-_DY = np.array([0, 1, 1, 1, 0, -1, -1, -1], np.int64)
 
 UNREACHED = 30_000
 
@@ -35,40 +29,14 @@ def square_at(battle: Battle, x: int, y: int) -> Square:
 
 
 @rule
-def neighbour(x: int, y: int, direction: int, side: int) -> tuple[int, int]:
-    return x + int(_DX[direction]) * facing(side), y + int(_DY[direction]) * facing(side)
-
-
-@rule
 def occupant_beside(battle: Battle, x: int, y: int, direction: int, side: int) -> int:
     next_x, next_y = neighbour(x, y, direction, side)
     return square_at(battle, next_x, next_y).occupant
 
 
 @rule
-def as_seen(battle: Battle, x: int, y: int, side: int) -> tuple[int, int]:
-    """A square in a side's view, or back again: blue sees the map turned half round."""
-    return (battle.width - 1 - x, battle.height - 1 - y) if side else (x, y)
-
-
-@rule
-def on_map(battle: Battle, x: int, y: int) -> bool:
-    return 0 <= x < battle.width and 0 <= y < battle.height
-
-
-@rule
 def inside(area: Area, x: int, y: int) -> bool:
     return area.left <= x < area.right and area.top <= y < area.bottom
-
-
-@rule
-def distance(unit: Unit, x: int, y: int) -> int:
-    return max(abs(unit.x - x), abs(unit.y - y))
-
-
-@rule
-def apart(unit: Unit, other: Unit) -> int:
-    return distance(unit, other.x, other.y)
 
 
 @rule
@@ -164,7 +132,7 @@ def start_flood(battle: Battle, flood: Flood) -> None:
 
 
 @rule
-def wet(flood: Flood, index: int, steps: int) -> None:
+def enqueue(flood: Flood, index: int, steps: int) -> None:
     if flood.steps[index] == UNREACHED:
         flood.steps[index] = steps
         flood.queue[flood.count] = index
@@ -198,7 +166,7 @@ def cuts_ground(battle: Battle, x: int, y: int) -> bool:
         if battle.squares[offset + index].terrain >= Terrain.OPEN:
             exits += 1
             if exits == 1:
-                wet(flood, index, 0)
+                enqueue(flood, index, 0)
     done = 0
     while done < flood.count and exits > 0:
         here = flood.queue[done]
@@ -206,5 +174,5 @@ def cuts_ground(battle: Battle, x: int, y: int) -> bool:
         for index in (here - 1, here + 1, here - row, here + row):
             exits -= index == blocked
             if battle.squares[offset + index].terrain >= Terrain.OPEN:
-                wet(flood, index, 0)
+                enqueue(flood, index, 0)
     return exits > 0

@@ -52,7 +52,7 @@ def break_unit(battle: Battle, unit: Unit) -> None:
 
 @rule
 def withdraw(battle: Battle, battalion: Battalion) -> None:
-    """The whole battalion leaves, with its commander."""
+    """Take a whole battalion off the field, with its commander."""
     battalion.hp = 0
     for index in range(battalion.first, members_end(battalion)):
         if battle.units[index].place <= Place.DUELLING:

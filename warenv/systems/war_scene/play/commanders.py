@@ -1,7 +1,7 @@
 """A commander's place: joining a unit, and changing to another."""
 
 from warenv.engine.jit import rule
-from warenv.systems.war_scene.play.board import apart
+from warenv.game.geometry import apart
 from warenv.systems.war_scene.play.casualties import detach
 from warenv.systems.war_scene.play.conditions import is_standing
 from warenv.systems.war_scene.refusals import Refusal

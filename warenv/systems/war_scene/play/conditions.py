@@ -123,7 +123,7 @@ def resists(battle: Battle, unit: Unit, physical: bool) -> bool:
 
 @rule
 def check(battle: Battle, unit: Unit, bonus: int, dc: int, edge: int) -> bool:
-    """A d20 against a DC. Unlike an attack, it has no automatic results."""
+    """Roll a d20 against a DC. Unlike an attack, a check has no automatic results."""
     face = roll_d20(battle.dice, edge)
     passed = face + bonus >= dc
     note(battle, EventKind.PASSED if passed else EventKind.FAILED, unit.index, NOBODY, face, bonus, dc)

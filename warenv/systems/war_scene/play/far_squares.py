@@ -1,9 +1,10 @@
 """Choosing a far square with few actions: a block of 6 x 6 cells is narrowed, cell by cell, down to one square."""
 
 from warenv.engine.jit import rule
+from warenv.game.geometry import as_seen
 from warenv.game.status import offer
 from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
-from warenv.systems.war_scene.play.board import as_seen, inside, is_free, new_area, square_at
+from warenv.systems.war_scene.play.board import inside, is_free, new_area, square_at
 from warenv.systems.war_scene.play.preparation import may_site
 from warenv.systems.war_scene.play.specials import may_land
 from warenv.systems.war_scene.state import Area, Battle, Phase

@@ -3,10 +3,11 @@
 from warenv.engine.dice import roll_d20
 from warenv.engine.jit import rule
 from warenv.game.events import note
+from warenv.game.geometry import apart
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.attacks import longest_reach, swing, weapon_for
-from warenv.systems.war_scene.play.board import apart, occupant_beside
+from warenv.systems.war_scene.play.board import occupant_beside
 from warenv.systems.war_scene.play.conditions import (
     ability_edge,
     armour_class,
@@ -112,10 +113,9 @@ def _roar(battle: Battle, unit: Unit, until: int) -> None:
         if index != NOBODY:
             enemy = battle.units[index]
             ac = armour_class(battle, enemy)
-            note(
-                battle, EventKind.PASSED if face + bonus >= ac else EventKind.FAILED, unit.index, index, face, bonus, ac
-            )
-            if face + bonus >= ac:
+            passed = face + bonus >= ac
+            note(battle, EventKind.PASSED if passed else EventKind.FAILED, unit.index, index, face, bonus, ac)
+            if passed:
                 enemy.afraid_until = max(enemy.afraid_until, until)
                 unit.cowed[unit.cowed_count] = index
                 unit.cowed_count += 1
@@ -143,6 +143,6 @@ def use_feature(battle: Battle, unit: Unit) -> None:
 
 @rule
 def strike(battle: Battle, unit: Unit, commander: Unit) -> None:
-    """A further attack, on a commander himself, even inside his host."""
+    """Make a further attack on a commander himself, even inside his host."""
     _spend_feature(battle, unit, commander.index)
     swing(battle, unit, weapon_for(battle, unit, commander, False), commander)

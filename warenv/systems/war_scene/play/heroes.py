@@ -3,10 +3,11 @@
 from warenv.engine.dice import below, roll_die
 from warenv.engine.jit import rule
 from warenv.game.events import note
+from warenv.game.geometry import apart
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.attacks import attack, attack_refusal, roll_with_weapon, weapon_for
-from warenv.systems.war_scene.play.board import apart, put_anywhere_near
+from warenv.systems.war_scene.play.board import put_anywhere_near
 from warenv.systems.war_scene.play.casualties import detach, remove
 from warenv.systems.war_scene.play.commanders import embed
 from warenv.systems.war_scene.play.conditions import is_able, is_standing
@@ -26,11 +27,8 @@ def next_second(battle: Battle, challenger: Unit, target: Unit, after: int) -> i
     """The next allied host that may join a challenge, or NOBODY."""
     for index in range(max(after + 1, battle.side_start[challenger.side]), battle.side_start[challenger.side + 1]):
         ally = battle.units[index]
-        if (
-            index != challenger.index
-            and is_able(battle, ally)
-            and challenge_refusal(battle, ally, target) == Refusal.NONE
-        ):
+        may_join = index != challenger.index and is_able(battle, ally)
+        if may_join and challenge_refusal(battle, ally, target) == Refusal.NONE:
             return index
     return NOBODY
 
@@ -146,7 +144,7 @@ def end_finished_duels(battle: Battle, rounds_passed: int) -> None:
 
 @rule
 def is_war_frozen(battle: Battle) -> bool:
-    """Under `duel_freezes_war`: whether every commander that a side has left is in a duel."""
+    """Whether `duel_freezes_war` is on, and every commander that a side has left is in a duel."""
     if not battle.options.duel_freezes_war or battle.duellists == 0:
         return False
     at_large = 0

@@ -2,17 +2,9 @@
 
 from warenv.engine.dice import Dice, below
 from warenv.engine.jit import rule
+from warenv.game.geometry import as_seen, neighbour, on_map
 from warenv.game.status import NOBODY
-from warenv.systems.war_scene.play.board import (
-    as_seen,
-    cuts_ground,
-    inside,
-    is_free,
-    is_objective,
-    neighbour,
-    on_map,
-    square_at,
-)
+from warenv.systems.war_scene.play.board import cuts_ground, inside, is_free, is_objective, square_at
 from warenv.systems.war_scene.setup import Setup
 from warenv.systems.war_scene.state import Battle, Terrain
 

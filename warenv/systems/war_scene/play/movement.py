@@ -3,10 +3,11 @@
 from warenv.engine.bits import lowest_bit
 from warenv.engine.jit import rule
 from warenv.game.events import note
+from warenv.game.geometry import facing, neighbour
 from warenv.game.status import NOBODY
-from warenv.systems.war_scene.actions import MOVE_SIDE, Order, facing
+from warenv.systems.war_scene.actions import MOVE_SIDE, Order
 from warenv.systems.war_scene.events import EventKind
-from warenv.systems.war_scene.play.board import is_free, is_ground, lift, neighbour, put
+from warenv.systems.war_scene.play.board import is_free, is_ground, lift, put
 from warenv.systems.war_scene.play.casualties import detach, remove
 from warenv.systems.war_scene.play.conditions import is_able, is_engaged, is_helpless, is_under, speed_of
 from warenv.systems.war_scene.play.reach import (
@@ -120,7 +121,7 @@ def _from_edge(battle: Battle, x: int, y: int) -> int:
 
 @rule
 def run_for_edge(battle: Battle, unit: Unit) -> None:
-    """A broken unit's turn under the `run_to_edge` option. It is gone at the edge, or when it can get no nearer."""
+    """Move a broken unit under `run_to_edge`. It is gone at the edge, or when it can get no nearer."""
     if is_helpless(battle, unit) and not unit.caught:
         return
     for _ in range(max(unit.stats.speed, 1)):

@@ -3,9 +3,10 @@
 from warenv.engine.dice import Dice, below, new_dice
 from warenv.engine.jit import rule
 from warenv.engine.records import scratch
+from warenv.game.geometry import as_seen, zigzag
 from warenv.game.status import NOBODY, seed_stream
 from warenv.systems.war_scene.play.armies import draw_army
-from warenv.systems.war_scene.play.board import as_seen, put, put_anywhere_near, put_near
+from warenv.systems.war_scene.play.board import put, put_anywhere_near, put_near
 from warenv.systems.war_scene.play.commanders import embed
 from warenv.systems.war_scene.play.landscape import lay_map, scatter
 from warenv.systems.war_scene.play.preparation import enrol
@@ -66,7 +67,7 @@ def _raise_battalion(battle: Battle, setup: Setup, number: int, dice: Dice) -> N
 
 @rule
 def _form_line(battle: Battle, muster: Muster, number: int, centre: int) -> None:
-    """The default deployment, around row `centre` of the side's view: close combat in front, shooters behind."""
+    """Deploy a battalion around row `centre` of its side's view: close combat in front, shooters behind."""
     battalion, zone = battle.battalions[number], battle.zones[muster.side]
     front = zone.right - zone.left - 1
     fighters = shooters = 0
@@ -76,7 +77,7 @@ def _form_line(battle: Battle, muster: Muster, number: int, centre: int) -> None
             shoots = unit.stats.weapons[RANGED].long_reach > 0 and unit.stats.weapons[MELEE].long_reach == 0
             file = shooters if shoots else fighters
             shooters, fighters = shooters + shoots, fighters + (not shoots)
-            row = min(max(centre + (file + 1) // 2 * (1 if file % 2 else -1), 0), battle.height - 1)
+            row = min(max(centre - zigzag(file), 0), battle.height - 1)
             x, y = as_seen(battle, max(front - shoots, 0), row, muster.side)
             if not put_near(battle, unit, x, y, zone):
                 put_anywhere_near(battle, unit, x, y)

@@ -2,7 +2,8 @@
 
 from warenv.engine.dice import d20_chance, mean_roll
 from warenv.engine.jit import inner_rule, rule
-from warenv.systems.war_scene.play.board import apart
+from warenv.game.d20 import hit_chance
+from warenv.game.geometry import apart
 from warenv.systems.war_scene.play.casualties import breaking_point, side_hp
 from warenv.systems.war_scene.play.conditions import (
     armour_class,
@@ -47,11 +48,6 @@ def edge_of(battle: Battle, unit: Unit, target: Unit, ranged: bool, reach: int) 
         )
         hampered = pressed or gap_between(unit, target) > reach
     return has_advantage(battle, unit, target) - hampered
-
-
-@rule
-def hit_chance(bonus: int, ac: int, edge: int) -> float:
-    return d20_chance(min(max(ac - bonus, 2), 20), edge)
 
 
 @rule

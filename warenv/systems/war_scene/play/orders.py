@@ -3,6 +3,7 @@
 from warenv.engine.jit import rule
 from warenv.game.events import note
 from warenv.game.status import NOBODY, PASS, Result
+from warenv.game.victory import check_survivors, declare_winner
 from warenv.systems.war_scene.actions import Order, attack_target, kind_of, move_square, special_target, strike_target
 from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.attacks import attack, swing, weapon_for
@@ -29,7 +30,6 @@ from warenv.systems.war_scene.play.specials import next_rallied, teleport, use_s
 from warenv.systems.war_scene.play.stamina_duels import carry_off_the_spent, pay_die, react, strike_blow
 from warenv.systems.war_scene.play.traps import break_free, set_off
 from warenv.systems.war_scene.play.turns import finish_unit, first_ready
-from warenv.systems.war_scene.play.victory import check_survivors, declare_winner
 from warenv.systems.war_scene.rulebook import Effect
 from warenv.systems.war_scene.state import Battle, Phase, Place, TrapWindow, Unit
 
@@ -96,7 +96,7 @@ def _order_unit(battle: Battle, unit: Unit, action: int) -> None:
 
 @rule
 def _order_blow(battle: Battle, action: int) -> None:
-    """A duellist's or a rallied unit's order."""
+    """Carry out the attack or special action of a duellist or a rallied unit."""
     unit = battle.units[battle.actor]
     if kind_of(action) == Order.ATTACK:
         target = battle.units[attack_target(battle, unit.side, action)]

@@ -1,8 +1,9 @@
 """The defender's preparation: buying blockades and traps, and where they may go."""
 
 from warenv.engine.jit import rule
+from warenv.game.geometry import neighbour
 from warenv.game.status import NOBODY
-from warenv.systems.war_scene.play.board import cuts_ground, inside, is_free, is_objective, neighbour, put, square_at
+from warenv.systems.war_scene.play.board import cuts_ground, inside, is_free, is_objective, put, square_at
 from warenv.systems.war_scene.play.traps import first_of_line
 from warenv.systems.war_scene.rulebook import TrapEffect
 from warenv.systems.war_scene.state import Battle, Role, Terrain, TrapState, Unit

@@ -6,9 +6,9 @@ set of squares takes a step at once. Only what that side knows goes in, so neith
 
 from warenv.engine.bits import lowest_bit, reverse_bits
 from warenv.engine.jit import rule
+from warenv.game.geometry import distance, facing
 from warenv.game.status import NOBODY
-from warenv.systems.war_scene.actions import facing
-from warenv.systems.war_scene.play.board import distance, square_at
+from warenv.systems.war_scene.play.board import square_at
 from warenv.systems.war_scene.play.conditions import is_under
 from warenv.systems.war_scene.play.traps import is_known_hazard
 from warenv.systems.war_scene.rulebook import TrapEffect

@@ -6,12 +6,13 @@ and so play runs on without recursion.
 
 from warenv.engine.jit import rule
 from warenv.game.status import NOBODY
+from warenv.game.victory import declare_winner
 from warenv.systems.war_scene.play.far_squares import begin_choice
 from warenv.systems.war_scene.play.heroes import end_finished_duels, is_war_frozen, next_duellist
 from warenv.systems.war_scene.play.stamina_duels import catch_breath
 from warenv.systems.war_scene.play.traps import expire_traps, may_release, may_set_off
 from warenv.systems.war_scene.play.turns import close_turn, first_ready, open_turn, roll_initiative
-from warenv.systems.war_scene.play.victory import declare_winner, winner_on_time
+from warenv.systems.war_scene.play.victory import winner_on_time
 from warenv.systems.war_scene.state import Battle, Phase, Role, TrapWindow
 
 

@@ -25,7 +25,7 @@ class Condition(IntEnum):
 
 @rule
 def _frighten(battle: Battle, unit: Unit, until: int) -> None:
-    """It is taken to fear each enemy beside it that could have roared."""
+    """Make a unit afraid of each enemy beside it that could have roared."""
     unit.afraid_until = until
     for direction in range(8 if until > battle.clock else 0):
         index = occupant_beside(battle, unit.x, unit.y, direction, 0)
@@ -39,7 +39,7 @@ def _frighten(battle: Battle, unit: Unit, until: int) -> None:
 
 @rule
 def set_condition(battle: Battle, setup: Setup, unit: Unit, condition: int, until: int) -> None:
-    """With an `until` of 0 it ends. A bonus or a DC is the greatest that the rules have for it."""
+    """Give a unit a condition, or end it with an `until` of 0. A bonus or a DC is the greatest in the rules."""
     amount = setup.condition_amounts[condition]
     if condition == Condition.STUNNED:
         unit.stunned_until = until
@@ -79,7 +79,7 @@ def stand_works(battle: Battle, setup: Setup) -> None:
 
 @rule
 def take_up(battle: Battle, setup: Setup, number: int) -> None:
-    """Tools that change the armies or their stats may leave wounds that no longer fit. Those are left out."""
+    """Apply a battalion's listed wounds and conditions. Wounds that no longer fit a changed army are left out."""
     muster, battalion = setup.battalions[number], battle.battalions[number]
     stands = would_stand(battle, battalion, muster)
     for place in range(battalion.end - battalion.first):

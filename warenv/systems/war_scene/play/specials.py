@@ -3,10 +3,11 @@
 from warenv.engine.dice import roll
 from warenv.engine.jit import rule
 from warenv.game.events import note
+from warenv.game.geometry import apart, distance, neighbour
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.attacks import attack_refusal, roll_to_hit, target_refusal
-from warenv.systems.war_scene.play.board import apart, distance, is_free, neighbour
+from warenv.systems.war_scene.play.board import is_free
 from warenv.systems.war_scene.play.casualties import count_heads, wound
 from warenv.systems.war_scene.play.conditions import (
     ability_edge,

@@ -2,19 +2,10 @@
 
 from warenv.engine.dice import roll_die
 from warenv.engine.jit import rule
+from warenv.game.d20 import is_hit
 from warenv.game.events import note
 from warenv.game.status import NOBODY
-from warenv.systems.stamina.wind import (
-    Grade,
-    can_pay,
-    fixed_damage,
-    grade_of,
-    is_clean,
-    pay,
-    pay_for_blow,
-    recover,
-    strain_of,
-)
+from warenv.systems.stamina.wind import Grade, can_pay, fixed_damage, grade_of, pay, pay_for_blow, recover, strain_of
 from warenv.systems.war_scene.events import EventKind
 from warenv.systems.war_scene.play.attacks import weapon_for
 from warenv.systems.war_scene.play.casualties import remove, wound
@@ -32,7 +23,7 @@ def has_wind(battle: Battle, unit: Unit) -> bool:
 
 @rule
 def toll(unit: Unit) -> float:
-    """How much one more hit die would cost it: nothing unless it strains, and most if it would faint."""
+    """What one more hit die would cost a duellist: nothing unless he strains, and most if he would faint."""
     return strain_of(unit.wind, 1) * (0.3 if unit.wind.most > 1 else 6.0)
 
 
@@ -57,11 +48,11 @@ def pay_die(battle: Battle, unit: Unit) -> None:
 
 @rule
 def strike_blow(battle: Battle, unit: Unit, target: Unit) -> bool:
-    """Returns whether the blow is poor, and so waits for its target's reaction."""
+    """Roll and pay for a blow. Returns whether it is poor, and so waits for its target's reaction."""
     which = weapon_for(battle, unit, target, False)
     weapon, face, ac = unit.stats.weapons[which], roll_die(battle.dice, 20), armour_class(battle, target)
     bonus = weapon.bonus + attack_bonus(battle, unit)
-    clean = is_clean(face, bonus, ac)
+    clean = is_hit(face, bonus, ac)
     note(battle, EventKind.HIT if clean else EventKind.POOR_BLOW, unit.index, target.index, face, bonus, ac)
     pay_for_blow(unit.wind, face, 0)
     note(battle, EventKind.WINDED, unit.index, NOBODY, unit.wind.dice, unit.wind.most, 0)
@@ -73,7 +64,7 @@ def strike_blow(battle: Battle, unit: Unit, target: Unit) -> bool:
 
 @rule
 def react(battle: Battle, unit: Unit, attacker: Unit, deflects: bool, counters: bool) -> None:
-    """A duel has no squares, so there is no dodging."""
+    """Resolve a poor blow, which its target may deflect or counter. A duel has no squares to dodge to."""
     if deflects or counters:
         note(battle, EventKind.REACTION, unit.index, NOBODY, int(counters), 0, 0)
         pay_die(battle, unit)
@@ -94,7 +85,7 @@ def carry_off_the_spent(battle: Battle) -> None:
 
 @rule
 def catch_breath(battle: Battle) -> None:
-    """At the end of a duel round."""
+    """Give each duellist back a hit die, at the end of a duel round."""
     for index in range(battle.side_start[2] if battle.options.stamina_duels else 0):
         if battle.units[index].place == Place.DUELLING:
             recover(battle.units[index].wind, 1)

@@ -3,9 +3,10 @@
 from warenv.engine.dice import roll
 from warenv.engine.jit import rule
 from warenv.game.events import note
+from warenv.game.geometry import distance, neighbour, on_map
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.events import EventKind
-from warenv.systems.war_scene.play.board import distance, is_ground, neighbour, on_map, square_at
+from warenv.systems.war_scene.play.board import is_ground, square_at
 from warenv.systems.war_scene.play.casualties import wound
 from warenv.systems.war_scene.play.conditions import after_rounds, check, is_able, is_standing, is_under, members_end
 from warenv.systems.war_scene.rulebook import TrapEffect, TrapType
@@ -72,7 +73,7 @@ def burn(battle: Battle, unit: Unit, number: int) -> None:
 
 @rule
 def burn_those_in_fire(battle: Battle, battalion: Battalion) -> None:
-    """At the start and at the end of a battalion's turn."""
+    """Burn a battalion's units that stand in fire. This happens as its turn starts, and as it ends."""
     if battle.trap_count > 0:
         # The commander comes first, so that one whose host burns away under him is not burnt twice.
         for index in range(members_end(battalion) - 1, battalion.first - 1, -1):
@@ -98,7 +99,7 @@ def spring(battle: Battle, trap: Trap, unit: Unit) -> None:
 
 @rule
 def meet_traps(battle: Battle, unit: Unit, x: int, y: int, from_fire: bool) -> None:
-    """All that happens to a unit as it enters [x, y]."""
+    """Apply the fire and the traps that a unit meets as it enters [x, y]."""
     number = square_at(battle, x, y).trap
     if is_under(battle, x, y, TrapEffect.FIRE):
         if not from_fire:

@@ -13,7 +13,7 @@ from warenv.systems.war_scene.state import Battalion, Battle, Place, Unit
 
 @rule
 def roll_initiative(battle: Battle) -> None:
-    """A d20 and the faction's bonus, once for the battle. Ties go to the higher bonus, and then to chance.
+    """Roll a d20 and add the faction's bonus, once for the battle. Ties go to the higher bonus, and then to chance.
 
     A scenario may give the totals, and may say where in the order the round begins.
     """

@@ -1,23 +1,13 @@
 """How a battle ends."""
 
 from warenv.engine.jit import rule
-from warenv.game.status import NOBODY, Result
+from warenv.game.endings import Ending
+from warenv.game.status import NOBODY
+from warenv.systems.war_scene.actions import Order
 from warenv.systems.war_scene.play.board import square_at
 from warenv.systems.war_scene.play.casualties import side_hp
 from warenv.systems.war_scene.play.conditions import is_standing
 from warenv.systems.war_scene.state import Battle, Point
-
-
-@rule
-def declare_winner(battle: Battle, side: int) -> None:
-    battle.result = Result.DRAW if side == NOBODY else Result.RED_WINS + side
-
-
-@rule
-def check_survivors(battle: Battle) -> None:
-    red, blue = battle.strength[0] > 0, battle.strength[1] > 0
-    if not (red and blue):
-        declare_winner(battle, 0 if red else 1 if blue else NOBODY)
 
 
 @rule
@@ -38,7 +28,7 @@ def objective_lead(battle: Battle) -> int:
 
 @rule
 def winner_on_time(battle: Battle) -> int:
-    """The side that holds more objectives; failing that, the defender, if there is one."""
+    """The winner at the round limit: the side with more objectives, or else the defender, or NOBODY."""
     red_lead = objective_lead(battle)
     return 0 if red_lead > 0 else 1 if red_lead < 0 else battle.defender
 
@@ -49,3 +39,14 @@ def may_concede(battle: Battle) -> bool:
         return False
     hp, starting_hp = side_hp(battle, battle.side)
     return 100 * (starting_hp - hp) >= battle.options.concede_percent * starting_hp
+
+
+@rule
+def ending_of(battle: Battle) -> Ending:
+    if min(battle.strength[0], battle.strength[1]) <= 0:
+        return Ending.DEFEAT
+    if battle.last_action == Order.CONCEDE:
+        return Ending.CONCESSION
+    if objective_lead(battle) != 0:
+        return Ending.OBJECTIVES
+    return Ending.TIME if battle.defender == NOBODY else Ending.HELD_OUT

@@ -2,17 +2,12 @@
 
 from warenv.engine.dice import d20_chance, mean_roll
 from warenv.engine.jit import rule
+from warenv.game.d20 import hit_chance
+from warenv.game.geometry import apart
 from warenv.game.status import NOBODY
-from warenv.systems.war_scene.play.board import apart
-from warenv.systems.war_scene.play.conditions import (
-    ability_edge,
-    armour_class,
-    attack_bonus,
-    is_able,
-    is_standing,
-)
+from warenv.systems.war_scene.play.conditions import ability_edge, armour_class, attack_bonus, is_able, is_standing
 from warenv.systems.war_scene.play.features import affected_beside, feature_of, hide_dc, roar_bonus
-from warenv.systems.war_scene.play.odds import edge_of, hit_chance
+from warenv.systems.war_scene.play.odds import edge_of
 from warenv.systems.war_scene.play.specials import next_rallied, teleport_dc
 from warenv.systems.war_scene.rulebook import Effect
 from warenv.systems.war_scene.state import Battle, Place, Role, Unit
@@ -105,9 +100,8 @@ def describe_feature(battle: Battle, unit: Unit, summary: Summary, row: OrderFea
             if feature.effect == Effect.BOND:
                 row.benefit += feature.bonus * _PLUS_ONE * other.power * _activity(battle, other)
             else:
-                row.chance = d20_chance(
-                    armour_class(battle, other) - roar_bonus(feature, unit), ability_edge(battle, unit)
-                )
+                needed = armour_class(battle, other) - roar_bonus(feature, unit)
+                row.chance = d20_chance(needed, ability_edge(battle, unit))
                 row.benefit += row.chance * other.power * _ADVANTAGE * (1 + shoots(other))
 
 
@@ -129,7 +123,7 @@ def describe_transfer(battle: Battle, commander: Unit, unit: Unit, row: OrderFea
 
 @rule
 def duel_edge(commander: Unit, rival: Unit) -> float:
-    """From -1 for a duel surely lost to 1 for one surely won."""
+    """A commander's odds against a rival, from -1 for a duel surely lost to 1 for one surely won."""
     ours = commander.power * commander.hp * max(commander.stats.ac - 4, 1)
     theirs = rival.power * rival.hp * max(rival.stats.ac - 4, 1)
     return (ours - theirs) / (ours + theirs + 0.001)

@@ -4,7 +4,8 @@ import math
 
 from warenv.engine.dice import d20_chance, mean_roll
 from warenv.engine.jit import rule
-from warenv.systems.war_scene.play.board import distance, has_cover, neighbour, square_at
+from warenv.game.geometry import distance, neighbour
+from warenv.systems.war_scene.play.board import has_cover, square_at
 from warenv.systems.war_scene.play.conditions import is_standing
 from warenv.systems.war_scene.play.preparation import BLOCKADE, cost_of_work
 from warenv.systems.war_scene.play.traps import is_in_path, may_release, type_of
@@ -105,7 +106,7 @@ def _is_beside_line(battle: Battle, trap: Trap, unit: Unit) -> bool:
 
 @rule
 def describe_release(battle: Battle, unit: Unit, row: OrderFeatures) -> None:
-    """The best that a unit could do by spending its action on a pile of rocks."""
+    """Describe the best that a unit could do by spending its action on a pile of rocks."""
     damage = backfire = 0.0
     for number in range(1, battle.trap_count + 1):
         for direction in range(8 if may_release(battle, number, unit) else 0):

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from warenv.engine.jit import inner_rule, rule
+from warenv.game.geometry import distance
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.board import has_cover
 from warenv.systems.war_scene.play.conditions import is_blinded
@@ -130,9 +131,8 @@ def read_footing(battle: Battle, unit: Unit, outlook: Outlook, place: int, footi
     if outlook.thorough:
         _read_further(battle, unit, outlook, place, footing)
     # A little of the straight-line distance makes a march head for the enemy, of all the equally near squares.
-    walk = walking_distance(battle, outlook.route, x, y, nearest) + 0.1 * (
-        math.sqrt(squares.straightest[place]) - nearest
-    )
+    slant = math.sqrt(squares.straightest[place]) - nearest
+    walk = walking_distance(battle, outlook.route, x, y, nearest) + 0.1 * slant
     footing.nearest, footing.gap = 0.2 * walk, max(walk - outlook.reach, 0.0) * outlook.per_turn
     footing.stray = 0.0
     if outlook.middle_x >= 0:
@@ -143,5 +143,5 @@ def read_footing(battle: Battle, unit: Unit, outlook: Outlook, place: int, footi
     footing.objective_gap = 0.0
     if outlook.goal != NOBODY:
         goal = battle.objectives[outlook.goal]
-        straight = max(abs(goal.x - x), abs(goal.y - y))
+        straight = distance(goal, x, y)
         footing.objective_gap = walking_distance(battle, outlook.route_to_goal, x, y, straight) * outlook.per_turn

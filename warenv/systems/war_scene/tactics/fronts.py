@@ -4,6 +4,7 @@ from typing import Annotated
 
 from warenv.engine.jit import inner_rule, rule
 from warenv.engine.records import Array, Record, record, scratch
+from warenv.game.geometry import apart
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.play.attacks import longest_reach
 from warenv.systems.war_scene.play.conditions import is_able, is_standing
@@ -66,7 +67,7 @@ def _enlist(battle: Battle, unit: Unit, line: _Line) -> float:
 
 @inner_rule
 def _effect(troop: _Troop, away: int) -> float:
-    """Of an attack across this distance, as a share of a full one."""
+    """The effect of an attack across this distance, as a share of a full one."""
     return 0.5 * ((away <= troop.reach) + (away <= max(troop.long_reach, troop.reach)))
 
 
@@ -78,13 +79,11 @@ def _bear_on(line: _Line, targets: _Line, scale: float, front: Front) -> None:
         nearest = 1000
         for other in range(targets.count):
             target = targets.troops[other]
-            away = max(abs(target.x - troop.x), abs(target.y - troop.y))
+            away = apart(target, troop)
             effect = _effect(troop, away - troop.pace) * troop.able
             now = max(now, _effect(troop, away - troop.moves_left) * target.lure)
-            soon, later = (
-                max(soon, effect * target.lure),
-                max(later, _effect(troop, away - 2 * troop.pace) * target.lure),
-            )
+            soon = max(soon, effect * target.lure)
+            later = max(later, _effect(troop, away - 2 * troop.pace) * target.lure)
             nearest = min(nearest, away)
             target.incoming += effect * troop.power
         power = troop.power * scale

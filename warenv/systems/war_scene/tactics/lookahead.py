@@ -1,4 +1,4 @@
-"""What the side to act may not know, taken out of a copy of a battle."""
+"""Determinization: taking what the side to act may not know out of a copy of a battle."""
 
 from warenv.engine.jit import kernel
 from warenv.engine.records import Bytes, Ints

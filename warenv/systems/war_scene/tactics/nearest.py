@@ -4,7 +4,7 @@ from typing import Annotated
 
 from warenv.engine.jit import inner_rule
 from warenv.engine.records import Array, Record, record, scratch
-from warenv.systems.war_scene.play.board import apart
+from warenv.game.geometry import apart
 from warenv.systems.war_scene.state import Unit
 
 MAX_NEAR = 24

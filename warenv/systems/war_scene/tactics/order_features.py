@@ -2,18 +2,11 @@
 
 from warenv.engine.jit import inner_rule, rule
 from warenv.engine.records import Floats, clear, field_names
+from warenv.game.geometry import as_seen, facing, neighbour
 from warenv.game.status import NOBODY
-from warenv.systems.war_scene.actions import (
-    Order,
-    attack_target,
-    facing,
-    kind_of,
-    move_square,
-    special_target,
-    strike_target,
-)
+from warenv.systems.war_scene.actions import Order, attack_target, kind_of, move_square, special_target, strike_target
 from warenv.systems.war_scene.play.attacks import weapon_for
-from warenv.systems.war_scene.play.board import as_seen, neighbour, new_area, occupant_beside
+from warenv.systems.war_scene.play.board import new_area, occupant_beside
 from warenv.systems.war_scene.play.conditions import body_of, is_standing
 from warenv.systems.war_scene.play.far_squares import find_cell, may_choose
 from warenv.systems.war_scene.play.movement import may_move
@@ -37,21 +30,8 @@ from warenv.systems.war_scene.tactics.fieldworks import (
 )
 from warenv.systems.war_scene.tactics.footing import add_square, judge_squares, read_footing
 from warenv.systems.war_scene.tactics.fronts import summarise_fronts
-from warenv.systems.war_scene.tactics.outlook import (
-    Outlook,
-    attack_merit,
-    describe_damage,
-    describe_foe,
-    survey_enemy,
-)
-from warenv.systems.war_scene.tactics.rows import (
-    Footing,
-    OrderFeatures,
-    Summary,
-    footing_at,
-    order_at,
-    summary_at,
-)
+from warenv.systems.war_scene.tactics.outlook import Outlook, attack_merit, describe_damage, describe_foe, survey_enemy
+from warenv.systems.war_scene.tactics.rows import Footing, OrderFeatures, Summary, footing_at, order_at, summary_at
 from warenv.systems.war_scene.tactics.summary import summarise_sides, summarise_unit
 
 _FOOTING_COLUMNS = len(field_names(Footing))
@@ -77,7 +57,7 @@ def _describe_attack(battle: Battle, unit: Unit, target: Unit, own_turn: bool, r
 def _describe_step(
     battle: Battle, unit: Unit, outlook: Outlook, place: int, here: Floats, orders: Floats, line: int
 ) -> None:
-    """The change of footing in going to one of the judged squares, and the attack that would then be left."""
+    """Describe the change of footing in going to a judged square, and the attack that would then be left."""
     squares, row = outlook.squares, order_at(orders, line)
     read_footing(battle, unit, outlook, place, footing_at(orders, line))
     for column in range(_FOOTING_COLUMNS):
@@ -125,7 +105,7 @@ def _describe_cell(battle: Battle, outlook: Outlook, cell: int, here: Floats, or
 
 @rule
 def _describe_deed(battle: Battle, unit: Unit, action: int, summary: Summary, row: OrderFeatures) -> None:
-    """Any order of a unit that does not name a square."""
+    """Describe an order that does not name a square."""
     kind, first = kind_of(action), battle.battalions[unit.battalion].first
     if kind == Order.ATTACK:
         target = battle.units[attack_target(battle, unit.side, action)]

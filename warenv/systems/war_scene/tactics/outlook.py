@@ -7,8 +7,9 @@ import numpy as np
 from warenv.engine.dice import d20_chance
 from warenv.engine.jit import inner_rule, rule
 from warenv.engine.records import Array, Record, record, scratch
+from warenv.game.d20 import hit_chance
+from warenv.game.geometry import apart, distance
 from warenv.game.status import NOBODY
-from warenv.systems.war_scene.play.board import apart, distance
 from warenv.systems.war_scene.play.conditions import (
     armour_class,
     attack_bonus,
@@ -17,7 +18,7 @@ from warenv.systems.war_scene.play.conditions import (
     is_standing,
     resists,
 )
-from warenv.systems.war_scene.play.odds import damage_on_hit, has_advantage, hit_chance, is_cowed
+from warenv.systems.war_scene.play.odds import damage_on_hit, has_advantage, is_cowed
 from warenv.systems.war_scene.play.victory import holder_of
 from warenv.systems.war_scene.rulebook import MELEE, RANGED
 from warenv.systems.war_scene.state import Battle, Place, Reach, Role, Unit
@@ -95,6 +96,8 @@ class Squares(Record):
 
 @record
 class Outlook(Record):
+    """The workspace in which the acting unit's orders are described."""
+
     thorough: bool  # whether to work out what only networks read
     worth: float  # of a point of damage to the unit
     frailty: float  # the share of what breaks the unit that a point of damage is
@@ -119,7 +122,7 @@ new_outlook = scratch(Outlook)
 
 @rule
 def forget_routes(outlook: Outlook) -> None:
-    """Before an outlook is used for a battle. It then serves for all the orders that follow there."""
+    """Clear an outlook's cached routes before it is used for another battle."""
     outlook.route.goal_count = outlook.route_to_goal.goal_count = 0
 
 
@@ -217,7 +220,7 @@ def lure(battle: Battle, unit: Unit) -> float:
 
 @rule
 def survey_enemy(battle: Battle, unit: Unit, body: Unit, outlook: Outlook) -> None:
-    """`body` is the piece that stands on the map for `unit`."""
+    """Fill the outlook for a unit. `body` is the piece that stands on the map for it."""
     outlook.friends.count = troops = sum_x = sum_y = 0
     for index in range(battle.side_start[unit.side], battle.side_start[unit.side + 1]):
         friend = battle.units[index]
@@ -275,7 +278,7 @@ def describe_damage(battle: Battle, target: Unit, damage: float, row: OrderFeatu
 
 @rule
 def describe_foe(battle: Battle, foe: Foe, row: OrderFeatures) -> None:
-    """How an enemy stands towards the rest of the side."""
+    """Fill in how an enemy stands towards the rest of the acting side."""
     row.target_support, row.target_danger = 0.5 * foe.support, foe.elsewhere / battle.typical_damage
 
 

@@ -2,8 +2,8 @@
 
 from warenv.engine.dice import mean_roll
 from warenv.engine.jit import rule
+from warenv.game.d20 import hit_chance
 from warenv.systems.war_scene.play.casualties import breaking_point
-from warenv.systems.war_scene.play.odds import hit_chance
 from warenv.systems.war_scene.rulebook import MELEE, RANGED
 from warenv.systems.war_scene.state import Battle, Role, Unit
 

@@ -2,15 +2,15 @@
 
 from warenv.engine.jit import rule
 from warenv.engine.records import Record, record
+from warenv.game.geometry import distance
 from warenv.systems.war_scene.play.board import (
     UNREACHED,
     Flood,
     count_earthworks,
-    distance,
+    enqueue,
     flood_index,
     is_ground,
     start_flood,
-    wet,
 )
 from warenv.systems.war_scene.play.conditions import is_standing
 from warenv.systems.war_scene.state import STRIDE, Battle, Point, Terrain, Unit
@@ -18,7 +18,7 @@ from warenv.systems.war_scene.state import STRIDE, Battle, Point, Terrain, Unit
 
 @record
 class Route(Record):
-    """The enemy mostly stands still through a side's turn, so one flood is kept, and spread on as units need it."""
+    """A breadth-first search from the goals. They seldom move within a turn, so it is kept, and resumed at need."""
 
     winding: bool  # if not, the way is clear and `flood` is not read
     horizon: int
@@ -55,9 +55,9 @@ def _is_clear(battle: Battle, unit: Unit, goal_x: int, goal_y: int) -> bool:
 @rule
 def _needs_route(battle: Battle, unit: Unit, x: int, y: int, reach: int) -> bool:
     """Whether a unit cannot go straight to within `reach` of [x, y]."""
-    return not (
-        unit.stats.flying or unit.moves_left == 0 or distance(unit, x, y) <= reach or _is_clear(battle, unit, x, y)
-    )
+    if unit.stats.flying or unit.moves_left == 0 or distance(unit, x, y) <= reach:
+        return False
+    return not _is_clear(battle, unit, x, y)
 
 
 @rule
@@ -68,7 +68,7 @@ def _set_goal(route: Route, place: int, index: int) -> None:
 
 @rule
 def plan_route(battle: Battle, unit: Unit, nearest: Unit, reach: int, route: Route) -> None:
-    """To whichever enemy is nearest on foot."""
+    """Plan the route to whichever enemy is nearest on foot."""
     route.winding, goals = False, 0
     if _needs_route(battle, unit, nearest.x, nearest.y, reach):
         for index in range(battle.side_start[nearest.side], battle.side_start[nearest.side + 1]):
@@ -88,12 +88,12 @@ def plan_route_to(battle: Battle, unit: Unit, goal: Point, route: Route) -> None
 
 @rule
 def _measure(battle: Battle, unit: Unit, goals: int, route: Route) -> None:
-    """From the goals out to a little past the unit."""
+    """Run the search from the goals until it is a little past the unit."""
     flood, earthworks = route.flood, count_earthworks(battle)
     if route.goal_count == 0 or goals != route.goal_count or earthworks != route.earthworks:
         start_flood(battle, flood)
         for place in range(goals):
-            wet(flood, flood.queue[place], 0)
+            enqueue(flood, flood.queue[place], 0)
         route.goal_count, route.earthworks, route.done = goals, earthworks, 0
     row, offset = battle.width + STRIDE, battle.origin - flood_index(battle, 0, 0)
     start, done = flood_index(battle, unit.x, unit.y), route.done
@@ -104,12 +104,12 @@ def _measure(battle: Battle, unit: Unit, goals: int, route: Route) -> None:
         for across in (-1, 1):
             beside = battle.squares[offset + here + across].terrain >= Terrain.OPEN
             if beside:
-                wet(flood, here + across, steps)
+                enqueue(flood, here + across, steps)
             for down in (-row, row):
                 if battle.squares[offset + here + down].terrain >= Terrain.OPEN:
-                    wet(flood, here + down, steps)
+                    enqueue(flood, here + down, steps)
                     if beside and battle.squares[offset + here + across + down].terrain >= Terrain.OPEN:
-                        wet(flood, here + across + down, steps)
+                        enqueue(flood, here + across + down, steps)
     route.winding, route.horizon, route.done = flood.steps[start] != UNREACHED, flood.steps[start] + 2, done
 
 

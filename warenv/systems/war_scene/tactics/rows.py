@@ -25,7 +25,7 @@ class Footing(Record):
     # Only networks read the rest.
     risk: float  # what enemies would gain by attacking it in place of their best other target
     later_threat: float  # close-combat damage from those within two moves
-    hero_threat: float  # from commanders inside enemy units
+    hero_threat: float  # damage from commanders inside enemy units
     dread: float  # the enemy's close-combat damage, fading with the turns that it needs to arrive
     peril: float  # its power, by how near all threats together come to breaking it
     prospect: float  # the worth of its best attack next turn, if nobody moves
@@ -50,7 +50,7 @@ class OrderFeatures(Footing):
     is_special: float
     is_trap: float
 
-    # Of an attack; for a move, of the best attack that it leaves the unit.
+    # These describe an attack; for a move, the best attack that it leaves the unit.
     chance: float
     damage: float
     disarm: float  # damage, weighted by how much enemy power each point of it removes
@@ -91,14 +91,14 @@ class Front(Record):
     """What one side's troops near the acting unit can do to the other's. Each counts by its power."""
 
     now: float  # the worth of the attacks still to be made this turn
-    blows: float  # of those that close-combat units could make next turn
+    blows: float  # the worth of the attacks that close-combat units could make next turn
     shots: float
-    later: float  # of those within two moves
+    later: float  # the worth of the attacks within two moves
     fighters_gap: float
     shooters_gap: float
     shooters_room: float  # their distance from the nearest enemy
     best_kill: float  # the most power that it could break next turn by all attacking one unit
-    targets: float  # the same, summed over the enemy's units
+    targets: float  # the power that it could break, summed over the enemy's units
     stamina: float  # the attacks that it can absorb
 
 

@@ -64,7 +64,7 @@ def _attack_value(style: Style, row: OrderFeatures) -> float:
 
 @rule
 def _wariness(style: Style, summary: Summary) -> float:
-    """From 1 down to 0. A general that time does not favour must close in sooner or later."""
+    """How careful the script is, from 1 down to 0. One that time does not favour must close in sooner or later."""
     if summary.wins_on_time > 0:
         return 1.0
     return min(max(min(2.0 - 2.0 * summary.idle / style.patience, 4.0 * summary.time_left - 0.5), 0.0), 1.0)
@@ -116,7 +116,7 @@ def _deed_value(style: Style, summary: Summary, kind: int, row: OrderFeatures) -
 
 @rule
 def _choose_answer(battle: Battle, style: Style, summary: Summary, orders: Floats, scores: Floats) -> int:
-    """Any question but a unit's own turn. What has been paid for is always placed somewhere."""
+    """Choose the answer to any question but a unit's own turn. What has been paid for is always placed."""
     paid = battle.phase == Phase.SITE or Phase.TELEPORT <= battle.phase <= Phase.PASSENGER
     # Once a cell is chosen its best square is no worse, so a deployment that is begun is finished.
     best, best_value = 0, _NEVER if paid else 0.5 if battle.phase == Phase.DEPLOY else 0.0
@@ -174,7 +174,7 @@ def _choose_for_unit(battle: Battle, style: Style, summary: Summary, orders: Flo
 
 @rule
 def choose_by_style(battle: Battle, weights: Floats, orders: Floats, summaries: Floats, scores: Floats) -> int:
-    """The place of the chosen order among those appraised. `scores` gets the rough worth of each."""
+    """The place of the chosen order among those described. `scores` gets the rough worth of each."""
     scores[0] = 0.0
     style, summary = style_at(weights, 0), summary_at(summaries, 0)
     if battle.phase == Phase.UNIT:

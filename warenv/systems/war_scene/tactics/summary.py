@@ -1,8 +1,8 @@
 """The position as a whole, pooled over its units."""
 
 from warenv.engine.jit import inner_rule, rule
+from warenv.game.geometry import apart
 from warenv.game.status import NOBODY
-from warenv.systems.war_scene.play.board import apart
 from warenv.systems.war_scene.play.conditions import is_helpless, is_standing, members_end
 from warenv.systems.war_scene.play.features import feature_of, has_feature_left
 from warenv.systems.war_scene.play.victory import winner_on_time
@@ -33,7 +33,7 @@ def _is_under_threat(battle: Battle) -> bool:
 
 @rule
 def _pool(battle: Battle, side: int, forces: Forces) -> None:
-    """Totals for one side, which `_share` then turns into shares."""
+    """Sum up one side. `summarise_sides` then turns the totals into shares."""
     count = hp = speed = reach = commanders = 0
     power = shot = helpless = commander_health = 0.0
     for index in range(battle.side_start[side], battle.side_start[side + 1]):
