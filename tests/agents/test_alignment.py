@@ -98,8 +98,8 @@ def test_an_export_keeps_its_widths(add_features, tmp_path):
 def test_a_run_resumes_and_learns_the_new_features(add_features, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("quick.toml").write_text("imitation_seconds = 0\nbattles = 64")
-    train = ["train", "--minutes", "0.02", "--threads", "1", "--out", "run"]
-    assert main([*train, "demon-lord", "--settings", "quick.toml"]) == 0
+    train = ["train", "demon-lord", "--minutes", "0.02", "--threads", "1", "--out", "run"]
+    assert main([*train, "--settings", "quick.toml"]) == 0
     add_features()
     assert main([*train, "--resume"]) == 0
     general = load_general("run")

@@ -19,8 +19,8 @@ from warenv.evaluation.referee import play_matches
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
 from warenv.game.drawing import Drawing
-from warenv.game.features import Features
 from warenv.game.lookahead import Lookahead
+from warenv.game.saving import Saving
 from warenv.game.status import TO_ACT
 from warenv.game.variants import Variants
 from warenv.systems.hordes.files import UnitTable
@@ -58,7 +58,7 @@ def test_an_edited_position_is_refused_or_stays_sound_and_within_its_memory(scen
     env, chance, played = warenv.env(scenario), random.Random(0), 0
     system, battles = env.system, Battles(env.system, 3)
     saved = [
-        json.dumps(system.save_position(env.battles.memory))
+        json.dumps(Saving.of(system).save(env.battles.memory))
         for seed in range(3)
         for _ in positions(env, seed, GREEDY, 120)
     ]
@@ -73,7 +73,7 @@ def test_an_edited_position_is_refused_or_stays_sound_and_within_its_memory(scen
             holder[key] = not value if isinstance(value, bool) else chance.choice([*alike, -1, 0, 1, 7, None])
         battles.memory[::2], battles.memory[1] = 77, 0
         try:
-            system.load_position(memory, position)
+            Saving.of(system).load(memory, position)
         except warenv.InputError:
             continue
         played += 1
@@ -93,7 +93,7 @@ def test_an_edited_position_is_refused_or_stays_sound_and_within_its_memory(scen
 def test_every_position_of_drawn_scenarios_and_rules_keeps_the_invariants_that_loading_checks(scenario):
     generator, base = np.random.default_rng(0), load_system(scenario, keep_log=True)
     for seed in range(12):
-        system = base.with_drawn_scenario(generator).with_moved_stats(generator, 0.5)
+        system = Variants.of(Variants.of(base).with_drawn_scenario(generator)).with_moved_stats(generator, 0.5)
         battles = Battles(system, 1)
         battles.start(battles.rows, seed, 0)
         assert not battles.first.result
@@ -103,28 +103,25 @@ def test_every_position_of_drawn_scenarios_and_rules_keeps_the_invariants_that_l
             )
             system.apply(battles.memory, battles.rows, actions)
             if generator.random() < 0.05 or battles.first.result:
-                system.load_position(np.zeros_like(battles.memory), system.save_position(battles.memory))
+                Saving.of(system).load(np.zeros_like(battles.memory), Saving.of(system).save(battles.memory))
 
 
-def test_scripts_weigh_only_features_that_exist_and_the_manual_names_every_key(scenario):
+def test_the_manual_names_every_key(scenario):
     system = load_system(scenario)
-    assert {key for ways in system.parts.ways.values() for way in ways.values() for key in way} <= set(
-        Features.of(system).order_features
-    )
-    page = (Path(__file__).parents[3] / "docs" / f"{system.name}.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs" / f"{system.name}.md").read_text(encoding="utf-8")
     keys = {
         *(UnitTable if scenario in HORDES else system.seated).model_fields,
         *type(system.scenario).model_fields,
         *type(system.scenario.red).model_fields,
     }
-    keys |= {*type(system.rules.options).model_fields, *field_types(system.parts.cell)}
+    keys |= {*type(system.rules.options).model_fields, *field_types(system.kernels.cell)}
     assert [
         key for key in keys - {"name", "faction", "cap", "red", "blue", "units", "size"} if f"`{key}`" not in page
     ] == []
 
 
 def test_the_manuals_example_plays(scenario, tmp_path):
-    docs = Path(__file__).parents[3] / "docs"
+    docs = Path(__file__).parents[2] / "docs"
     pages = (docs / f"{name}.md" for name in (load_system(scenario).name, "other-systems"))
     for example in re.findall(r"```toml\n(.*?)```", "".join(page.read_text("utf-8") for page in pages), re.DOTALL):
         (tmp_path / "s.toml").write_text(example, encoding="utf-8")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import warenv
 from tests.systems.war_scene.chooser import orders
+from warenv.game.events import EVENT_BYTES
 from warenv.systems.war_scene.state import Phase, battle_at
 
 MELEE = Path(__file__).with_name("melee.toml")
@@ -37,8 +38,8 @@ def live_bytes(memory):
     memory = memory.copy()
     battle = battle_at(memory, 0)
     battle.reach = type(battle.reach)()
+    memory[0, battle.log_start + battle.event_count * EVENT_BYTES :] = 0
     lists = [(battle.orders, battle.order_count, len(battle.orders))]
-    lists += [(battle.events, battle.end_event, battle.event_limit)]
     lists += [(unit.cowed, unit.cowed_count, len(unit.cowed)) for unit in battle.units[: battle.unit_count]]
     for array, used, end in lists:
         array[used:end] = [array._type_()] * (end - used)

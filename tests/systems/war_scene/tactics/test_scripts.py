@@ -45,7 +45,7 @@ def orders_given(name, scenario, steps):
     return texts
 
 
-@pytest.mark.parametrize("other", [name for name in SCRIPTS if name != WarScene.baseline])
+@pytest.mark.parametrize("other", [name for name in SCRIPTS if name != Features.of(WarScene).baseline])
 def test_tactician_beats_each_other_script(other):
     assert score(Variants.of(load_system("skirmish")).mirrored(), "tactician", other, 2000).score >= 0.55
 
