@@ -16,12 +16,13 @@ from warenv.core.limits import MAX_ROUNDS
 from warenv.core.schema import Section, Whole, at_most, validate
 from warenv.core.tables import overlay
 from warenv.engine.records import Bytes, Floats, Ints, Masks, records_in
+from warenv.game.batch_rows import fill_masks_and_draw, ongoing_first
 from warenv.game.cards import Card
 from warenv.game.endings import ending_text
 from warenv.game.events import EVENT_BYTES, MAX_EVENTS, Event, events_of
 from warenv.game.kernels import Kernels
 from warenv.game.planes import CLIPPED, planes_of
-from warenv.game.status import OMNISCIENT, SIDES, TO_ACT, Status, draw_random_orders, fill_masks, status_at
+from warenv.game.status import OMNISCIENT, SIDES, TO_ACT, Status, status_at
 
 _MOST_TOLD = 8
 
@@ -115,6 +116,8 @@ class System(ABC, Generic[Scenario, Rules]):
             shape = self.set_up(setup)
         self.sides, self.action_count, self.board = shape.sides, shape.action_count, shape.board
         self.agents = tuple(f"{SIDES[side]}_{self.sides[:seat].count(side)}" for seat, side in enumerate(self.sides))
+        self.viewpoints = dict(enumerate(self.sides)) | {TO_ACT: TO_ACT, OMNISCIENT: 0}
+        """The side from which each agent's grid is drawn."""
         setup.log_start = shape.state_bytes or ctypes.sizeof(self.kernels.battle)
         setup.event_limit = MAX_EVENTS * keep_log
         self.battle_bytes: int = setup.log_start + setup.event_limit * EVENT_BYTES
@@ -192,11 +195,8 @@ class System(ABC, Generic[Scenario, Rules]):
     def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
         """Overwrite `grids` with what the agent's side may know."""
         height, width, planes = self.grid_shape
-        self._draw(memory, rows, agent, grids.reshape(-1, planes), height * width, False, CLIPPED)
-
-    def _draw(self, memory: Bytes, rows: Ints, agent: int, cells: Bytes, count: int, as_table: bool, part: int) -> None:
-        side = TO_ACT if agent == TO_ACT else self.sides[max(agent, 0)]
-        self.kernels.draw_cells(memory, rows, cells, count, side, agent == OMNISCIENT, as_table, part)
+        cells, side = grids.reshape(-1, planes), self.viewpoints[agent]
+        self.kernels.draw_cells(memory, rows, cells, height * width, side, agent == OMNISCIENT, False, CLIPPED)
 
     def update_grids(self, memory: Bytes, rows: Ints, grids: Bytes, caches: Bytes) -> None:
         """Bring grids for the agent to act up to date. `caches` start as zeros, and again for each new battle."""
@@ -204,14 +204,14 @@ class System(ABC, Generic[Scenario, Rules]):
 
     def refresh(self, memory: Bytes, rows: Ints, buffers: BatchBuffers) -> None:
         self.update_grids(memory, rows, buffers.grids, buffers.caches)
-        fill_masks(memory, rows, buffers.masks)
-        draw_random_orders(memory, rows, buffers.random_actions)
+        fill_masks_and_draw(memory, rows, buffers.masks, buffers.random_actions)
 
     def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, buffers: BatchBuffers) -> Ints:
-        """A system may do both in one pass over its battles. Returns the rows whose battles may have ended."""
+        """Returns the rows whose battles have ended, which the caller has yet to refresh."""
         self.apply(memory, rows, actions)
-        self.refresh(memory, rows, buffers)
-        return rows
+        ongoing = ongoing_first(memory, rows, parted := np.empty_like(rows))
+        self.refresh(memory, parted[:ongoing], buffers)
+        return parted[ongoing:]
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         """A row for each of `rows`: the part of its side's starting strength that each agent still has."""

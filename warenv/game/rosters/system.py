@@ -12,7 +12,7 @@ from warenv.engine.records import Bytes, Ints, records_in
 from warenv.game.features import UnitTables
 from warenv.game.planes import CLIPPED, SUFFIXES, Spans, overflowing, planes_of
 from warenv.game.rosters.levying import Rosters
-from warenv.game.status import SIDES
+from warenv.game.status import OMNISCIENT, SIDES
 from warenv.game.system import System
 from warenv.game.variants import Variants
 
@@ -65,7 +65,8 @@ class RosterSystem(System):
     def cells(self, memory: Bytes, agent: int, count: int, as_table: bool, part: int) -> Bytes:
         """A new array, with `count` cells for every battle in `memory`."""
         cells = np.empty((len(memory) * count, len(planes_of(self.kernels.cell))), np.uint8)
-        self._draw(memory, np.arange(len(memory), dtype=np.int64), agent, cells, count, as_table, part)
+        rows, side = np.arange(len(memory), dtype=np.int64), self.viewpoints[agent]
+        self.kernels.draw_cells(memory, rows, cells, count, side, agent == OMNISCIENT, as_table, part)
         return cells.reshape(len(memory), count, cells.shape[1])
 
 
