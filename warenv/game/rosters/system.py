@@ -1,7 +1,7 @@
 """A system whose sides draw their armies from rosters, with its variants and its table of units."""
 
 from abc import abstractmethod
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,9 @@ from warenv.game.variants import Variants
 
 class RosterSystem(System):
     """Its `set_up` also sets `rosters` and `origins`. Its `draw` rule honours all of a `View`."""
+
+    update_kernel: ClassVar[Any] = None
+    """A kernel that brings a batch's grids up to date more quickly than drawing them, if the system has one."""
 
     rosters: Rosters
     origins: dict[int, str]
@@ -61,6 +64,13 @@ class RosterSystem(System):
             for first, part in enumerate(SUFFIXES, len(names)):
                 drawn = self.cells(memory[rows], agent, height * width, False, part)
                 cells[rows, :, first::2] = drawn[:, :, [names.index(name) for name in self.wide]]
+
+    def update_grids(self, memory: Bytes, rows: Ints, grids: Bytes, caches: Bytes) -> None:
+        height, width, planes = self.grid_shape
+        if self.update_kernel and not self.wide:
+            self.update_kernel(memory, rows, grids.reshape(-1, planes), height * width, caches)
+        else:
+            super().update_grids(memory, rows, grids, caches)
 
     def cells(self, memory: Bytes, agent: int, count: int, as_table: bool, part: int) -> Bytes:
         """A new array, with `count` cells for every battle in `memory`."""

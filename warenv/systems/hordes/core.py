@@ -29,7 +29,7 @@ class HordesCore(RosterSystem):
     name = "hordes"
     scenario_schema, rules_schema = files.ScenarioFile, files.RulesFile
     kernels = Kernels(Battle, Setup, planes.Cell, begin, give_order, planes.draw, ending_of)
-    grid_cache_bytes = ctypes.sizeof(planes.GridCache)
+    grid_cache_bytes, update_kernel = ctypes.sizeof(planes.GridCache), staticmethod(planes.update_grids)
 
     def set_up(self, setup: Setup) -> Shape:
         units = self.rules.units
@@ -58,13 +58,6 @@ class HordesCore(RosterSystem):
             points[muster.command.side] += muster.points + listed
         levels = [2 * one.level + 1 for one in setup.characters[: setup.character_count]]
         return {"champion": levels, "losses": points, "army": points, "rounds_left": [self.round_limit - 1]}
-
-    def update_grids(self, memory: Bytes, rows: Ints, grids: Bytes, caches: Bytes) -> None:
-        height, width, depth = self.grid_shape
-        if self.wide:
-            super().update_grids(memory, rows, grids, caches)
-        else:
-            planes.update_grids(memory, rows, grids.reshape(-1, depth), height * width, caches)
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         shares: Floats = self.heads(memory)["commands"]["share"][rows, : len(self.agents)]

@@ -1,14 +1,16 @@
 """The grid, as the agent's side sees it: blue's is turned round. Nothing in this system is secret."""
 
-from warenv.engine.jit import inner_rule, rule
-from warenv.engine.records import U8, Bytes, Record, record, viewer
+from typing import Annotated
+
+from warenv.engine.jit import inner_rule, kernel, rule
+from warenv.engine.records import U8, Array, Bytes, Ints, Record, clear, record, scratch, viewer
 from warenv.game.kernels import View
-from warenv.game.planes import Bit, Spans, byte
-from warenv.game.rosters.records import MAX_SIDE
+from warenv.game.planes import CLIPPED, Bit, Spans, byte
+from warenv.game.rosters.records import MAX_MEMBERS, MAX_SIDE
 from warenv.game.status import NOBODY
 from warenv.systems.stamina.blows import blow_damage, is_left
 from warenv.systems.stamina.board import escalation, is_up
-from warenv.systems.stamina.state import MELEE, RANGED, Battle, Fighter, Phase, Setup, Stats
+from warenv.systems.stamina.state import MELEE, RANGED, Battle, Fighter, Phase, Setup, Stats, battle_at
 from warenv.systems.stamina.wind import Grade, fixed_damage
 
 
@@ -58,7 +60,16 @@ class Cell(Record):
     fight_rounds_left: U8  # until this fight is broken off, if another follows
 
 
-cell_at = viewer(Cell)
+@record
+class GridCache(Record):
+    """What a batch's grid shows."""
+
+    side: int  # from 1, and 0 for a new battle
+    count: int
+    cells: Annotated[Array[int], MAX_MEMBERS]  # where the characters are drawn
+
+
+cell_at, _cache_at, _new_cache, _new_view = viewer(Cell), viewer(GridCache), scratch(GridCache), scratch(View)
 
 
 def spans_of(fielded: list[Stats], setup: Setup) -> Spans:
@@ -144,24 +155,50 @@ def _count_fainted(battle: Battle, side: int) -> int:
 
 
 @rule
-def draw(battle: Battle, view: View, cells: Bytes, first: int) -> None:
-    side, as_table, part = view.side, view.as_table, view.part
-    count, fainted = battle.width * battle.height, (_count_fainted(battle, 0), _count_fainted(battle, 1))
-    for square in range(0 if as_table else count):
+def _draw_walls(battle: Battle, side: int, cells: Bytes, first: int, shown: bool) -> None:
+    count = battle.width * battle.height
+    for square in range(count):
         if battle.terrain[square]:
-            cell_at(cells, first + (count - 1 - square if side else square)).wall = 1
+            cell_at(cells, first + (count - 1 - square if side else square)).wall = shown
+
+
+@rule
+def _draw_fighters(battle: Battle, view: View, cells: Bytes, first: int, cache: GridCache) -> None:
+    side, fainted, count = view.side, (_count_fainted(battle, 0), _count_fainted(battle, 1)), 0
     for index in range(battle.side_start[2]):
         one = battle.units[index]
         if is_up(one):
             x, y = (battle.width - 1 - one.x, battle.height - 1 - one.y) if side else (one.x + 0, one.y + 0)
             place = index - battle.side_start[one.side]
-            cell = cell_at(cells, first + (MAX_SIDE * (one.side != side) + place if as_table else y * battle.width + x))
-            cell.own, cell.enemy, cell.x, cell.y = (
-                (one.side == side) * (place + 1),
-                (one.side != side) * (place + 1),
-                x,
-                y,
-            )
-            _draw_fighter(battle, one, cell, part)
-            _draw_reserves(battle, one, cell, part)
-            cell.fainted = fainted[one.side]
+            cache.cells[count] = MAX_SIDE * (one.side != side) + place if view.as_table else y * battle.width + x
+            cell, count = cell_at(cells, first + cache.cells[count]), count + 1
+            cell.own, cell.enemy = (one.side == side) * (place + 1), (one.side != side) * (place + 1)
+            cell.x, cell.y, cell.fainted = x, y, fainted[one.side]
+            _draw_fighter(battle, one, cell, view.part)
+            _draw_reserves(battle, one, cell, view.part)
+    cache.side, cache.count = side + 1, count
+
+
+@rule
+def draw(battle: Battle, view: View, cells: Bytes, first: int) -> None:
+    if not view.as_table:
+        _draw_walls(battle, view.side, cells, first, True)
+    _draw_fighters(battle, view, cells, first, _new_cache())
+
+
+@kernel
+def update_grids(memory: Bytes, rows: Ints, cells: Bytes, count: int, caches: Bytes) -> None:
+    """Redraw only the characters, and the walls when the other side is to act."""
+    view = _new_view()
+    view.as_table, view.part = False, CLIPPED
+    for row in rows:
+        battle, cache, first = battle_at(memory, row), _cache_at(caches, row), row * count
+        view.side = battle.side
+        for place in range(cache.count):
+            clear(cells, first + cache.cells[place], 1)
+        if cache.side == 0:
+            clear(cells, first, count)
+        if cache.side != battle.side + 1:
+            _draw_walls(battle, 1 - battle.side, cells, first, False)
+            _draw_walls(battle, battle.side, cells, first, True)
+        _draw_fighters(battle, view, cells, first, cache)

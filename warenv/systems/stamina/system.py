@@ -1,5 +1,7 @@
 """Stamina combat behind the `System` interface."""
 
+import ctypes
+
 from warenv.engine.records import Bytes
 from warenv.game.cards import Card
 from warenv.game.events import Event
@@ -34,6 +36,7 @@ class Stamina(SeatedSystem):
     name = "stamina"
     scenario_schema, rules_schema, seated = files.ScenarioFile, files.RulesFile, files.SeatedUnit
     kernels = KERNELS
+    grid_cache_bytes, update_kernel = ctypes.sizeof(planes.GridCache), staticmethod(planes.update_grids)
     parts = (StaminaFeatures, Lookahead, SeatedUnitTables, *parts.ALL)
 
     def stats_of(self, table: files.SeatedUnit) -> Stats:
