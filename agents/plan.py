@@ -156,6 +156,7 @@ def _causes(orders: list[AdvisedOrder], other: list[Card], own_roll: bool) -> li
 def plan_turn(battles: Battles, general: General) -> Plan:
     """For the side to act, from what it may know. The battle is left as it is."""
     system, battle = battles.system, battles.memory
+    Lookahead.of(system), Drawing.of(system)
     general.check_suits(system)
     check_ongoing(battles)
     adviser, orders, given = _Adviser(battles, general), list[AdvisedOrder](), 0

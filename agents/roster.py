@@ -13,20 +13,22 @@ from warenv.agents.shipped import Shipped, shipped_files
 from warenv.core.files import Source, blame, built_in_name, locate, refuse_if_ambiguous
 from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, fold
 from warenv.game.features import Features, script_names
-from warenv.game.registry import systems
+from warenv.game.registry import first_of_each_name, systems
 from warenv.game.system import System
 
 _WITH_TRAIT = re.compile(rf"(?!{BUILT_IN_PREFIX}[^:]*$)(.+):([\w -]+)", re.IGNORECASE)
 
 
 @functools.cache
-def built_in_generals() -> dict[str, Callable[[str], General]]:
-    """What makes each, by name. The scripts and the networks are those of every installed system."""
+def built_in_generals(system: str | None = None) -> dict[str, Callable[[str], General]]:
+    """What makes each general, by name. The scripts and the networks are those of one system, or of all."""
+    if system is None:
+        return first_of_each_name(named for one in systems() for named in built_in_generals(one).items())
     return {
         "random": lambda _: RandomGeneral(),
-        **dict.fromkeys((name for system in systems() for name in script_names(system)), Script),
+        **dict.fromkeys(script_names(system), Script),
         "search": Search,
-        **dict.fromkeys(map(fold, shipped_files()), Shipped),
+        **dict.fromkeys(map(fold, shipped_files(system)), Shipped),
         "champion": lambda name: Search(name, Shipped("veteran")),
     }
 
@@ -36,6 +38,13 @@ def usual_general(system: System) -> General:
     if "veteran" in shipped_files(system.name):
         return Shipped("veteran")
     return Script(Features.of(system).baseline) if Features.is_in(system) else RandomGeneral()
+
+
+def general_for(system: System, source: Source) -> General:
+    """Load a general. A default that this system does not have gives way to its usual general."""
+    if isinstance(source, BuiltIn) and source.partition(":")[0] not in built_in_generals(system.name):
+        return usual_general(system)
+    return load_general(source)
 
 
 def load_general(source: Source, folder: Path = Path()) -> General:

@@ -6,6 +6,7 @@ from pathlib import Path
 from warenv.agents.network import Network
 from warenv.agents.saved import read_general
 from warenv.core.errors import InputError
+from warenv.game.features import Features
 from warenv.game.registry import built_in, systems
 from warenv.game.system import System
 
@@ -31,6 +32,7 @@ class Shipped(Network):
         super().__init__(usual.name, usual.weights, usual.about)
 
     def for_system(self, system: System | type[System]) -> Network:
+        Features.of(system)
         return _network(self.name, system.name).for_system(system)
 
     def with_trait(self, trait: str) -> "Shipped":

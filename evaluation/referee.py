@@ -128,7 +128,9 @@ def play_matches(matches: Sequence[Match], threads: int = 1, cluster: str | None
 
 def line_up(matches: Sequence[Match], logged: bool) -> tuple[Battles, list[General], Ints]:
     """Start the battles of matches that share a system. Returns them, their generals, and who commands each seat."""
-    system = Design.of(matches[0].system).logged if logged else matches[0].system
+    system = matches[0].system
+    if logged:
+        system = Design.of(system).logged if Design.is_in(system) else system.varied(keep_log=True)
     battles = Battles(system, sum(match.battles for match in matches), "test")
     generals = {id(general): general for match in matches for general in (match.red, match.blue)}
     seats, start = np.empty((len(battles.rows), 2), np.int64), 0

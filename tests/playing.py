@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from warenv.game.catalogue import built_in_scenarios
+from warenv.game.registry import built_in, is_plugin, systems
 
-SCENARIOS = list(built_in_scenarios())
+SCENARIOS = [name for system in systems() if not is_plugin(system) for name in built_in("scenarios", system)]
 WAR_SCENES = ["defence", "skirmish", "war"]
 KIT_SCENARIOS = [name for name in SCENARIOS if name not in WAR_SCENES]
 HORDES = ["hordes", "plain-of-storms", "forest-of-shadows"]

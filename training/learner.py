@@ -18,6 +18,7 @@ from warenv.core.names import BuiltIn
 from warenv.evaluation.jobs import workers
 from warenv.game.features import Features
 from warenv.game.system import System
+from warenv.game.variants import Variants
 from warenv.training.checkpoint import save_league
 from warenv.training.league import League, Rival, Tally
 from warenv.training.policy import network_of
@@ -32,6 +33,8 @@ def found_league(
 ) -> League:
     """A new run: from nothing, or from a trained general, which then also joins the pool."""
     settings = settings or Settings()
+    if settings.drawn_scenarios or settings.moved_stats:
+        Variants.of(system)
     names = settings.opponents or [
         BuiltIn(name) for name in Features.of(system).scripts if name != Features.of(system).held_out
     ]

@@ -1,5 +1,6 @@
 """A reinforcement-learning environment for AI commanders in tabletop mass battles."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -54,7 +55,8 @@ else:
         return getattr(api, name)
 
 
-for _scenario in built_in("scenarios"):
+# Gymnasium refuses an id with any other character, and a plug-in may name its files as it likes.
+for _scenario in filter(re.compile(r"[\w.-]+").fullmatch, built_in("scenarios")):
     _id, _arguments = f"warenv/{_scenario}-v0", {"scenario": _scenario}
     gymnasium.register(_id, "warenv.api:gym_env", vector_entry_point="warenv.api:vector_env", kwargs=_arguments)
     pettingzoo.register("aec", _id, "warenv.api:env", kwargs=_arguments)

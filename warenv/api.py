@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from gymnasium.vector import AutoresetMode
 
-from warenv.agents import General, load_general
+from warenv.agents import General
+from warenv.agents.roster import general_for
 from warenv.core.errors import InputError
 from warenv.core.files import Source
 from warenv.core.limits import MAX_BATCH, MAX_BATTLES, MAX_SEED, MAX_THREADS
@@ -184,7 +185,7 @@ def advise(
 
     if (count := len((position := battles_of(env)).rows)) > 1:
         raise InputError(f"advice is for one battle, and this environment has {count}")
-    return advice.advise(position, _general(general), playouts, threads)
+    return advice.advise(position, _general(general, position.system), playouts, threads)
 
 
 @names_unknown_arguments()
@@ -209,20 +210,21 @@ def rank(
     if mirror not in (True, False):
         raise InputError(f"mirror must be True or False, not {shown(mirror)}")
     seed, threads = whole_number("seed", seed, 0, MAX_SEED), whole_number("threads", threads, 1, MAX_THREADS)
-    system, players = load_system(scenario, rules), [_general(one) for one in generals]
+    system = load_system(scenario, rules)
+    players = [_general(one, system) for one in generals]
     count = whole_number("battles", battles, 1, MAX_BATTLES)
     matches = plan_ranking([Variants.of(system).mirrored() if mirror else system], players, count, seed)
     return weigh_ranking(players, play_matches(matches, threads))
 
 
-def _general(opponent: Source | General) -> General:
+def _general(opponent: Source | General, system: System) -> General:
     if isinstance(opponent, General):
         return opponent
     if not isinstance(opponent, str | os.PathLike):
         raise InputError(
             f"expected a general's name or path, not {shown(opponent)}; warenv.agents.Policy makes one of a function"
         )
-    return load_general(opponent)
+    return general_for(system, opponent)
 
 
 def _opponent(named: Source | General, system: System) -> Opponent:
@@ -230,7 +232,7 @@ def _opponent(named: Source | General, system: System) -> Opponent:
 
 
 def _player(opponent: Source | General, system: System) -> Player:
-    general = _general(opponent)
+    general = _general(opponent, system)
     general.check_suits(system)
     return general.play
 

@@ -5,6 +5,7 @@ import math
 from argparse import Namespace
 from collections.abc import Iterator
 
+from warenv.agents.roster import general_for
 from warenv.cli.inputs import general_in_character, opened_position
 from warenv.cli.terminal import show
 from warenv.core.files import blame
@@ -39,7 +40,8 @@ def _lines(advice: Advice) -> Iterator[str]:
 
 
 def run(arguments: Namespace) -> None:
-    general, battles = general_in_character(arguments), opened_position(arguments)
+    battles = opened_position(arguments)
+    general = general_in_character(general_for(battles.system, arguments.general), arguments)
     with blame(arguments.file):
         advice = advise(battles, general, arguments.playouts, arguments.threads)
     show(arguments.json, dataclasses.asdict(advice), *_lines(advice))

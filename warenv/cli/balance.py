@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import RenderableType
 
 from warenv.agents import General, load_general
-from warenv.cli.inputs import make_folder
+from warenv.cli.inputs import make_folder, studied
 from warenv.cli.terminal import referee_with_progress, score_cell, shown_after_writing, table, tell_kept
 from warenv.core.names import BuiltIn
 from warenv.core.writing import write_together
@@ -35,7 +35,7 @@ _TRIES_FOR_A_WIN = 8
 
 
 def run(arguments: Namespace) -> None:
-    system, general = load_system(arguments.scenario, arguments.rules), load_general(arguments.general)
+    system, general = studied(arguments)
     thorough = not (arguments.quick or arguments.against or arguments.sweep)
     checker = arguments.check or (BuiltIn("search:quick") if thorough and general.name == "veteran" else None)
     study = Study(

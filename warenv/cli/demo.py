@@ -13,6 +13,7 @@ from warenv.evaluation.balance.study import Study
 from warenv.evaluation.intervals import estimate, samples_for
 from warenv.evaluation.match import Match
 from warenv.game.catalogue import load_system
+from warenv.game.design import Design
 from warenv.game.features import Features
 
 _BATTLES_A_SEAT = 250
@@ -20,6 +21,7 @@ _BATTLES_A_SEAT = 250
 
 def run(arguments: Namespace) -> None:
     system = load_system(arguments.scenario, arguments.rules)
+    Design.class_in(system)  # for the report, which comes after the training
     folder = arguments.out / "general"
     about = train_with_progress(system, folder, arguments)
     general = load_general(folder)

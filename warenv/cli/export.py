@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from warenv.agents import load_general
 from warenv.agents.exported import export_general
 from warenv.agents.network import Network
 from warenv.cli.inputs import check_free, files_named, general_in_character
@@ -11,7 +12,7 @@ from warenv.game.registry import system_class
 
 
 def run(arguments: Namespace) -> None:
-    general = general_in_character(arguments)
+    general = general_in_character(load_general(arguments.general), arguments)
     if not isinstance(general, Network):
         raise InputError(f"{general.name} is not a network, and only networks can be exported; try veteran")
     system = system_class(arguments.system or general.about["system"])

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
-from warenv.agents import General, load_general
+from warenv.agents import General
+from warenv.agents.roster import general_for
 from warenv.agents.saved import FILE_NAME
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame
@@ -14,14 +15,26 @@ from warenv.core.names import BuiltIn
 from warenv.core.writing import make_writable
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system, locate_file, rules_files, saved_system
+from warenv.game.design import Design
+from warenv.game.features import Features
 from warenv.game.saved_battles import is_saved_battle, read_battle
+from warenv.game.system import System
+from warenv.game.variants import Variants
 
 
-def general_in_character(arguments: Namespace) -> General:
-    general = load_general(arguments.general)
+def general_in_character(general: General, arguments: Namespace) -> General:
+    """The general with the difficulty and the temperament that the arguments give."""
     for trait in filter(None, (arguments.difficulty, arguments.temperament)):
         general = general.with_trait(trait)
     return general
+
+
+def studied(arguments: Namespace) -> tuple[System, General]:
+    """The system and the general of a command that needs all the parts for balancing."""
+    system = load_system(arguments.scenario, arguments.rules)
+    for part in (Design, Variants, Features):
+        part.class_in(system)
+    return system, general_for(system, arguments.general)
 
 
 def given_or_fresh(seed: int | None) -> int:

@@ -15,8 +15,9 @@ from warenv.core import limits
 from warenv.core.cores import cores
 from warenv.core.errors import InputError
 from warenv.core.names import BuiltIn, unknown
+from warenv.game.registry import built_in, systems
 
-_GENERAL = "random, greedy, tactician, kiter, turtle, search, recruit, veteran, champion, or the path of a saved one"
+_GENERAL = "random, greedy, tactician, kiter, turtle, search, recruit, veteran, champion, a plug-in's own, or a path"
 _SKIRMISH, _TACTICIAN, _VETERAN = BuiltIn("skirmish"), BuiltIn("tactician"), BuiltIn("veteran")
 
 
@@ -164,9 +165,7 @@ def _add_export(parser: argparse.ArgumentParser) -> None:
     """Write a trained general as one ONNX file."""
     parser.add_argument("general", metavar="G", help="recruit, veteran, or the path of a saved one")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.onnx")
-    parser.add_argument(
-        "--system", help="whose veteran: war-scene (the default), demon-lord, army-clash, stamina or hordes"
-    )
+    parser.add_argument("--system", help=f"whose veteran: {', '.join(systems())} (default: war-scene)")
     _add_character(parser)
     _add_overwrite(parser)
     _add_json(parser)
@@ -275,8 +274,10 @@ def _add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_scenario(parser: argparse.ArgumentParser, name: str = "scenario") -> None:
-    scenarios = "skirmish (the default), defence, war, demon-lord, army-clash, stamina, hordes, or a file's path"
-    parser.add_argument(name, nargs="?", const=_SKIRMISH, default=_SKIRMISH, metavar="SCENARIO", help=scenarios)
+    scenarios = f"a file's path, or one that is installed: {', '.join(built_in('scenarios'))} (default: skirmish)"
+    parser.add_argument(
+        name, nargs="?", const=_SKIRMISH, default=_SKIRMISH, metavar="SCENARIO", help=scenarios.replace("%", "%%")
+    )
     _add_rules(parser)
     _add_seed(parser)
     _add_threads(parser)

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from warenv.agents import load_general
+from warenv.agents.roster import general_for
 from warenv.cli.inputs import check_free, files_read, make_folder
 from warenv.cli.terminal import play_with_progress, shown_after_writing
 from warenv.evaluation.intervals import estimate
@@ -11,16 +11,18 @@ from warenv.evaluation.match import Match
 from warenv.evaluation.recording import record_battle
 from warenv.evaluation.replaced import mirror_note, replaced_in
 from warenv.game.catalogue import load_system
+from warenv.game.drawing import Drawing
 from warenv.game.variants import Variants
 
 
 def run(arguments: Namespace) -> None:
     system = load_system(arguments.scenario, arguments.rules)
-    red, blue = load_general(arguments.red), load_general(arguments.blue)
+    red, blue = general_for(system, arguments.red), general_for(system, arguments.blue)
     match = Match(
         Variants.of(system).mirrored() if arguments.mirror else system, red, blue, arguments.battles, arguments.seed
     )
     if arguments.replay:
+        Drawing.of(system)
         check_free(arguments.replay, arguments.overwrite, files_read(arguments, arguments.red, arguments.blue))
         make_folder(arguments.replay.parent)
     (outcomes,) = play_with_progress([match], arguments)

@@ -7,9 +7,9 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from warenv.agents import General, load_general
+from warenv.agents import General
 from warenv.agents.network import Network
-from warenv.cli.inputs import make_folder, missing_for_training, refuse_unused
+from warenv.cli.inputs import make_folder, missing_for_training, refuse_unused, studied
 from warenv.cli.terminal import referee_with_progress, show, shown_after_writing, tell_kept
 from warenv.core.errors import InputError
 from warenv.core.files import Source
@@ -22,13 +22,13 @@ from warenv.evaluation.replaced import drawn_armies_note
 from warenv.evaluation.reports.files import render_report
 from warenv.evaluation.reports.naming import probe_stem
 from warenv.evaluation.reports.rows import probe_rows
-from warenv.game.catalogue import load_system, to_type
+from warenv.game.catalogue import to_type
 from warenv.game.system import System
 from warenv.render.replay import Replay
 
 
 def run(arguments: Namespace) -> None:
-    system, general = load_system(arguments.scenario, arguments.rules), load_general(arguments.general)
+    system, general = studied(arguments)
     general = general.for_system(system)
     if arguments.recheck:
         _recheck(system, general, arguments)

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from warenv.agents import load_general
+from warenv.agents.roster import general_for
 from warenv.cli.inputs import given_or_fresh, names_saved_battle, opened_position
 from warenv.cli.terminal import show
 from warenv.evaluation.recording import play_out
@@ -13,11 +13,12 @@ from warenv.game.status import Result
 
 
 def run(arguments: Namespace) -> None:
-    general, (battles, seed) = load_general(arguments.general), _battle_and_seed(arguments)
+    battles, seed = _battle_and_seed(arguments)
+    general, drawing = general_for(battles.system, arguments.general), Drawing.of(battles.system)
     dice = "it was already over" if battles.first.result else "its own dice" if seed is None else f"seed {seed}"
     log = play_out(general, battles)
     figures = {"seed": seed, "result": Result(battles.first.result).name.lower(), "log": log}
-    show(arguments.json, figures, *log, f"{Drawing.of(battles.system).scene(battles.memory).title} ({dice})")
+    show(arguments.json, figures, *log, f"{drawing.scene(battles.memory).title} ({dice})")
 
 
 def _battle_and_seed(arguments: Namespace) -> tuple[Battles, int | None]:

@@ -9,6 +9,7 @@ from warenv.cli.inputs import make_folder, missing_for_training, refuse_unused
 from warenv.cli.terminal import progress_bar, show
 from warenv.core.errors import InputError
 from warenv.game.catalogue import load_system
+from warenv.game.features import Features
 from warenv.game.system import System
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def summary(about: dict[str, Any], out: Path) -> str:
 
 
 def train_with_progress(system: System, out: Path, arguments: Namespace) -> dict[str, Any]:
+    Features.of(system)
     if package := missing_for_training():
         raise InputError(f"training needs {package}; install warenv with its extra 'train'")
     from warenv.training.lock import locked

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from rich.console import RenderableType
 
-from warenv.agents import load_general
-from warenv.cli.inputs import check_free, files_read, make_folder
+from warenv.cli.inputs import check_free, files_read, make_folder, studied
 from warenv.cli.probe import add_commands, lines_of, notes_on, replays_of
 from warenv.cli.terminal import referee_with_progress, shown_after_writing, table, tell_kept
 from warenv.core.errors import InputError
@@ -25,7 +24,7 @@ from warenv.evaluation.tune.gauges import Gauge
 from warenv.evaluation.tune.rules_text import Edit, edits_of, rules_text
 from warenv.evaluation.tune.search import Tuner
 from warenv.evaluation.tune.targets import read_targets
-from warenv.game.catalogue import load_system, rules_reference
+from warenv.game.catalogue import rules_reference
 from warenv.game.design import Design
 
 _SEARCHING = 0.8
@@ -44,11 +43,7 @@ class _Tuning:
 
 
 def run(arguments: Namespace) -> None:
-    system, general, out = (
-        load_system(arguments.scenario, arguments.rules),
-        load_general(arguments.general),
-        arguments.out,
-    )
+    (system, general), out = studied(arguments), arguments.out
     targets = read_targets(arguments.targets)
     targets = targets.model_copy(update={"lock": [*targets.lock, *arguments.lock]})
     for path in (out, *report_files(_report_stem(out))):

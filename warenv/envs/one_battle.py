@@ -62,7 +62,10 @@ class OneBattle:
 
     @render_mode.setter
     def render_mode(self, mode: str | None) -> None:
-        self._render_mode = None if mode is None else resolve("render mode", mode, RENDER_MODES)
+        if mode is not None:
+            mode = resolve("render mode", mode, RENDER_MODES)
+            Drawing.class_in(self.system)
+        self._render_mode = mode
 
     def _begin(self, seed: int | None, options: Mapping[str, Any] | None) -> None:
         """Start a seed's first battle, or without a seed the next one.

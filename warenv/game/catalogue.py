@@ -11,7 +11,16 @@ from warenv.core.errors import InputError
 from warenv.core.files import Source, Table, blame, locate, read_start, read_toml, skim_toml
 from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, fold, nearest, resolve
 from warenv.game.campaigns import CHAPTERS, Campaign, Campaigns
-from warenv.game.registry import DEFAULT_SYSTEM, built_in, data_folder, system_class, systems
+from warenv.game.conformance import check_declarations, check_random_play
+from warenv.game.registry import (
+    DEFAULT_SYSTEM,
+    built_in,
+    data_folder,
+    first_of_each_name,
+    is_plugin,
+    system_class,
+    systems,
+)
 from warenv.game.saved_battles import FORMAT, SavedBattle, is_saved_battle, read_battle
 from warenv.game.system import Document, System
 
@@ -41,7 +50,7 @@ def rules_files(scenario: Source, rules: Source | None = None) -> list[Path]:
 def rules_reference(scenario: Source, rules: Source | None, folder: Path) -> str:
     """How a file in `folder` is to name those rules."""
     path = rules_files(scenario, rules)[-1]
-    if _is_built_in(path):
+    if _owner(path):
         return name_from(folder, path.stem, "rules")
     return path_from(folder, path)
 
@@ -72,7 +81,7 @@ def to_type(source: Source) -> str:
 def locate_file(source: Source, *kinds: str, folder: Path = Path()) -> Path:
     """The file that a name or path stands for, where a "scenario", "rules", "campaign" or "saved battle" is wanted."""
     folders = (_FOLDERS[kind] for kind in kinds if kind in _FOLDERS)
-    named = {name: path for one in folders for name, path in built_in(one).items()}
+    named = {name: path for one in folders for name, path in _named(one).items()}
     return locate(" or ".join(kinds[:2]), source, named, folder, lambda path: kind_of(path) in kinds)
 
 
@@ -85,7 +94,7 @@ def kind_of(path: Path) -> str | None:
         return "campaign"
     system = system_class(DEFAULT_SYSTEM)
     with suppress(InputError):
-        system = system_class(table.get("system", DEFAULT_SYSTEM))
+        system = _checked_class(table.get("system", DEFAULT_SYSTEM))
     lead = _scenario_lead(system, table)
     return "scenario" if lead > 0 else "rules" if lead < 0 else None
 
@@ -93,7 +102,7 @@ def kind_of(path: Path) -> str | None:
 def saved_system(saved: SavedBattle) -> System:
     """Set up the scenario and rules that a saved battle holds."""
     with blame(saved.path):
-        kind = system_class((setup := saved.setup).system)
+        kind = _checked_class((setup := saved.setup).system)
         # The preset supplies whatever rules have been added since the file was written.
         layers = _rule_layers(kind, _read_rules(kind, DEFAULT_RULES))
         scenario, rules = Document("scenario", saved.path, setup.scenario), Document("rules", saved.path, setup.rules)
@@ -110,7 +119,7 @@ def _campaign(document: Document) -> Campaign[Any]:
     """Open a campaign. One that names no system is for the first system that comes with a campaign of its own."""
     default = next((name for name in systems() if built_in("campaigns", name)), DEFAULT_SYSTEM)
     with blame(document.name):
-        part: type[Campaigns] = Campaigns.class_in(system_class(document.table.get("system", default)))
+        part: type[Campaigns] = Campaigns.class_in(_checked_class(document.table.get("system", default)))
     return part.load(document)
 
 
@@ -125,10 +134,13 @@ def check_file(source: Source) -> str:
         _campaign(document)
         return "campaign"
     system = _system_of(document)
-    if document.table.keys() <= {"system"}:
+    if document.table.keys() <= {"system"} and not is_plugin(system.name):
         raise InputError(f"{document.name}: the file is empty; give a scenario's `map` and `battalions`, or a `base`")
-    if _scenario_lead(system, document.table) > 0:
-        _load(document, None, False)
+    if _scenario_lead(system, document.table) > 0 or path in built_in_scenarios(system).values():
+        loaded = _load(document, None, False)
+        if is_plugin(system.name):
+            with blame(document.name):
+                check_random_play(loaded)
         return "scenario"
     system.check_rules(_rule_layers(system, document))
     return "rules"
@@ -149,16 +161,39 @@ def _read(what: str, source: Source, named: dict[str, Path], named_in: Path | No
     return _document(path)
 
 
-def _is_built_in(path: Path) -> bool:
-    return any(path.is_relative_to(data_folder(name)) for name in systems())
+def _owner(path: Path) -> str | None:
+    """The system that a file comes with, if any."""
+    return next((name for name in systems() if path.is_relative_to(data_folder(name))), None)
+
+
+def _named(folder: str) -> dict[str, Path]:
+    """The built-in files of a kind. A plug-in's name is always a scenario's, so that a missing one is reported."""
+    plugins = [name for name in systems() if is_plugin(name) and folder == "scenarios"]
+    standard = [(name, data_folder(name) / folder / f"{name}.toml") for name in plugins]
+    return first_of_each_name([*built_in(folder).items(), *standard])
+
+
+def _checked_class(name: str) -> type[System]:
+    system = system_class(name)
+    if is_plugin(system.name):
+        with blame(f"the system {system.name}"):
+            check_declarations(system)
+            for file in (f"scenarios/{system.name}.toml", f"rules/{DEFAULT_RULES}.toml"):
+                if not (path := data_folder(system.name) / file).is_file():
+                    raise InputError(f"{path} is missing; is it in the package data of its pyproject.toml?")
+    return system
 
 
 def _document(path: Path) -> Document:
-    return Document(path.stem if _is_built_in(path) else str(path), path, read_toml(path))
+    if not (owner := _owner(path)):
+        return Document(str(path), path, read_toml(path))
+    if is_plugin(owner):
+        _checked_class(owner)
+    return Document(path.stem, path, {"system": owner} | read_toml(path))
 
 
 def _read_scenario(source: Source, named_in: Path | None = None) -> Document:
-    return _read("scenario", source, built_in_scenarios(), named_in)
+    return _read("scenario", source, _named("scenarios"), named_in)
 
 
 def presets_of(system: type[System]) -> dict[str, Path]:
@@ -171,7 +206,7 @@ def _read_rules(system: type[System], source: Source, named_in: Path | None = No
 
 def _system_of(document: Document) -> type[System]:
     with blame(document.name):
-        return system_class(document.table.get("system", DEFAULT_SYSTEM))
+        return _checked_class(document.table.get("system", DEFAULT_SYSTEM))
 
 
 @functools.cache

@@ -38,7 +38,7 @@ class Scene:
 
 
 class Drawing(SystemPart[Owner], ABC):
-    needed_for = "pictures, replays and advice"
+    needed_for = "pictures, replays, advice and 'warenv resolve'"
 
     @abstractmethod
     def scene(self, battle: Bytes, side: int | None = None) -> Scene:

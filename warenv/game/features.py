@@ -10,7 +10,7 @@ from pydantic import Field
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
-from warenv.core.names import resolve
+from warenv.core.names import resolve, shown
 from warenv.core.schema import Section, read_section
 from warenv.core.tables import leaves
 from warenv.engine.records import Bytes, Floats, Ints, Record, field_names
@@ -52,13 +52,19 @@ def _weights(table: Table, record: type[Record]) -> Floats:
     names = field_names(record)
     row = np.zeros((1, len(names)), np.float32)
     for line, weight in leaves(table):
+        if not isinstance(weight, int | float) or not abs(weight) < 1e30:
+            raise InputError(f"{'.'.join(line)}: a weight should be a number, not {shown(weight)}")
         row[0, names.index(resolve("feature", ".".join(line), names))] = weight
     return row
 
 
 def _places(some: tuple[str, ...], names: tuple[str, ...]) -> slice | list[int]:
     """Where some of the names stand; a slice where it can be, since that copies nothing."""
-    return slice(len(some)) if names[: len(some)] == some else [names.index(name) for name in some]
+    return (
+        slice(len(some))
+        if names[: len(some)] == some
+        else [names.index(resolve("feature", name, names)) for name in some]
+    )
 
 
 def script_names(system: str) -> list[str]:
@@ -81,10 +87,11 @@ class Features(SystemPart):
         self.columns = Columns(order_features=self.order_features, summary_features=self.summary_features)
         if (folder / "columns.toml").exists():
             self.columns = read_section(Columns, folder / "columns.toml")
-        self._places = (
-            _places(self.columns.order_features, self.order_features),
-            _places(self.columns.summary_features, self.summary_features),
-        )
+        with blame(folder / "columns.toml"):
+            self._places = (
+                _places(self.columns.order_features, self.order_features),
+                _places(self.columns.summary_features, self.summary_features),
+            )
         file = read_section(_ScriptsFile, path := folder / "scripts.toml")
         with blame(path):
             self.scripts = {name: _weights(table, self.loop.script) for name, table in file.scripts.items()}

@@ -52,7 +52,7 @@ class Library:
             if source.removeprefix(BUILT_IN_PREFIX) not in built_in:
                 name = _label(source, [*self.scenarios, *built_in])
             self.scenarios[name] = system.documents()[0], self._add_rules(system)
-        self.generals = {name: make(name) for name, make in built_in_generals().items()}
+        self.generals = {name: make(name) for name, make in built_in_generals(self.kind.name).items()}
         for source in generals:
             (general := load_general(source)).check_suits(self.rules[self.default_rules])
             self.generals = {_label(source, self.generals): general, **self.generals}
