@@ -84,6 +84,7 @@ def test_a_stored_general_and_the_tactical_observation_are_unchanged(stored, add
     before = played(load_general(path)), played(load_general(f"{path}:cautious"))
     add_features()
     assert load_general(path).for_system(DemonLord).weights["order.weight"].shape[1] == 14
+    assert warenv.env("demon-lord").system.order_features[:2] == ("is_duty", "is_command")
     assert same(before[0], played(load_general(path)))
     assert same(before[1], played(load_general(f"{path}:cautious")))
 
@@ -111,3 +112,8 @@ def test_a_run_resumes_and_learns_the_new_features(add_features, tmp_path, monke
     features._features_of.cache_clear()
     with pytest.raises(warenv.InputError, match="'omen', which demon-lord does not have here; upgrade"):
         load_general(tmp_path / "run").check_suits(DemonLord)
+
+
+def test_the_war_scenes_tactical_observation_keeps_its_columns():
+    system = warenv.env("skirmish", observation="tactical").system
+    assert (len(system.order_features), len(system.summary_features)) == (47, 96)

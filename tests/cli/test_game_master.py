@@ -29,6 +29,8 @@ def test_a_saved_battle_gets_the_advice_of_its_position(run):
     env.save_battle("b.json")
     orders = json.loads(run("advise b.json --json").out)["orders"]
     assert [order["text"] for order in orders] == [order.text for order in warenv.advise(env).orders]
+    first, again, other = (run(f"advise b.json --playouts 100 --seed {seed} --json").out for seed in (1, 1, 2))
+    assert first == again != other
     assert "its own rules" in run("advise b.json --rules tuned", 2).err
 
 

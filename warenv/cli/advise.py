@@ -6,10 +6,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from warenv.agents.roster import general_for
-from warenv.cli.inputs import general_in_character, opened_position
+from warenv.cli.inputs import general_in_character, names_saved_battle, opened_position
 from warenv.cli.terminal import show
 from warenv.core.files import blame
 from warenv.evaluation.advice import Advice, advise
+from warenv.game.saved_battles import reseed
 
 
 def _chance_lines(advice: Advice) -> Iterator[str]:
@@ -42,6 +43,8 @@ def _lines(advice: Advice) -> Iterator[str]:
 def run(arguments: Namespace) -> None:
     battles = opened_position(arguments)
     general = general_in_character(general_for(battles.system, arguments.general), arguments)
+    if "--seed" in arguments.given and names_saved_battle(arguments):
+        reseed(battles.memory, arguments.seed)
     with blame(arguments.file):
         advice = advise(battles, general, arguments.playouts, arguments.threads)
     show(arguments.json, dataclasses.asdict(advice), *_lines(advice))

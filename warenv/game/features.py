@@ -101,6 +101,12 @@ class Features(SystemPart):
             self.novice = _weights(file.scripts.get("greedy", {}) if file.novice is None else file.novice, order)
 
     @classmethod
+    def attach_to(cls, system: Any) -> None:
+        """The system names the columns of its tactical observation."""
+        system.order_features = property(lambda one: Features.of(one).columns.order_features)
+        system.summary_features = property(lambda one: Features.of(one).columns.summary_features)
+
+    @classmethod
     def of(cls, system: System | type[System]) -> Self:
         features: Self = _features_of(system if isinstance(system, type) else type(system))
         return features

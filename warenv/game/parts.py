@@ -1,6 +1,6 @@
 """The optional parts of a rule system. A tool asks for the part that it needs, and is told if the system lacks it."""
 
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, ClassVar, Generic, Self, cast
 
 from typing_extensions import TypeVar
 
@@ -24,11 +24,15 @@ class SystemPart(Generic[Owner]):
         self.system = system
 
     @classmethod
+    def attach_to(cls, system: type[System]) -> None:
+        """Called as a system's class is made, for a part that adds to what users see on `env.system`."""
+
+    @classmethod
     def class_in(cls, system: System | type[System]) -> type[Any]:
         """The system's own subclass of this kind."""
         for part in system.parts:
             if issubclass(part, cls):
-                return part
+                return cast("type[Any]", part)
         raise MissingPartError(f"{system.name} has no {cls.__name__} part, which is needed for {cls.needed_for}")
 
     @classmethod

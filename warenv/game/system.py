@@ -92,7 +92,7 @@ class System(ABC, Generic[Scenario, Rules]):
     scenario_schema: ClassVar[type[BaseScenario]]
     rules_schema: ClassVar[type[BaseRules]]
     kernels: ClassVar[Kernels]
-    parts: ClassVar[tuple[type, ...]] = ()
+    parts: ClassVar[tuple[Any, ...]] = ()
     """The optional parts that it has: subclasses of those that derive from `SystemPart`."""
     surrenders: ClassVar[tuple[int, ...]] = ()
     """The actions that give a battle up."""
@@ -122,6 +122,11 @@ class System(ABC, Generic[Scenario, Rules]):
         setup.event_limit = MAX_EVENTS * keep_log
         self.battle_bytes: int = setup.log_start + setup.event_limit * EVENT_BYTES
         self._set_planes(planes_of(self.kernels.cell))
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for part in cls.parts:
+            part.attach_to(cls)
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy builds its own parts."""
