@@ -21,7 +21,7 @@ from warenv.game.system import System
 
 FORMAT_VERSION = 1
 _OPSET, _IR_VERSION = 13, 7
-"""Old enough for the runtimes that game engines carry."""
+"""These versions are old enough for the runtimes that game engines carry."""
 
 _JSON_KEYS = ("format_version", "feature_version", "traits", "training", "order_features", "summary_features")
 _LAYERS = tuple(weight_shapes(0, 0, 0))
@@ -85,7 +85,7 @@ def _checksum(graph: onnx.GraphProto) -> str:
 
 
 def _metadata_checksum(model: onnx.ModelProto) -> str:
-    """Of all that the graph's checksum leaves out.
+    """A checksum of all that the graph's own leaves out.
 
     The graph holds it, so damage cannot make a file look like one from before there was such a checksum.
     """
@@ -125,7 +125,7 @@ def export_general(network: Network, system: type[System], path: Path) -> dict[s
 
 
 def read_exported(content: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The weights and the metadata. The graph is never run here, and no file that it names is opened."""
+    """Read an export's weights and metadata. The graph is never run here, and no file that it names is opened."""
     try:
         model = onnx.load_model_from_string(content)
         texts = {entry.key: entry.value for entry in model.metadata_props}

@@ -1,4 +1,4 @@
-"""What every general can do."""
+"""The interface of a general."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -36,7 +36,7 @@ class General(ABC):
         actions[rows], actions[rows, 0] = -1, choices[rows]
 
     def for_system(self, system: System | type[System]) -> "General":
-        """Itself, unless its name stands for another general in each rule system."""
+        """The general that plays this system: this one, unless its name stands for one in each rule system."""
         return self
 
     def with_trait(self, trait: str) -> "General":

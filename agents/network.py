@@ -39,10 +39,9 @@ class Network(CompiledGeneral):
 
     def __init__(self, name: str, weights: Weights, about: dict[str, Any]) -> None:
         self.name, self.weights, self.about = name, weights, about
-        order = ("summary.bias", "summary.weight", "context.bias", "context.weight", "order.weight")
-        layers = [
-            weights[key].T.ravel() for key in (*order, "mix.bias", "mix.weight", "score.weight", "leaning.weight")
-        ]
+        order = ["summary.bias", "summary.weight", "context.bias", "context.weight", "order.weight"]
+        order += ["mix.bias", "mix.weight", "score.weight", "leaning.weight"]
+        layers = [weights[key].T.ravel() for key in order]
         self.packed = PackedWeights(np.concatenate(layers, dtype=np.float32)[None], len(weights["summary.bias"]))
         self._aligned: Network | None = None
 
@@ -50,7 +49,7 @@ class Network(CompiledGeneral):
         self.for_system(system)
 
     def for_system(self, system: System | type[System]) -> "Network":
-        """The same network, with a column for each feature that the system has now."""
+        """This network, with a column for each feature that the system has now."""
         if self.about["system"] != system.name:
             raise InputError(f"{self.name} was trained for {self.about['system']}, not {system.name}")
         if self._aligned is None:

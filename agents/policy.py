@@ -20,13 +20,11 @@ class Policy(General):
         self.name, self.decide, self.observation = name, decide, observation
 
     def check_suits(self, system: System) -> None:
-        """Only its owner can tell."""
+        """Nothing is checked, since only a policy's owner knows what it can play."""
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
-        some, observer = (
-            Battles.copy_of(battles.system, battles.memory[rows]),
-            Observer(battles.system, self.observation),
-        )
+        some = Battles.copy_of(battles.system, battles.memory[rows])
+        observer = Observer(battles.system, self.observation)
         seen = observer.allocate(len(rows))
         some.system.observe(some.memory, some.rows, TO_ACT, seen["observation"])
         observer.fill_tactical(some, some.rows, seen)

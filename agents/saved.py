@@ -28,7 +28,7 @@ _CHECKSUM_SINCE = 2
 _DISK_BLOCK = 4096
 
 _PICKLES, _ONNX = (b"\x80", b"PK"), b"\x08"
-"""How such files start."""
+"""The first bytes of a pickle or a zip, and of an ONNX file."""
 
 
 def write_weights(path: Path, weights: Weights, about: dict[str, Any]) -> None:
@@ -117,7 +117,7 @@ def _parse_general(content: bytes, suffix: str) -> tuple[Weights, dict[str, Any]
 
 
 def read_general(path: Path, name: str | None = None) -> Network:
-    """`path` is the file, or the folder that holds it."""
+    """Read a general from its file, or from the folder that holds it."""
     file = path / FILE_NAME if path.is_dir() else path
     if not file.exists():
         raise InputError(f"{path}: this folder holds no general ({FILE_NAME})")
@@ -131,7 +131,7 @@ def read_general(path: Path, name: str | None = None) -> Network:
 
 
 def check_network(weights: Weights) -> None:
-    """The compiled forward pass trusts these shapes."""
+    """Raise unless the weights have a network's shapes, which the compiled forward pass trusts."""
     try:
         (width, order_features), (_, summary_features) = weights["order.weight"].shape, weights["summary.weight"].shape
         shapes = weight_shapes(order_features, summary_features, width)

@@ -15,7 +15,7 @@ class RandomGeneral(General):
     name = "random"
 
     def check_suits(self, system: System) -> None:
-        """It can play anything."""
+        """A random general can play every system."""
 
     def choose(self, battles: Battles, rows: Ints, actions: Ints) -> None:
         draw_random_orders(battles.memory, rows, actions)
@@ -28,10 +28,8 @@ class Script(CompiledGeneral):
         self.name = name
 
     def check_suits(self, system: System) -> None:
-        if self.name not in Features.of(system).scripts:
-            raise InputError(
-                f"{system.name} has no script {self.name!r} (it has: {', '.join(Features.of(system).scripts)})"
-            )
+        if self.name not in (scripts := Features.of(system).scripts):
+            raise InputError(f"{system.name} has no script {self.name!r} (it has: {', '.join(scripts)})")
 
     def policy(self, system: System) -> str:
         return self.name

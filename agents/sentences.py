@@ -13,7 +13,7 @@ UNTOLD = ("narrow", "select", "pass")
 
 
 def _is_singular(card: Card) -> bool:
-    """Troops go by their name, which for an imported monster is such as "Ogre" or "Swarm of Rats"."""
+    """Whether the subject takes a singular verb, as a person or a name like "Ogre" or "Swarm of Rats" does."""
     head = re.split(r" (?:at|of) |[(,]", card.subject.lower())[0].rstrip(string.digits + " ")
     return card.is_one or bool(head and not re.search(r"([^sui]s|men|ry|folk|drow)$", head))
 
@@ -27,7 +27,7 @@ def _does(deed: str) -> str:
 
 
 def _told(cards: Sequence[Card]) -> Iterator[Card]:
-    """A table moves a unit straight to where it ends up, and only needs to know whether it dashed."""
+    """The steps worth telling. A table moves a unit straight to where it ends up, so a run of moves is one."""
     worth_telling = (card for card in cards if card.kind not in UNTOLD)
     for moving, group in itertools.groupby(worth_telling, lambda card: card.kind in ("move", "dash")):
         run = list(group)
@@ -40,7 +40,7 @@ def _told(cards: Sequence[Card]) -> Iterator[Card]:
 
 
 def sentence_of(cards: Sequence[Card]) -> str:
-    """Such as "Archers at C4 move to D6 and shoot the Berserkers at H7: +7 against AC 10, 90% to hit"."""
+    """An order in words: "Archers at C4 move to D6 and shoot the Berserkers at H7: +7 against AC 10, 90% to hit"."""
     told = list(_told(cards)) or [Card("pass", "", "hold") if cards[0].kind == "dash" else cards[-1]]
     deeds = [_does(card.deed) if _is_singular(cards[0]) else card.deed for card in told]
     deeds[:-1] = [f"{deed} ({card.odds})" if card.odds else deed for deed, card in zip(deeds, told[:-1], strict=False)]

@@ -25,7 +25,7 @@ def _network(name: str, system: str) -> Network:
 
 
 class Shipped(Network):
-    """Its own weights are those of the first system that has a network of this name."""
+    """Stands for each system's network of one name. Its own weights are those of the first system that has one."""
 
     def __init__(self, name: str) -> None:
         usual = _network(name, next(one for one in systems() if name.partition(":")[0] in shipped_files(one)))

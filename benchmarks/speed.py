@@ -41,12 +41,12 @@ def _zeroing() -> Work:
 
 
 def _training(seconds: float) -> float:
-    from warenv.training.learner import found_league, train
+    from warenv.training.learner import new_league, train
     from warenv.training.settings import Settings
 
     system = load_system("skirmish")
     with tempfile.TemporaryDirectory() as folder:
-        about = train(found_league(system, seconds / 60, Settings(imitation_seconds=0)), Path(folder))
+        about = train(new_league(system, seconds / 60, Settings(imitation_seconds=0)), Path(folder))
     return float(about["samples"] / about["seconds"])
 
 

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from warenv.agents import General
-from warenv.agents.roster import usual_general
+from warenv.agents.lookup import usual_general
 from warenv.core.cores import cores
 from warenv.core.limits import MAX_BATTLES
 from warenv.engine.records import Floats, Ints

@@ -16,10 +16,10 @@ from torch.optim.optimizer import register_optimizer_step_post_hook, register_op
 
 from warenv.game.battles import Battles
 from warenv.game.status import FAMILIES, status_at
-from warenv.systems.war_scene.system import WarScene
+from warenv.game.system import System
 
-_apply, _start = WarScene.apply, Battles.start
-bereaved = set()
+_apply, _start = System.apply, Battles.start
+with_fallen = set()
 """The battles under way that have lost a battalion."""
 
 
@@ -33,17 +33,17 @@ def name(memory, row):
     return memory.ctypes.data, status.seed, status.number
 
 
-def apply(system, memory, rows, actions):
-    _apply(system, memory, rows, actions)
+def apply(system, memory, rows, *args, **kwargs):
+    _apply(system, memory, rows, *args, **kwargs)
     for row in rows[(system.shares(memory, rows) == 0).any(1)]:
         if not status_at(memory, row).result:
-            bereaved.add(name(memory, row))
+            with_fallen.add(name(memory, row))
 
 
 def start(battles, rows, *args):
     for row in rows[battles.result[rows] != 0]:
         if FAMILIES[status_at(battles.memory, row).family] == "train":
-            note("fall" if name(battles.memory, row) in bereaved else "battle")
+            note("fall" if name(battles.memory, row) in with_fallen else "battle")
     _start(battles, rows, *args)
 
 
@@ -63,7 +63,7 @@ def after_update(optimiser, *_):
         note("update")
 
 
-WarScene.apply, Battles.start = apply, start
+System.apply, Battles.start = apply, start
 
 if __name__ == "__main__":
     register_optimizer_step_pre_hook(before_update)

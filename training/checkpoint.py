@@ -11,7 +11,7 @@ from warenv.agents.saved import RUN_FILE_NAME, check_network, read_weights, writ
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.game.system import System
-from warenv.training.league import League, Rival, Tally
+from warenv.training.league import League, Opponent, Progress
 from warenv.training.policy import network_of
 from warenv.training.settings import Settings
 
@@ -21,14 +21,14 @@ FILE_NAME = RUN_FILE_NAME
 
 def save_league(league: League, folder: Path) -> None:
     parts = {"main": league.main, "exploiter": league.exploiter}
-    parts |= {str(place): rival.weights for place, rival in enumerate(league.pool)}
+    parts |= {str(place): opponent.weights for place, opponent in enumerate(league.pool)}
     about = {
         "format_version": FORMAT_VERSION,
         **_setup(league.system),
         **feature_tags(league.system),
         "settings": league.settings.model_dump(),
-        "tally": dataclasses.asdict(league.tally),
-        "pool": [vars(rival) | {"weights": {}} for rival in league.pool],
+        "tally": dataclasses.asdict(league.progress),
+        "pool": [vars(opponent) | {"weights": {}} for opponent in league.pool],
         "origin": league.origin,
     }
     arrays = {f"{part}/{name}": array for part, weights in parts.items() for name, array in weights.items()}
@@ -42,7 +42,7 @@ def load_league(system: System, folder: Path) -> League:
     arrays, about = read_weights(path, "run", FORMAT_VERSION)
 
     def part(prefix: object) -> Weights:
-        """The optimiser's averages are dropped if features have been added, since they are for the old columns."""
+        """One member's state. If features have been added, the optimiser's averages no longer fit and are dropped."""
         state = {name.partition("/")[2]: array for name, array in arrays.items() if name.startswith(f"{prefix}/")}
         is_current = stored_names(about, system).items() <= feature_tags(system).items()
         return aligned(state if is_current else network_of(state), about, system)
@@ -54,25 +54,19 @@ def load_league(system: System, folder: Path) -> League:
                     f"the run has another {key.replace('_', ' ')}; give its own, or start anew with --from"
                 )
         try:
-            pool = [Rival(**entry | {"weights": part(place)}) for place, entry in enumerate(about["pool"])]
-            settings, tally = (
-                Settings.model_validate(about["settings"]),
-                TypeAdapter(Tally).validate_python(about["tally"]),
-            )
+            pool = [Opponent(**entry | {"weights": part(place)}) for place, entry in enumerate(about["pool"])]
+            settings = Settings.model_validate(about["settings"])
+            progress = TypeAdapter(Progress).validate_python(about["tally"])
         except InputError:
             raise
         except (KeyError, TypeError, ValueError):
             raise InputError("the run is damaged") from None
-        league = League(system, settings, tally, pool, part("main"), part("exploiter"), about.get("origin", {}))
-        for weights in filter(None, (league.main, league.exploiter, *(rival.weights for rival in pool))):
+        league = League(system, settings, progress, pool, part("main"), part("exploiter"), about.get("origin", {}))
+        for weights in filter(None, (league.main, league.exploiter, *(opponent.weights for opponent in pool))):
             check_network(weights)
     return league
 
 
 def _setup(system: System) -> dict[str, Any]:
     scenario, rules = system.documents()
-    return {
-        "system": system.name,
-        "scenario": scenario,
-        "set_of_rules": rules,
-    }
+    return {"system": system.name, "scenario": scenario, "set_of_rules": rules}

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from warenv.core.errors import InputError
 from warenv.engine.records import Bytes, Ints
-from warenv.game.battles import Battles, whole_lines
+from warenv.game.battles import Battles, padded_rows
 from warenv.game.system import System
 from warenv.game.variants import Variants
 from warenv.training.settings import Settings
@@ -37,11 +37,11 @@ class MixedBattles(Battles):
 
     def adopt(self, memory: Bytes) -> None:
         """Go on with battles that other variants started, whose rows may be longer or shorter than these need."""
-        self.memory = whole_lines(len(memory), max(memory.shape[1], self.memory.shape[1]))
+        self.memory = padded_rows(len(memory), max(memory.shape[1], self.memory.shape[1]))
         self.memory[:, : memory.shape[1]] = memory
         self._view_status()
 
-    def raise_battles(self, rows: Ints) -> None:
+    def _set_up(self, rows: Ints) -> None:
         drawn = self._generator.integers(_VARIANTS, size=len(rows))
         for variant in np.unique(drawn):
             self._variants[variant].start(self.memory, rows[drawn == variant])

@@ -61,13 +61,13 @@ class OrderPolicy(BasePolicy):
         return {name: tensor.detach().cpu().numpy().copy() for name, tensor in self._tensors().items()}
 
     def restore(self, state: Weights) -> None:
-        """Undo `state`. A parameter or an average that it lacks is left as it is."""
+        """Load what `state` returned. A parameter or an average that it lacks is left as it is."""
         for name, tensor in self._tensors().items():
             if name in state and state[name].shape == tensor.shape:
                 tensor.data.copy_(torch.tensor(state[name]))
 
     def scores(self, obs: Any) -> Tensor:
-        """A row for each battle and a column for each place in its shortlist."""
+        """The scores of orders, with a row for each battle and a column for each place in its shortlist."""
         actor = self.actor
         context = actor["context"](actor["summary"](obs["summary"]).relu_())
         hidden = (actor["order"](obs["orders"]) + context[:, None]).relu_()
@@ -78,7 +78,7 @@ class OrderPolicy(BasePolicy):
         return self.critic(obs["summary"])  # type: ignore[no-any-return]
 
     def forward(self, obs: Any) -> tuple[Tensor, Tensor, Tensor]:
-        """The arena has scored the orders already, with a compiled copy of this policy."""
+        """Sample actions from the scores that the environment has worked out, with a compiled copy of this policy."""
         log_chances = obs["scores"].log_softmax(1)
         actions = (log_chances - torch.empty_like(log_chances).exponential_().log_()).argmax(1)
         return actions, self.predict_values(obs), log_chances.gather(1, actions[:, None])[:, 0]

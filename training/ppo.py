@@ -11,13 +11,13 @@ from warenv.agents.network import Network
 _IMITATION_RATE = 0.01
 
 
-class ArenaPPO(PPO):
-    """While its arena has a teacher it learns the teacher's orders, in the positions that its own play leads to."""
+class ImitationPPO(PPO):
+    """While there is a teacher it learns the teacher's orders, in the positions that its own play leads to."""
 
     env: Any
     policy: Any
 
-    def brief_arena(self) -> None:
+    def share_weights(self) -> None:
         self.env.learner = Network("learner", self.policy.state(), {})
 
     def train(self) -> None:
@@ -25,16 +25,16 @@ class ArenaPPO(PPO):
             self._imitate()
         else:
             super().train()
-        self.brief_arena()
+        self.share_weights()
 
     def _imitate(self) -> None:
         policy = self.policy
         policy.optimizer.param_groups[0]["lr"] = _IMITATION_RATE
         for batch in self.rollout_buffer.get():
             values, log_chances, _ = policy.evaluate_actions(batch.observations, torch.zeros_like(batch.actions[:, 0]))
-            surprise = -log_chances.mean()
+            cross_entropy = -log_chances.mean()
             policy.optimizer.zero_grad()
-            (surprise + self.vf_coef * functional.mse_loss(values.flatten(), batch.returns)).backward()
+            (cross_entropy + self.vf_coef * functional.mse_loss(values.flatten(), batch.returns)).backward()
             torch.nn.utils.clip_grad_norm_(policy.parameters(), self.max_grad_norm)
             policy.optimizer.step()
-        self.logger.record("train/imitation_loss", surprise.item())
+        self.logger.record("train/imitation_loss", cross_entropy.item())

@@ -1,4 +1,4 @@
-"""A rollout that copies no observations, and whose rewards are cleared of luck."""
+"""A rollout that copies no observations, and which uses the luck of the dice as a control variate."""
 
 from collections.abc import Generator
 from typing import Any
@@ -35,7 +35,7 @@ class StepRollouts(RolloutBuffer):
             yield RolloutBufferSamples(observations, *(self.to_torch(part[step], copy=False) for part in rest))
 
     def compute_returns_and_advantage(self, last_values: Tensor, dones: NDArray[Any]) -> None:
-        """First take out of the rewards what good and bad dice explain. Luck averages zero, so this adds no bias.
+        """Take out of the rewards what the dice explain. Luck is a control variate: it averages zero, and adds no bias.
 
         A point of luck matters most where the battle is even and few troops are left; least squares says how much.
         """
@@ -43,8 +43,8 @@ class StepRollouts(RolloutBuffer):
             np.array([step[key] for step in self._steps]) for key in ("luck", "potential", "strength")
         )
         following = np.vstack([self.values[1:] * (1 - self.episode_starts[1:]), last_values.cpu().numpy().T * ~dones])
-        surprises = self.rewards + self.gamma * following - self.values
-        suspense = 1 - np.square(np.clip(self.values + potential, -1, 1))
-        causes = np.stack([luck, luck * suspense, luck * suspense / (strength + 0.1)], -1)
-        self.rewards -= causes @ np.linalg.lstsq(causes.reshape(-1, 3), surprises.ravel())[0]
+        td_errors = self.rewards + self.gamma * following - self.values
+        evenness = 1 - np.square(np.clip(self.values + potential, -1, 1))
+        controls = np.stack([luck, luck * evenness, luck * evenness / (strength + 0.1)], -1)
+        self.rewards -= controls @ np.linalg.lstsq(controls.reshape(-1, 3), td_errors.ravel())[0]
         super().compute_returns_and_advantage(last_values, dones)

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from warenv.agents import load_general
-from warenv.agents.roster import settled
+from warenv.agents.lookup import unambiguous
 from warenv.core.files import Source, blame, locate, skim_toml
 from warenv.core.schema import Number, Section, Whole, read_section
 from warenv.engine.products import BLOCK
@@ -71,4 +71,4 @@ def _holds_settings(path: Path) -> bool:
 
 
 def _name_of(general: str, folder: Path) -> str:
-    return settled(load_general(general, folder).name)
+    return unambiguous(load_general(general, folder).name)

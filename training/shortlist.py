@@ -14,7 +14,7 @@ ABSENT = -1e9
 def shortlist_orders(
     orders: Floats, scores: Floats, counts: Ints, kept: Ints, places: Ints, best_orders: Floats, best_scores: Floats
 ) -> None:
-    """Fill the last three, best first. Where `kept` is a place, that order comes first whatever its score."""
+    """Fill the last three arrays, best order first. Where `kept` is a place, that order is first whatever its score."""
     first, length = 0, places.shape[1]
     for position in range(len(counts)):
         for rank in range(min(length, counts[position])):

@@ -13,8 +13,8 @@ from warenv.envs.settings import Settings, cannot_set
 from warenv.envs.vector import SideVectorEnv
 
 
-class WholeVecEnv(VecEnv):
-    """There are no environments inside it, so their attributes are its own."""
+class BatchedVecEnv(VecEnv):
+    """A `VecEnv` with no environments inside it, so that what is asked of each is answered from its own attributes."""
 
     render_mode = None
 
@@ -37,11 +37,11 @@ class WholeVecEnv(VecEnv):
         """There is nothing to release."""
 
 
-class SideVecEnv(Settings, WholeVecEnv):
+class SideVecEnv(Settings, BatchedVecEnv):
     """One side of many battles, for MaskablePPO. Wrap it in `VecMonitor` to log returns."""
 
     def __init__(self, vector: SideVectorEnv) -> None:
-        """`vector` begins each new battle in the step that ends the last."""
+        """`vector` must begin each new battle in the step that ends the last."""
         self.vector, self.battles, self.plane_names = vector, vector.battles, vector.plane_names
         self._opponent, self._settings = vector._opponent, vector._settings
         super().__init__(vector.num_envs, vector.single_observation_space, vector.single_action_space)

@@ -1,4 +1,4 @@
-"""The ways in. `scenario` is a built-in name or a file's path, and `rules` a preset's name or a path.
+"""The public functions. `scenario` is a built-in name or a file's path, and `rules` a preset's name or a path.
 
 docs/environment.md describes the other arguments.
 """
@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING, Any, cast
 from gymnasium.vector import AutoresetMode
 
 from warenv.agents import General
-from warenv.agents.roster import general_for
+from warenv.agents.lookup import general_for
 from warenv.core.errors import InputError
 from warenv.core.files import Source
 from warenv.core.limits import MAX_BATCH, MAX_BATTLES, MAX_SEED, MAX_THREADS
 from warenv.core.names import BuiltIn, shown
 from warenv.envs.aec import BattleEnv
 from warenv.envs.arguments import names_unknown_arguments
+from warenv.envs.auto_reset import AutoReset
 from warenv.envs.batch import Batch
 from warenv.envs.opponent import Opponent
 from warenv.envs.parallel import ParallelBattleEnv
-from warenv.envs.series import Series
 from warenv.envs.shaping import Shaping
 from warenv.envs.single import SideEnv
 from warenv.envs.vector import NO_RENDERING, SideVectorEnv
@@ -108,9 +108,8 @@ def gym_env(
 ) -> SideEnv:
     """A Gymnasium environment for one side: "red", "blue", or "both" to change seats between battles."""
     system = load_system(scenario, rules, keep_log=True)
-    return SideEnv(
-        system, _opponent(opponent, system), side, observation, render_mode, family, Shaping(shaping, discount)
-    )
+    other = _opponent(opponent, system)
+    return SideEnv(system, other, side, observation, render_mode, family, Shaping(shaping, discount))
 
 
 @names_unknown_arguments()
@@ -132,7 +131,7 @@ def batch(
     system = load_system(scenario, rules)
     battles = Battles(system, whole_number("num_envs", num_envs, 1, MAX_BATCH), family)
     opponents = [] if opponent is None else [_opponent(opponent, system)]
-    return Batch(Series(battles, Shaping(shaping, discount), opponents, side), seed, threads, observation)
+    return Batch(AutoReset(battles, Shaping(shaping, discount), opponents, side), seed, threads, observation)
 
 
 @names_unknown_arguments(batch, _NOT_FOR_VECTORS)
@@ -152,7 +151,7 @@ def vector_env(
     if opponent is None:
         raise InputError("a vector environment needs an opponent; in warenv.batch the caller can have both sides")
     many = batch(scenario, num_envs, opponent=opponent, **settings)
-    return SideVectorEnv(many, cast(Opponent, many.series.opponents[0]), autoreset_mode, copy)
+    return SideVectorEnv(many, cast(Opponent, many.auto_reset.opponents[0]), autoreset_mode, copy)
 
 
 @names_unknown_arguments(batch, _NOT_FOR_VECTORS)
@@ -167,10 +166,8 @@ def sb3_env(
     """A Stable-Baselines3 `VecEnv` for one side. `settings` are those of `batch`. It needs the extra `train`."""
     from warenv.training.vec_env import SideVecEnv
 
-    mode = AutoresetMode.SAME_STEP
-    return SideVecEnv(
-        vector_env(scenario, num_envs, opponent, autoreset_mode=mode, render_mode=render_mode, **settings)
-    )
+    settings |= {"autoreset_mode": AutoresetMode.SAME_STEP, "render_mode": render_mode}
+    return SideVecEnv(vector_env(scenario, num_envs, opponent, **settings))
 
 
 @names_unknown_arguments()

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from warenv.agents import General
-from warenv.agents.roster import general_named
+from warenv.agents.lookup import general_named
 from warenv.core.errors import InputError
 from warenv.core.tables import Line, value_at
 from warenv.evaluation.armies import Recruiter, Terms

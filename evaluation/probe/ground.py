@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warenv.agents import General
+from warenv.agents.lookup import general_named
 from warenv.agents.network import Network
-from warenv.agents.roster import general_named
 from warenv.core.errors import InputError
 from warenv.core.tables import Line
 from warenv.evaluation.armies import Recruiter

@@ -10,13 +10,13 @@ import pytest
 
 import warenv
 from warenv.agents import load_general
-from warenv.agents.roster import built_in_generals
+from warenv.agents.lookup import built_in_generals
 from warenv.core.names import BuiltIn
 from warenv.game.catalogue import built_in_scenarios, load_system, rules_reference
 from warenv.game.design import Design
 from warenv.table.library import Library
 from warenv.training.checkpoint import load_league, save_league
-from warenv.training.learner import found_league
+from warenv.training.learner import new_league
 from warenv.training.settings import read_settings
 
 STORED = Path(__file__).parents[1] / "stored" / "1"
@@ -177,10 +177,10 @@ def test_a_run_keeps_the_built_in_opponents_that_it_began_with(tmp_path, all_sha
     Path("elsewhere").mkdir()
     Path("elsewhere/settings.toml").write_text('opponents = ["greedy"]\nteacher = "search:quick"')
     system = warenv.env().system
-    save_league(found_league(system, 1, read_settings(settings)), tmp_path)
-    [(_, stint)] = load_league(system, tmp_path).plan(1, "cpu")
-    assert "greedy" in [general.name for general, _ in stint.opponents]
-    assert stint.teacher.name in ("tactician", "search:quick")
+    save_league(new_league(system, 1, read_settings(settings)), tmp_path)
+    [job] = load_league(system, tmp_path).plan(1, "cpu")
+    assert "greedy" in [general.name for general, _ in job.opponents]
+    assert job.teacher.name in ("tactician", "search:quick")
 
 
 def test_a_written_file_names_its_base_so_that_it_reads_back(tmp_path):

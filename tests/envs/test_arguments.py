@@ -87,7 +87,7 @@ def test_gymnasiums_own_vector_environment_truncates_and_sets_attributes():
         ("parallel_env", lambda env: env.num_agents),
         ("gym_env", lambda env: env.action_masks()),
         ("vector_env", lambda env: env.action_masks()),
-        ("batch", lambda env: env.renew(env.battles.rows)),
+        ("batch", lambda env: env.start_next(env.battles.rows)),
     ],
 )
 def test_a_call_before_reset_says_so(kind, use):

@@ -97,12 +97,12 @@ def test_a_batchs_threads_end_with_it():
     before = set(threading.enumerate())
     many = warenv.batch("skirmish", 8, threads=3)
     many.reset()
-    crew = set(threading.enumerate()) - before
+    workers = set(threading.enumerate()) - before
     del many
     gc.collect()
-    for thread in crew:
+    for thread in workers:
         thread.join(60)
-    assert [thread.is_alive() for thread in crew] == [False, False]
+    assert [thread.is_alive() for thread in workers] == [False, False]
 
 
 def test_one_illegal_action_stops_the_whole_step():

@@ -15,10 +15,10 @@ from warenv.evaluation.referee import play_matches
 from warenv.game.catalogue import load_system
 from warenv.game.status import status_at
 from warenv.training.checkpoint import FILE_NAME, load_league
+from warenv.training.job import run_job
 from warenv.training.league import League
-from warenv.training.learner import found_league, train
+from warenv.training.learner import new_league, train
 from warenv.training.settings import PRESETS, Settings, read_settings
-from warenv.training.stint import run_stint
 
 SYSTEM = load_system("skirmish")
 TINY = {"battles": 16, "steps": 4, "stint_seconds": 0.2, "imitation_seconds": 0.2}
@@ -32,50 +32,50 @@ def score(general, opponent):
 
 def learn(league, samples):
     """Counted in samples, so that a slow machine learns as much."""
-    while league.tally.samples < samples:
-        stints = league.plan(1, "cpu")
-        league.absorb(stints, [run_stint(stint) for _, stint in stints], 0.0)
-    return league.general_of(None)
+    while league.progress.samples < samples:
+        jobs = league.plan(1, "cpu")
+        league.update(jobs, [run_job(job) for job in jobs], 0.0)
+    return league.general_of(league.latest())
 
 
 def test_imitation_alone_beats_random_and_greedy_from_both_seats():
-    general = learn(found_league(SYSTEM, 1e4, Settings(imitation_seconds=1e5, stint_seconds=3)), 400_000)
+    general = learn(new_league(SYSTEM, 1e4, Settings(imitation_seconds=1e5, stint_seconds=3)), 400_000)
     assert min(score(general, "random")) >= 0.95
     assert min(score(general, "greedy")) >= 0.5
 
 
 def test_reinforcement_alone_learns_to_beat_random_from_both_seats():
     settings = Settings(imitation_seconds=0, self_play=0, opponents=["greedy"], stint_seconds=5, steps=16, battles=512)
-    assert min(score(learn(found_league(SYSTEM, 1e4, settings), 600_000), "random")) >= 0.7
+    assert min(score(learn(new_league(SYSTEM, 1e4, settings), 600_000), "random")) >= 0.7
 
 
 def test_the_pool_gains_snapshots_and_exploiters_and_the_hardest_come_up_most():
     settings = Settings(
         **TINY, snapshot_seconds=0.4, exploiter_seconds=0.4, exploiters=0.5, pool_size=4, drawn_scenarios=0.5
     )
-    league = found_league(SYSTEM, 0.05, settings)
-    while league.tally.spent < 2.9:
-        stints = league.plan(2, "cpu")
-        league.absorb(stints, [run_stint(stint) for _, stint in stints], 0.2)
-    assert league.tally.exploiters >= 2
-    assert [rival.name for rival in league.pool if not rival.bred] == ["greedy", "tactician", "turtle"]
-    assert sum(rival.bred for rival in league.pool) == 4
+    league = new_league(SYSTEM, 0.05, settings)
+    while league.progress.spent < 2.9:
+        jobs = league.plan(2, "cpu")
+        league.update(jobs, [run_job(job) for job in jobs], 0.2)
+    assert league.progress.exploiters >= 2
+    assert [opponent.name for opponent in league.pool if not opponent.bred] == ["greedy", "tactician", "turtle"]
+    assert sum(opponent.bred for opponent in league.pool) == 4
 
-    for rival, main_score in zip(league.pool, (0.9, 0.3, 0.6), strict=False):
-        rival.score = main_score
-    league.tally.planned += 10
-    chances = {general.name: chance for general, chance in league.plan(2, "cpu")[0][1].opponents}
+    for opponent, main_score in zip(league.pool, (0.9, 0.3, 0.6), strict=False):
+        opponent.score = main_score
+    league.progress.planned += 10
+    chances = {general.name: chance for general, chance in league.plan(2, "cpu")[0].opponents}
     assert chances["tactician"] > chances["turtle"] > chances["greedy"]
     assert chances["tactician"] + chances["turtle"] + chances["greedy"] == pytest.approx(1 - settings.self_play)
 
 
-def test_battles_outlast_a_stint_with_their_opponents():
+def test_battles_outlast_a_job_with_their_opponents():
     settings = Settings(battles=32, steps=1, stint_seconds=1e-6, imitation_seconds=0, drawn_scenarios=0.5)
-    league = found_league(SYSTEM, 1, settings)
+    league = new_league(SYSTEM, 1, settings)
 
-    def stint():
-        stints = league.plan(1, "cpu")
-        league.absorb(stints, [run_stint(stints[0][1])], 1.0)
+    def job():
+        jobs = league.plan(1, "cpu")
+        league.update(jobs, [run_job(jobs[0])], 1.0)
         left = league.unfinished[0]
         statuses = [status_at(left.memory, row) for row in range(settings.battles)]
         return {
@@ -83,19 +83,19 @@ def test_battles_outlast_a_stint_with_their_opponents():
             for status, seats in zip(statuses, left.seats, strict=True)
         }
 
-    first, _, third = stint(), stint(), stint()
+    first, _, third = job(), job(), job()
     lasting = first.keys() & third.keys()
     assert len(lasting) > settings.battles / 2
     assert all(third[battle][0] > first[battle][0] and third[battle][1:] == first[battle][1:] for battle in lasting)
 
 
 def test_fine_tuning_starts_from_the_general_and_leaves_it_alone():
-    league = found_league(SYSTEM, 1, Settings(**TINY, learning_rate=1e-9), start="veteran")
+    league = new_league(SYSTEM, 1, Settings(**TINY, learning_rate=1e-9), start="veteran")
     veteran, tuned = load_general("veteran"), learn(league, 1)
     assert tuned.weights.keys() == veteran.weights.keys()
     assert all(np.allclose(tuned.weights[name], array, atol=1e-5) for name, array in veteran.weights.items())
     with pytest.raises(warenv.InputError, match="not a network"):
-        found_league(SYSTEM, 1, start="greedy")
+        new_league(SYSTEM, 1, start="greedy")
 
 
 def test_a_full_disk_leaves_the_last_checkpoint_whole(tmp_path, monkeypatch):
@@ -107,7 +107,7 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(tmp_path, monkeypatch):
 
     kept = {}
     with pytest.raises(warenv.InputError, match="No space left"):
-        train(found_league(SYSTEM, 5, Settings(**TINY)), tmp_path, progress=fill_disk)
+        train(new_league(SYSTEM, 5, Settings(**TINY)), tmp_path, after_round=fill_disk)
     league = load_league(SYSTEM, tmp_path)
     assert any(name.startswith("optimiser.") for name in kept)
     assert league.main.keys() == kept.keys()
@@ -121,13 +121,13 @@ def test_an_earlier_run_stays_until_its_successor_has_learnt_something(tmp_path,
     def contents():
         return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
-    train(found_league(SYSTEM, 0.005, Settings(**TINY)), tmp_path)
+    train(new_league(SYSTEM, 0.005, Settings(**TINY)), tmp_path)
     earlier = contents()
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(League, "absorb", lambda *_: signal.raise_signal(signal.SIGINT))
-        train(found_league(SYSTEM, 0.005, Settings(**TINY), seed=1), tmp_path)
+        patch.setattr(League, "update", lambda *_: signal.raise_signal(signal.SIGINT))
+        train(new_league(SYSTEM, 0.005, Settings(**TINY), seed=1), tmp_path)
     assert earlier.items() <= contents().items()
-    train(found_league(SYSTEM, 0.005, Settings(**TINY), seed=1), tmp_path)
+    train(new_league(SYSTEM, 0.005, Settings(**TINY), seed=1), tmp_path)
     assert not earlier.items() & contents().items()
 
 
@@ -139,7 +139,7 @@ def test_a_killed_run_leaves_no_worker_behind_and_goes_on(tmp_path, blow):
     command = [sys.executable, "-m", "warenv", "train", "--out", str(tmp_path)]
     first = [*command, "--minutes", "30", "--threads", "2", "--settings", str(tmp_path / "tiny.toml")]
     with subprocess.Popen(first, stderr=subprocess.PIPE, text=True) as process:
-        while not ((tmp_path / FILE_NAME).exists() and load_league(SYSTEM, tmp_path).tally.rounds >= 3):
+        while not ((tmp_path / FILE_NAME).exists() and load_league(SYSTEM, tmp_path).progress.rounds >= 3):
             assert process.poll() is None
             time.sleep(0.1)
         process.send_signal(blow)
@@ -148,10 +148,10 @@ def test_a_killed_run_leaves_no_worker_behind_and_goes_on(tmp_path, blow):
     before = load_league(SYSTEM, tmp_path)
     subprocess.run([*command, "--resume", "--minutes", "0.02", "--threads", "1"], check=True, capture_output=True)
     after = load_league(SYSTEM, tmp_path)
-    assert after.tally.samples == load_general(tmp_path).about["training"]["samples"] > before.tally.samples
+    assert after.progress.samples == load_general(tmp_path).about["training"]["samples"] > before.progress.samples
     assert after.main["optimiser.mix.weight.step"] > before.main["optimiser.mix.weight.step"]
     assert after.settings == before.settings
-    assert any(rival.bred for rival in before.pool)
+    assert any(opponent.bred for opponent in before.pool)
 
 
 def test_settings_files(tmp_path):

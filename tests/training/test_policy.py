@@ -6,7 +6,7 @@ from stable_baselines3.common.utils import obs_as_tensor
 from warenv.agents import load_general
 from warenv.agents.network import Network
 from warenv.game.catalogue import load_system
-from warenv.training.arena import Arena
+from warenv.training.env import TrainingEnv
 from warenv.training.optimiser import Soap
 from warenv.training.policy import OrderPolicy
 from warenv.training.settings import Settings
@@ -16,15 +16,15 @@ from warenv.training.shortlist import ABSENT
 @pytest.mark.parametrize("width", [32, 96])
 def test_the_compiled_forward_pass_is_torchs_on_real_positions(width):
     torch.manual_seed(0)
-    arena = Arena(
+    env = TrainingEnv(
         load_system("defence"),
         [(load_general("greedy"), 1)],
         Settings(battles=32, shortlist=64),
         np.random.default_rng(0),
     )
-    policy = OrderPolicy(arena.observation_space, arena.action_space, lambda _: 0.0, width, False)
-    general = arena.learner = Network("copy", policy.state(), {})
-    battles, observation, actions = arena.battles, arena.reset(), np.zeros(32, np.int64)
+    policy = OrderPolicy(env.observation_space, env.action_space, lambda _: 0.0, width, False)
+    general = env.learner = Network("copy", policy.state(), {})
+    battles, observation, actions = env.battles, env.reset(), np.zeros(32, np.int64)
     for _ in range(300):
         with torch.no_grad():
             tensors = obs_as_tensor(observation, torch.device("cpu"))
@@ -36,7 +36,7 @@ def test_the_compiled_forward_pass_is_torchs_on_real_positions(width):
         counts = battles.describe(battles.rows)[2]
         scores = general.packed.scores(*battles.describe(battles.rows))[counts.cumsum() - counts + chosen]
         np.testing.assert_allclose(scores, observation["scores"][battles.rows, best], atol=1e-5)
-        observation = arena.step(policy(tensors)[0].numpy())[0]
+        observation = env.step(policy(tensors)[0].numpy())[0]
 
 
 def test_the_optimiser_tells_overlapping_features_apart_sooner_than_adam():

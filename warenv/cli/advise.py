@@ -5,7 +5,7 @@ import math
 from argparse import Namespace
 from collections.abc import Iterator
 
-from warenv.agents.roster import general_for
+from warenv.agents.lookup import general_for
 from warenv.cli.inputs import general_in_character, names_saved_battle, opened_position
 from warenv.cli.terminal import show
 from warenv.core.files import blame

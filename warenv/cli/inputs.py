@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from warenv.agents import General
-from warenv.agents.roster import general_for
+from warenv.agents.lookup import general_for
 from warenv.agents.saved import FILE_NAME
 from warenv.core.errors import InputError
 from warenv.core.files import Source, blame

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from warenv.agents.roster import general_for
+from warenv.agents.lookup import general_for
 from warenv.cli.inputs import check_free, files_read, make_folder
 from warenv.cli.terminal import play_with_progress, shown_after_writing
 from warenv.evaluation.intervals import estimate

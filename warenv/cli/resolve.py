@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from warenv.agents.roster import general_for
+from warenv.agents.lookup import general_for
 from warenv.cli.inputs import given_or_fresh, names_saved_battle, opened_position
 from warenv.cli.terminal import show
 from warenv.evaluation.recording import play_out

@@ -33,7 +33,7 @@ def train_with_progress(system: System, out: Path, arguments: Namespace) -> dict
         raise InputError(f"training needs {package}; install warenv with its extra 'train'")
     from warenv.training.lock import locked
 
-    league_for = _resumed if arguments.resume else _founded
+    league_for = _resumed if arguments.resume else _new
     if not out.is_dir():
         league_for(system, out, arguments)  # bad arguments leave no folder behind
     make_folder(out)
@@ -46,23 +46,23 @@ def _train(league: "League", out: Path, arguments: Namespace) -> dict[str, Any]:
     from warenv.training.learner import train
 
     with progress_bar() as bar:
-        task = bar.add_task("training", total=league.tally.planned, completed=int(league.tally.spent))
+        task = bar.add_task("training", total=league.progress.planned, completed=int(league.progress.spent))
 
-        def progress(league: "League") -> None:
-            given = [rival for rival in league.pool if rival.played and not rival.bred]
-            hardest = min(given, key=lambda rival: rival.score, default=None)
+        def after_round(league: "League") -> None:
+            given = [opponent for opponent in league.pool if opponent.played and not opponent.bred]
+            hardest = min(given, key=lambda opponent: opponent.score, default=None)
             note = f", {hardest.score:.0%} against {hardest.name}" if hardest else ""
-            bar.update(task, completed=league.tally.spent, description=f"training{note}")
+            bar.update(task, completed=league.progress.spent, description=f"training{note}")
             if not bar.console.is_terminal:
-                print(f"{league.tally.spent:.0f} s of training{note}", file=sys.stderr, flush=True)
+                print(f"{league.progress.spent:.0f} s of training{note}", file=sys.stderr, flush=True)
 
-        return train(league, out, arguments.threads, arguments.device, arguments.cluster, progress)
+        return train(league, out, arguments.threads, arguments.device, arguments.cluster, after_round)
 
 
-def _founded(system: System, out: Path, arguments: Namespace) -> "League":
+def _new(system: System, out: Path, arguments: Namespace) -> "League":
     from warenv.agents import saved
     from warenv.training import checkpoint
-    from warenv.training.learner import found_league
+    from warenv.training.learner import new_league
     from warenv.training.settings import read_settings
 
     if not arguments.overwrite and any((out / part.FILE_NAME).is_file() for part in (saved, checkpoint)):
@@ -71,7 +71,7 @@ def _founded(system: System, out: Path, arguments: Namespace) -> "League":
     settings = read_settings(arguments.settings)
     if arguments.opponent:
         settings = settings.model_copy(update={"opponents": arguments.opponent})
-    return found_league(system, arguments.minutes or _MINUTES, settings, arguments.seed, arguments.start)
+    return new_league(system, arguments.minutes or _MINUTES, settings, arguments.seed, arguments.start)
 
 
 def _resumed(system: System, out: Path, arguments: Namespace) -> "League":
@@ -82,8 +82,8 @@ def _resumed(system: System, out: Path, arguments: Namespace) -> "League":
         if given:
             raise InputError(f"{flag} cannot be given with --resume, which keeps the run's own opponents and settings")
     league = load_league(system, out)
-    if arguments.seed != league.tally.seed:
-        refuse_unused(arguments, ["--seed"], f"--resume goes on with the run's own seed, {league.tally.seed}")
+    if arguments.seed != league.progress.seed:
+        refuse_unused(arguments, ["--seed"], f"--resume goes on with the run's own seed, {league.progress.seed}")
     if arguments.minutes:
-        league.tally.planned = league.tally.spent + 60 * arguments.minutes
+        league.progress.planned = league.progress.spent + 60 * arguments.minutes
     return league

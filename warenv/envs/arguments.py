@@ -1,4 +1,4 @@
-"""Keyword arguments that an environment does not take."""
+"""Clear errors for keyword arguments that an environment does not take."""
 
 import functools
 import inspect
@@ -13,7 +13,7 @@ Made = TypeVar("Made")
 
 
 class UnknownArgumentError(InputError, TypeError):
-    """It is a `TypeError` too, as Python's own is."""
+    """A keyword argument is not known. This is a `TypeError` too, as Python's own error for that is."""
 
 
 def names_unknown_arguments(

@@ -36,7 +36,7 @@ class LegalOrders(spaces.Discrete[np.int64]):
 
 
 class LegalBatchOrders(spaces.MultiDiscrete):
-    """The same for a batch, once it has battles."""
+    """A `MultiDiscrete` whose plain `sample()` is a legal action for each battle of a batch, and never concedes."""
 
     def __init__(self, batch: Batch) -> None:
         super().__init__(np.full(batch.num_envs, batch.system.action_count))

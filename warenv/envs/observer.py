@@ -35,13 +35,11 @@ class Observer:
         system = self.system
         boxes = {"observation": self.grid_space(), "action_mask": spaces.Box(0, 1, (system.action_count,), np.int8)}
         if self.tactical:
-            columns = Features.of(system).columns
+            columns, limits = Features.of(system).columns, (-FEATURE_LIMIT, FEATURE_LIMIT)
             if UnitTables.is_in(system):
                 boxes["units"] = spaces.Box(0, 255, UnitTables.of(system).shape, np.uint8)
-            boxes["orders"] = spaces.Box(
-                -FEATURE_LIMIT, FEATURE_LIMIT, (system.action_count, len(columns.order_features))
-            )
-            boxes["summary"] = spaces.Box(-FEATURE_LIMIT, FEATURE_LIMIT, (len(columns.summary_features),))
+            boxes["orders"] = spaces.Box(*limits, (system.action_count, len(columns.order_features)))
+            boxes["summary"] = spaces.Box(*limits, (len(columns.summary_features),))
         return boxes
 
     def space(self) -> Any:
@@ -51,7 +49,7 @@ class Observer:
         return {key: np.zeros((count, *shape), kind) for key, (shape, kind) in self._layout.items() if key not in but}
 
     def fill_tactical(self, battles: Battles, rows: Ints, arrays: Observation) -> None:
-        """For the agents to act, whatever there is besides grids and masks."""
+        """Fill all but the grids and masks, for the agent to act in each battle."""
         if self.tactical:
             self._fill_units(battles, rows, TO_ACT, arrays)
             self._fill_features(battles, rows, arrays)

@@ -14,7 +14,7 @@ from warenv.engine.records import Bytes, Floats, Masks
 from warenv.envs.observer import Observer
 from warenv.envs.seeds import checked_seed, first_seed
 from warenv.envs.shaping import Shaper, Shaping
-from warenv.game.battles import Battles, whole_number
+from warenv.game.battles import NOT_RESET, Battles, whole_number
 from warenv.game.catalogue import saved_system
 from warenv.game.drawing import Drawing
 from warenv.game.endings import NO_WINNER, WINNERS, Ending
@@ -25,10 +25,9 @@ from warenv.render.ansi import to_ansi
 from warenv.render.picture import to_rgb
 
 RENDER_MODES = ["ansi", "rgb_array"]
-NOT_RESET = "there is no battle yet; call reset() first"
+ONGOING = {"winner": NO_WINNER, "ending": Ending.ONGOING.value}
 
 _OPTIONS = ("battle", "saved")
-_ONGOING = {"winner": NO_WINNER, "ending": Ending.ONGOING.value}
 
 
 def _checked_options(options: Any) -> Mapping[str, Any]:
@@ -51,10 +50,10 @@ class OneBattle:
         self.render_mode = render_mode
         self._observer = Observer(system, observation)
         self._shaper = Shaper(self.battles, shaping) if shaping.weight else None
-        self._action = np.zeros(1, np.int64)
+        self._action, self._masks = np.zeros(1, np.int64), np.zeros((1, system.action_count), np.int8)
         self._seed: int | None = None
-        self._unsettled = False
-        """Set from when a reset or a step changes the battle until it returns, as an exception may come between."""
+        self._interrupted = False
+        """True while a reset or a step is changing the battle, so it stays true after an exception there."""
 
     @property
     def render_mode(self) -> str | None:
@@ -80,18 +79,19 @@ class OneBattle:
         else:
             number = 0 if seed is not None or self._seed is None else self.battles.first.number + 1
             number = whole_number("battle", options.get("battle", number), 0, 2**32 - 1)
-            self._unsettled = True
+            self._interrupted = True
             self.battles.start(self.battles.rows, first_seed(seed, self._seed), number)
         self._seed = self.battles.first.seed
         if self._shaper:
             self._shaper.begin(self.battles.rows)
 
-    def _resume(self, source: Source | SavedBattle) -> None:
-        saved = source if isinstance(source, SavedBattle) else read_battle(source)
-        system = saved_system(saved)
-        with blame(saved.path):
-            check_same_setup(system, self.system)
-        restored, self._unsettled = saved.restore(self.system), True
+    def _resume(self, saved: Source | SavedBattle) -> None:
+        """Only `load_battle` gives a `SavedBattle`, and it has built this environment's system from the same one."""
+        if not isinstance(saved, SavedBattle):
+            system = saved_system(saved := read_battle(saved))
+            with blame(saved.path):
+                check_same_setup(system, self.system)
+        restored, self._interrupted = saved.restore(self.system), True
         self.battles.memory[:] = restored
 
     def save_battle(self, path: Source) -> None:
@@ -103,11 +103,13 @@ class OneBattle:
             raise InputError(NOT_RESET)
         return self.battles.memory
 
-    def _need_turn(self) -> None:
-        """After an exception, the side to act may not be the one that the caller last saw."""
-        if self._unsettled:
+    def _need_turn(self, is_over: bool = False) -> None:
+        """Raise unless a step can be taken. After an exception, the side to act may not be the one last shown."""
+        if self._interrupted:
             raise InputError("a step or a reset was interrupted; call reset() first")
-        self._need_battle()
+        if self._seed is None or is_over:
+            self._need_battle()
+            raise InputError("the battle is over; call reset() for another")
 
     def _check(self, action: Any) -> int:
         try:
@@ -120,28 +122,26 @@ class OneBattle:
         return number
 
     def _give(self, action: Any) -> None:
-        self._action[0], self._unsettled = self._check(action), True
+        self._action[0], self._interrupted = self._check(action), True
         self.system.apply(self.battles.memory, self.battles.rows, self._action)
 
     def _legal_mask(self) -> Masks:
-        masks = np.empty((1, self.system.action_count), np.int8)
-        fill_masks(self.battles.memory, self.battles.rows, masks)
-        mask: Masks = masks[0]
-        return mask
+        fill_masks(self.battles.memory, self.battles.rows, self._masks)
+        return self._masks.flatten()
 
     def _no_shaping(self) -> Floats | None:
-        """The parts of a reward of nothing, if there is any shaping."""
+        """Each battalion's part in the shaping before any step, or None if there is no shaping."""
         return np.zeros(len(self.system.agents), np.float32) if self._shaper else None
 
     def _outcome(self) -> dict[str, int]:
         """The entries of an info that say who has won and why."""
         battles = self.battles
         if not (result := battles.first.result):
-            return _ONGOING
+            return ONGOING
         return {"winner": WINNERS[result], "ending": int(self.system.endings(battles.memory, battles.rows)[0])}
 
     def _red_reward(self) -> tuple[float, Floats | None]:
-        """Once after each step: what red has earned, and each battalion's part in the shaping."""
+        """What red has earned, and each battalion's part in the shaping. Call it once after each step."""
         result = RED_REWARDS[self.battles.first.result]
         if not self._shaper:
             return result, None
@@ -155,7 +155,7 @@ class OneBattle:
     def log(self) -> list[str]:
         """The rolls, wounds and moves that followed from the last step, an opponent's answers included.
 
-        The last line of a finished battle's says who won and why.
+        In a finished battle, the last line says who won and why.
         """
         return self.system.log_text(self._need_battle())
 

@@ -8,7 +8,7 @@ from warenv.game.battles import Battles, Player
 
 
 class Opponent:
-    """A `Player`. `load` turns what a caller names, such as "veteran", into one, or raises `InputError`."""
+    """A `Player` that can be changed. `load` makes a player from a name such as "veteran", or raises `InputError`."""
 
     def __init__(self, named: Any, load: Callable[[Any], Player]) -> None:
         self._load = load

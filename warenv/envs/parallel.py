@@ -3,24 +3,24 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from pettingzoo import ParallelEnv
 
 from warenv.core.errors import IllegalOrderError
 from warenv.core.names import unknown
 from warenv.engine.records import Floats, Ints
+from warenv.envs.multi_agent import MultiAgent
 from warenv.envs.observer import Observation
 from warenv.envs.one_battle import RENDER_MODES
-from warenv.envs.teams import Teams
 from warenv.game.status import PASS
 
 Infos = dict[str, dict[str, Any]]
 
 
-class ParallelBattleEnv(Teams, ParallelEnv):  # type: ignore[misc]
+class ParallelBattleEnv(MultiAgent, ParallelEnv):  # type: ignore[misc]
     """A step is one agent's order. The others wait: their only action is PASS, and they may leave it out."""
 
     metadata = {"name": "warenv_v0", "render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012
+    _idle_actions = (PASS,)
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -32,9 +32,10 @@ class ParallelBattleEnv(Teams, ParallelEnv):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        self._need_agents()
+        if self._interrupted or not self.agents:
+            self._need_turn(is_over=True)
         acting = self.agents[self.battles.first.agent]
-        if not isinstance(actions, Mapping) or acting not in actions:
+        if not isinstance(actions, (dict, Mapping)) or acting not in actions:
             raise IllegalOrderError(f"expected a dictionary with an action for {acting}, who is to act")
         for agent, action in actions.items():
             if agent not in self._signs:
@@ -44,24 +45,21 @@ class ParallelBattleEnv(Teams, ParallelEnv):  # type: ignore[misc]
                     f"{agent} cannot give action {action}: it waits for {acting}, and can only pass (0)"
                 )
         self._give(actions[acting])
-        red_reward, parts = self._red_reward()
+        rewards, parts = self._pay()
         over = self.battles.first.result != 0
         terminations, truncations = dict.fromkeys(self.agents, over), dict.fromkeys(self.agents, False)
         self.agents = [] if over else self.agents
         observations, infos = self._observe(parts)
-        return observations, self._pay(red_reward), terminations, truncations, infos
+        return observations, rewards, terminations, truncations, infos
 
     def as_step(self, actions: Ints) -> dict[str, int]:
         acting = self.battles.first.agent
         return {agent: int(actions[0]) if seat == acting else PASS for seat, agent in enumerate(self.agents)}
 
     def _observe(self, parts: Floats | None) -> tuple[dict[str, Observation], Infos]:
-        observations, infos, status = {}, {}, self.battles.first
-        for seat, agent in enumerate(self.possible_agents):
-            to_act = seat == status.agent and not status.result
-            mask = self._legal_mask() if to_act else np.zeros(self.system.action_count, np.int8)
-            mask[PASS] = 1
-            observations[agent] = self._observer.observe_one(self.battles, seat, mask, to_act)
-            infos[agent] = self._info(agent, mask.copy(), parts)
-        self._unsettled = False
+        observations, infos, acting = {}, self._infos(parts), self._acting_seat()
+        for seat, agent in enumerate(infos):
+            mask = infos[agent]["action_mask"].copy()
+            observations[agent] = self._observer.observe_one(self.battles, seat, mask, seat == acting)
+        self._interrupted = False
         return observations, infos

@@ -1,4 +1,4 @@
-"""The seed of a caller who may have given none."""
+"""Checking a caller's seed, and drawing one where none is given."""
 
 import secrets
 from typing import Any
@@ -12,7 +12,7 @@ def checked_seed(seed: Any) -> int | None:
 
 
 def first_seed(*seeds: int | None) -> int:
-    """The first that is given, or else one from the operating system's entropy."""
+    """The first seed that is not None, or else one from the operating system's entropy."""
     for seed in seeds:
         if seed is not None:
             return seed

@@ -43,7 +43,7 @@ class Settings:
 
     @property
     def opponent(self) -> Any:
-        """As it was given. A new one takes over from the other side's next order."""
+        """The opponent as it was given. One that is set takes over from the other side's next order."""
         return self._opponent.named
 
     @opponent.setter

@@ -1,4 +1,4 @@
-"""Optional rewards along the way. They are changes of a potential, so no round of wounds and healing earns anything."""
+"""Potential-based reward shaping, under which no cycle of wounds and healing earns anything."""
 
 import math
 import numbers
@@ -29,7 +29,7 @@ class Shaping:
 
 
 class Shaper:
-    """Keeps each battle's last potential, in a part for each battalion. All is red's: blue's is the negative."""
+    """Keeps red's last potential in each battle, in a part for each battalion. Blue's is the negative of it."""
 
     def __init__(self, battles: Battles, shaping: Shaping) -> None:
         self._battles, self._discount = battles, shaping.discount

@@ -6,14 +6,13 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from warenv.core.errors import InputError
 from warenv.core.names import resolve
-from warenv.engine.records import Floats, Ints, Masks
+from warenv.engine.records import Floats, Ints
+from warenv.envs.auto_reset import SEATS, side_for
 from warenv.envs.legal_orders import LegalOrders
 from warenv.envs.observer import Observation
 from warenv.envs.one_battle import RENDER_MODES, OneBattle
 from warenv.envs.opponent import Opponent
-from warenv.envs.series import SEATS, side_for
 from warenv.envs.settings import Settings
 from warenv.envs.shaping import Shaping
 from warenv.game.status import PASS
@@ -41,7 +40,6 @@ class SideEnv(OneBattle, Settings, gymnasium.Env[Observation, np.int64]):
         self._finished = False
         self.observation_space = self._observer.space()
         self.action_space = self._orders = LegalOrders(system.action_count, system.surrenders)
-        self._mask: Masks = np.zeros(system.action_count, np.int8)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -54,9 +52,7 @@ class SideEnv(OneBattle, Settings, gymnasium.Env[Observation, np.int64]):
         return self._observe(self._no_shaping())
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        self._need_turn()
-        if self._finished:
-            raise InputError("the battle is over; call reset() for another")
+        self._need_turn(self._finished)
         status = self.battles.first
         # The opponent can win before the caller's first order. A reset cannot say so, and the first PASS reports it.
         if not (status.result and action == PASS):
@@ -64,14 +60,16 @@ class SideEnv(OneBattle, Settings, gymnasium.Env[Observation, np.int64]):
             self._let_opponent_play()
         self._finished = status.result != 0
         red_reward, parts = self._red_reward()
+        reward = (1 - 2 * self._side) * red_reward + 0.0
+        if self._finished and self.system.has_own_rewards:
+            reward += float(self.battles.side_rewards(self.battles.rows, self._side)[0])
         observation, info = self._observe(parts)
-        own = float(self.battles.side_rewards(self.battles.rows, self._side)[0]) if self.system.has_own_rewards else 0.0
-        return observation, (1 - 2 * self._side) * red_reward + own, self._finished, False, info
+        return observation, reward, self._finished, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, as MaskablePPO asks for them."""
         self._need_turn()
-        return self._mask.astype(np.bool_)
+        return self._masks[0].astype(np.bool_)
 
     def as_step(self, actions: Ints) -> int:
         return int(actions[0])
@@ -84,9 +82,9 @@ class SideEnv(OneBattle, Settings, gymnasium.Env[Observation, np.int64]):
     def _observe(self, parts: Floats | None) -> tuple[Observation, dict[str, Any]]:
         status = self.battles.first
         agent = self.system.sides.index(self._side) if status.result else status.agent
-        self._mask = self._orders.legal = mask = self._legal_mask()
+        self._orders.legal = mask = self._legal_mask()
         info = {"action_mask": mask.copy(), "side": self._side, "agent": agent, **self._outcome()}
         if parts is not None:
             info["shaping"] = (1 - 2 * self._side) * parts
-        observation, self._unsettled = self._observer.observe_one(self.battles, agent, mask.copy(), True), False
+        observation, self._interrupted = self._observer.observe_one(self.battles, agent, mask.copy(), True), False
         return observation, info

@@ -30,7 +30,7 @@ class SideVectorEnv(Settings, VectorEnv[Observation, Ints, NDArray[Any]]):
     def __init__(self, batch: Batch, opponent: Opponent, autoreset_mode: AutoresetMode | str, copy: bool) -> None:
         self.batch, self.battles, self.num_envs, self.copy = batch, batch.battles, batch.num_envs, copy
         self.plane_names = batch.plane_names
-        self._keep_settings(batch.battles, opponent, batch.series.seat, batch.observer, batch.series.shaping)
+        self._keep_settings(batch.battles, opponent, batch.auto_reset.seat, batch.observer, batch.auto_reset.shaping)
         name = autoreset_mode.value if isinstance(autoreset_mode, AutoresetMode) else autoreset_mode
         mode = _MODES[resolve("autoreset mode", name, _MODES)]
         self._same_step = mode == AutoresetMode.SAME_STEP
@@ -54,18 +54,18 @@ class SideVectorEnv(Settings, VectorEnv[Observation, Ints, NDArray[Any]]):
 
     def step(self, actions: Ints) -> tuple[Observation, Floats, Flags, Flags, dict[str, Any]]:
         batch = self.batch
-        arrays, rewards, ended = batch.step_without_renewal(actions)
+        arrays, rewards, ended = batch.step_without_reset(actions)
         if batch.system.has_own_rewards:
-            rewards = np.mean(rewards, 1, where=np.equal.outer(batch.series.sides, batch.system.sides))
+            rewards = np.mean(rewards, 1, where=np.equal.outer(batch.auto_reset.sides, batch.system.sides))
         else:
-            rewards = rewards[self.battles.rows, batch.series.first_agents(self.battles.rows)]
+            rewards = rewards[self.battles.rows, batch.auto_reset.first_agents(self.battles.rows)]
         ended = ended.copy()
         finals: dict[str, Any] = {}
         if self._same_step and len(over := np.flatnonzero(ended)):
             finals = {"final_info": self._infos(ended), "_final_info": ended.copy()}
             for row in over.tolist():
                 self._add_info(finals, {"final_obs": {key: array[row].copy() for key, array in arrays.items()}}, row)
-            batch.renew(over)
+            batch.start_next(over)
         observation, infos = self._observe()
         return observation, rewards, ended, np.zeros_like(ended), infos | finals
 
@@ -83,11 +83,11 @@ class SideVectorEnv(Settings, VectorEnv[Observation, Ints, NDArray[Any]]):
         raise InputError(NO_RENDERING)
 
     def _infos(self, held: Flags) -> dict[str, Any]:
-        """Gymnasium pairs each key with one that says which rows have it."""
+        """The infos of all rows. Gymnasium pairs each key with one that says which rows have it."""
         batch = self.batch
-        infos = {"action_mask": batch.masks, "side": batch.series.sides, "agent": batch.agents}
+        infos = {"action_mask": batch.masks, "side": batch.auto_reset.sides, "agent": batch.agents}
         infos |= {"winner": batch.winners, "ending": batch.endings}
-        if batch.series.shaper:
+        if batch.auto_reset.shaper:
             infos["shaping"] = batch.shaping
         return {key: array.copy() for key, array in infos.items()} | {f"_{key}": held.copy() for key in infos}
 

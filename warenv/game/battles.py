@@ -16,12 +16,15 @@ from warenv.game.system import System
 
 _CACHE_LINE = 64
 _ONGOING = Result.ONGOING.value
+_RED_REWARDS = np.array(RED_REWARDS, np.float32)
+
+NOT_RESET = "there is no battle yet; call reset() first"
 
 Player = Callable[["Battles", Ints], None]
-"""Given battles and some of their rows, gives one or more orders in each, all for the side that is to act there."""
+"""A function that gives one or more orders in each of some rows, all for the side that is to act there."""
 
 CALLER = -1
-"""In place of a player's number: the seat is not played for."""
+"""Stands in place of a player's number where the environment's caller commands a side."""
 
 
 def whole_number(what: str, value: Any, low: int, high: int) -> int:
@@ -34,7 +37,7 @@ def whole_number(what: str, value: Any, low: int, high: int) -> int:
     return number
 
 
-def whole_lines(count: int, size: int) -> Bytes:
+def padded_rows(count: int, size: int) -> Bytes:
     """Rows of at least `size` zeros. An odd number of cache lines long, they do not crowd the same part of a cache."""
     return np.zeros((count, (-(-size // _CACHE_LINE) | 1) * _CACHE_LINE), np.uint8)
 
@@ -45,7 +48,7 @@ class Battles:
     def __init__(self, system: System, count: int, family: str = "train") -> None:
         self.system = system
         self.family = FAMILIES.index(resolve("family", family, FAMILIES))
-        self.memory = whole_lines(count, system.battle_bytes)
+        self.memory = padded_rows(count, system.battle_bytes)
         self.rows = np.arange(count, dtype=np.int64)
         self._view_status()
 
@@ -62,7 +65,7 @@ class Battles:
         return battles
 
     def give(self, actions: Sequence[int]) -> None:
-        """Legal orders in the only battle, one after another, with one log."""
+        """Give legal orders in the only battle, one after another, with one log."""
         for place, action in enumerate(actions):
             self.system.apply(self.memory, self.rows, np.array([action]), new_log=place == 0)
 
@@ -83,9 +86,9 @@ class Battles:
         self.status["seed"][rows] = whole_number("seed", seed, 0, MAX_SEED)
         self.status["number"][rows] = numbers
         self.status["family"][rows] = self.family
-        self.raise_battles(rows)
+        self._set_up(rows)
 
-    def raise_battles(self, rows: Ints) -> None:
+    def _set_up(self, rows: Ints) -> None:
         self.system.start(self.memory, rows)
 
     def play(self, rows: Ints, players: Sequence[Player], seats: Ints) -> None:
@@ -104,12 +107,12 @@ class Battles:
         return rows.compress(self.result[rows] == _ONGOING)
 
     def red_rewards(self, rows: Ints) -> Floats:
-        """1 where red has won, -1 where blue has, and otherwise 0."""
+        """Red's rewards: 1 where it has won, -1 where it has lost, and otherwise 0."""
         rewards: Floats = _RED_REWARDS[self.result[rows]]
         return rewards
 
     def side_rewards(self, rows: Ints, sides: Ints | int) -> Floats:
-        """For a caller that has a whole side: the mean of its agents' `own_rewards`."""
+        """The mean of the `own_rewards` of a side's agents, for a caller that commands them all."""
         members = np.equal.outer(sides, self.system.sides)
         means: Floats = (self.system.own_rewards(self.memory, rows) * members).sum(1) / members.sum(-1, np.float32)
         return means
@@ -130,18 +133,15 @@ class Battles:
 
 
 def battles_of(env: Any) -> Battles:
-    """Of any of warenv's environments, wrapped or not."""
+    """The battles of any of warenv's environments, wrapped or not."""
     battles = getattr(getattr(env, "unwrapped", env), "battles", None)
     if not isinstance(battles, Battles):
         raise InputError(f"expected one of warenv's environments, not {shown(env)}")
     if not (battles.first.order_count or battles.first.result):
-        raise InputError("there is no battle yet; call reset() first")
+        raise InputError(NOT_RESET)
     return battles
 
 
 def check_ongoing(position: Battles) -> None:
     if position.first.result:
         raise InputError(f"the battle is over ({position.system.log_text(position.memory)[-1]})")
-
-
-_RED_REWARDS = np.array(RED_REWARDS, np.float32)

@@ -15,7 +15,7 @@ from warenv.core.names import resolve, shown
 from warenv.core.schema import Section, Whole, validate
 from warenv.core.writing import write_atomically
 from warenv.engine.records import Bytes
-from warenv.game.battles import whole_lines
+from warenv.game.battles import padded_rows
 from warenv.game.forms import Scope, form_of
 from warenv.game.saving import HEAD, Saving
 from warenv.game.status import FAMILIES, Status, seed_stream, status_at
@@ -74,7 +74,7 @@ class SavedBattle:
 
     def restore(self, system: System) -> Bytes:
         """A new array of one battle. `system` has the file's scenario and rules."""
-        battle = whole_lines(1, system.battle_bytes)
+        battle = padded_rows(1, system.battle_bytes)
         scope = Scope(status := status_at(battle, 0), {})
         with blame(self.path):
             rest = {key: value for key, value in self.table.items() if key not in _Setup.model_fields}

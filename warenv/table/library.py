@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from warenv.agents import General, load_general
+from warenv.agents.lookup import built_in_generals, usual_general
 from warenv.agents.network import Network
-from warenv.agents.roster import built_in_generals, usual_general
 from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
 from warenv.core.names import BUILT_IN_PREFIX, BuiltIn, resolve

@@ -8,7 +8,7 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import resolve
 from warenv.engine.records import Bytes
-from warenv.game.battles import whole_lines
+from warenv.game.battles import padded_rows
 from warenv.game.status import NOBODY, SIDES
 from warenv.systems.war_scene.files.rules_file import RulesFile
 from warenv.systems.war_scene.files.scenario_file import BattalionTable, ScenarioFile, WorkTable
@@ -79,7 +79,7 @@ def check_situation(scenario: ScenarioFile, encoded: Bytes, battle_bytes: int) -
     """Wounds and conditions must suit the units, and leave someone an order to give."""
     if not setup_at(encoded, 0).has_wounds:
         return
-    unhurt, memory, rows = encoded.copy(), whole_lines(1, battle_bytes), np.zeros(1, np.int64)
+    unhurt, memory, rows = encoded.copy(), padded_rows(1, battle_bytes), np.zeros(1, np.int64)
     setup_at(unhurt, 0).has_wounds = False
     KERNELS.start_battles(memory, rows, unhurt)
     _check_units(scenario, setup_at(encoded, 0), battle_at(memory, 0))

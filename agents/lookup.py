@@ -21,7 +21,7 @@ _WITH_TRAIT = re.compile(rf"(?!{BUILT_IN_PREFIX}[^:]*$)(.+):([\w -]+)", re.IGNOR
 
 @functools.cache
 def built_in_generals(system: str | None = None) -> dict[str, Callable[[str], General]]:
-    """What makes each general, by name. The scripts and the networks are those of one system, or of all."""
+    """A factory for each built-in general, by name, with the scripts and networks of one system or of all."""
     if system is None:
         return first_of_each_name(named for one in systems() for named in built_in_generals(one).items())
     return {
@@ -34,7 +34,7 @@ def built_in_generals(system: str | None = None) -> dict[str, Callable[[str], Ge
 
 
 def usual_general(system: System) -> General:
-    """The one that plays when none is named: `veteran`, or in a system without it the best script, or `random`."""
+    """The general that plays when none is named: `veteran`, or failing that the best script, or `random`."""
     if "veteran" in shipped_files(system.name):
         return Shipped("veteran")
     return Script(Features.of(system).baseline) if Features.is_in(system) else RandomGeneral()
@@ -68,10 +68,10 @@ def load_general(source: Source, folder: Path = Path()) -> General:
 
 def general_named(name: str) -> General:
     """The general with this `name`, which warenv chose or stored. A saved general's is never that of a built-in."""
-    return load_general(settled(name))
+    return load_general(unambiguous(name))
 
 
-def settled(name: str) -> str:
+def unambiguous(name: str) -> str:
     """A general's `name`, in a form that no file can make ambiguous."""
     return BuiltIn(name) if _starts_built_in(name) else name
 

@@ -1,4 +1,4 @@
-"""One member of a league learning for a few seconds: a seeded job that any worker can run."""
+"""A seeded job that any worker can run, in which one member of a league learns for a few seconds."""
 
 import sys
 import time
@@ -14,43 +14,44 @@ from warenv.agents.alignment import Weights
 from warenv.game.features import Features
 from warenv.game.status import FAMILIES
 from warenv.game.system import System
-from warenv.training.arena import Arena, Opponents, Unfinished
+from warenv.training.env import Opponents, TrainingEnv, UnfinishedBattles
 from warenv.training.policy import OrderPolicy
-from warenv.training.ppo import ArenaPPO
+from warenv.training.ppo import ImitationPPO
 from warenv.training.rollouts import StepRollouts
 from warenv.training.settings import Settings
 
 _IMITATION_STEPS = 2
-"""Few, so that shortlists hold the orders that the network would wrongly prefer just now."""
+"""Imitation updates often, so that shortlists hold the orders that the network would wrongly prefer just now."""
 
-_SETTLING = 0.6
-"""In this last share of a run the reward for trying other orders fades. Left as it is, it stops all progress."""
+_ENTROPY_DECAY = 0.6
+"""In this last share of a run the entropy bonus fades. Left as it is, it stops all progress."""
 
 
 @dataclass(frozen=True)
-class Stint:
+class Job:
     system: System
     settings: Settings
     state: Weights
     """The network's weights and the optimiser's averages. Whatever is missing starts afresh."""
     opponents: Opponents
-    teacher: General | None
     seconds: float
     learning_rates: tuple[float, float]
-    """At its start and at its end."""
+    """The rate at the job's start and at its end."""
     seed: tuple[int, ...]
-    device: str
-    unfinished: Unfinished | None = None
+    device: str = "cpu"
+    teacher: General | None = None
+    unfinished: UnfinishedBattles | None = None
+    is_exploiter: bool = False
 
 
 @dataclass(frozen=True)
-class Lesson:
+class JobResult:
     state: Weights
     samples: int
     played: list[float]
     scored: list[float]
     logs: dict[str, float]
-    unfinished: Unfinished
+    unfinished: UnfinishedBattles
 
 
 class _Clock(BaseCallback):
@@ -72,32 +73,32 @@ class _Clock(BaseCallback):
         return not self.over
 
 
-def run_stint(stint: Stint) -> Lesson:
-    settings, clock = stint.settings, _Clock(stint.seconds)
-    generator = np.random.default_rng([FAMILIES.index("train"), *stint.seed])
-    share_left = sum(stint.learning_rates) / 2 / settings.learning_rate
+def run_job(job: Job) -> JobResult:
+    settings, clock = job.settings, _Clock(job.seconds)
+    generator = np.random.default_rng([FAMILIES.index("train"), *job.seed])
+    share_left = sum(job.learning_rates) / 2 / settings.learning_rate
     torch.set_num_threads(1)
-    arena = Arena(stint.system, stint.opponents, settings, generator, stint.teacher, stint.unfinished)
-    model = ArenaPPO(
+    env = TrainingEnv(job.system, job.opponents, settings, generator, job.teacher, job.unfinished)
+    model = ImitationPPO(
         OrderPolicy,  # type: ignore[arg-type]
-        arena,
-        learning_rate=lambda _: float(np.interp(clock.progress, (0, 1), stint.learning_rates)),
-        n_steps=_IMITATION_STEPS if stint.teacher else settings.steps,
+        env,
+        learning_rate=lambda _: float(np.interp(clock.progress, (0, 1), job.learning_rates)),
+        n_steps=_IMITATION_STEPS if job.teacher else settings.steps,
         batch_size=settings.battles,
         n_epochs=settings.epochs,
         gamma=settings.discount,
         gae_lambda=settings.gae_lambda,
         clip_range=settings.clip,
-        ent_coef=settings.entropy * min(share_left / _SETTLING, 1) ** 2,
+        ent_coef=settings.entropy * min(share_left / _ENTROPY_DECAY, 1) ** 2,
         rollout_buffer_class=StepRollouts,
-        policy_kwargs={"width": settings.width, "device": stint.device},
+        policy_kwargs={"width": settings.width, "device": job.device},
         seed=int(generator.integers(2**32)),
-        device=stint.device,
+        device=job.device,
     )
-    model.policy.restore({"leaning.weight": Features.of(stint.system).priors} | stint.state)
-    model.brief_arena()
+    model.policy.restore({"leaning.weight": Features.of(job.system).priors} | job.state)
+    model.share_weights()
     model.set_logger(Logger(None, []))
     model.learn(sys.maxsize, clock, log_interval=None)  # type: ignore[arg-type]
     logs = {name: float(value) for name, value in model.logger.name_to_value.items()}
     samples = model.num_timesteps - settings.battles
-    return Lesson(model.policy.state(), samples, arena.played.tolist(), arena.scored.tolist(), logs, arena.unfinished())
+    return JobResult(model.policy.state(), samples, env.played.tolist(), env.scored.tolist(), logs, env.unfinished())

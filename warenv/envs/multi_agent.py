@@ -7,10 +7,12 @@ from gymnasium import spaces
 
 from warenv.core.errors import InputError
 from warenv.core.names import unknown
-from warenv.engine.records import Floats, Masks
+from warenv.engine.records import Floats
 from warenv.envs.legal_orders import LegalOrders
-from warenv.envs.one_battle import NOT_RESET, OneBattle
+from warenv.envs.one_battle import OneBattle
 from warenv.envs.shaping import Shaping
+from warenv.game.battles import NOT_RESET
+from warenv.game.status import NOBODY
 from warenv.game.system import System
 
 
@@ -30,11 +32,11 @@ class Info(dict[str, Any]):
 
 
 class NotResetError(InputError, AttributeError):
-    """It is an `AttributeError` too, so that `hasattr` works."""
+    """An attribute was read before the first reset. This is an `AttributeError` too, so that `hasattr` works."""
 
 
 class SetByReset:
-    """Stands for an attribute until `reset` sets it, to say why it is missing."""
+    """A descriptor that stands for an attribute until `reset` sets it, to say why it is missing."""
 
     def __get__(self, env: object, owner: type) -> Any:
         if env is None:
@@ -42,10 +44,12 @@ class SetByReset:
         raise NotResetError(NOT_RESET)
 
 
-class Teams(OneBattle):
+class MultiAgent(OneBattle):
     """A fallen battalion is skipped, and all agents terminate together with their side's result."""
 
     agents: Any = SetByReset()
+    _idle_actions: tuple[int, ...] = ()
+    """The actions in the mask of an agent that is not to act."""
 
     def __init__(
         self, system: System, observation: str, render_mode: str | None, family: str, shaping: Shaping
@@ -56,6 +60,8 @@ class Teams(OneBattle):
         self.action_spaces = {agent: LegalOrders(system.action_count, system.surrenders) for agent in system.agents}
         self.state_space = self._observer.grid_space()
         self._signs = {agent: 1 - 2 * side for agent, side in zip(system.agents, system.sides, strict=True)}
+        self._no_rewards = dict.fromkeys(system.agents, 0.0)
+        self._idle_mask = np.isin(np.arange(system.action_count), self._idle_actions).astype(np.int8)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[self._known(agent)]
@@ -68,25 +74,29 @@ class Teams(OneBattle):
             raise InputError(unknown("agent", str(agent), self._signs))
         return agent
 
-    def _need_agents(self) -> None:
-        if self._unsettled or not self.agents:
-            self._need_turn()
-            raise InputError("the battle is over; call reset() for another")
-
-    def _share_out(self, red_reward: float) -> dict[str, float]:
-        return {agent: sign * red_reward + 0.0 for agent, sign in self._signs.items()}
-
-    def _pay(self, red_reward: float) -> dict[str, float]:
-        rewards = self._share_out(red_reward)
-        if self.system.has_own_rewards:
+    def _pay(self) -> tuple[dict[str, float], Floats | None]:
+        """Each agent's reward, and each battalion's part in red's shaping. Call it once after each step."""
+        is_over = self.battles.first.result
+        if not (is_over or self._shaper):
+            return self._no_rewards.copy(), None
+        red_reward, parts = self._red_reward()
+        rewards = {agent: sign * red_reward + 0.0 for agent, sign in self._signs.items()}
+        if is_over and self.system.has_own_rewards:
             own = self.system.own_rewards(self.battles.memory, self.battles.rows)[0].tolist()
-            return {agent: reward + extra for (agent, reward), extra in zip(rewards.items(), own, strict=True)}
-        return rewards
+            rewards = {agent: reward + extra for (agent, reward), extra in zip(rewards.items(), own, strict=True)}
+        return rewards, parts
 
-    def _info(self, agent: str, mask: Masks, parts: Floats | None) -> dict[str, Any]:
-        self.action_spaces[agent].legal = mask
-        info = Info(self._outcome())
-        info["action_mask"] = mask
-        if parts is not None:
-            info["shaping"] = self._signs[agent] * parts
-        return info
+    def _acting_seat(self) -> int:
+        status = self.battles.first
+        return NOBODY if status.result else status.agent
+
+    def _infos(self, parts: Floats | None) -> dict[str, dict[str, Any]]:
+        """Every agent's info. Its action space is shown the same mask."""
+        infos: dict[str, dict[str, Any]] = {}
+        acting, outcome = self._acting_seat(), self._outcome()
+        for seat, (agent, space) in enumerate(self.action_spaces.items()):
+            infos[agent] = info = Info(outcome)
+            info["action_mask"] = space.legal = self._legal_mask() if seat == acting else self._idle_mask.copy()
+            if parts is not None:
+                info["shaping"] = self._signs[agent] * parts
+        return infos

@@ -1,4 +1,4 @@
-"""Rows of battles in which a new one follows each that ends, with or without an opponent."""
+"""Auto-reset: rows of battles in which a new one follows each that ends, with or without an opponent."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ def side_for(seat: str, seed: int, numbers: Ints | int) -> Ints | int:
     return (seed % 2 + numbers) % 2 if seat == "both" else SIDES.index(seat)
 
 
-class Series:
+class AutoReset:
     """Row r plays battles r, r + rows, r + 2 rows, ... of the seed, so nothing depends on how rows are shared out."""
 
     def __init__(self, battles: Battles, shaping: Shaping, opponents: Sequence[Player] = (), seat: str = "red") -> None:
@@ -34,12 +34,12 @@ class Series:
         self.shaping = shaping
         self.shaper = Shaper(battles, shaping) if shaping.weight else None
 
-    def restart(self, rows: Ints, seed: int) -> None:
+    def reset(self, rows: Ints, seed: int) -> None:
         self.seed = seed
         self.battles.status["number"][rows] = rows - len(self.battles.rows)
-        self.renew(rows)
+        self.start_next(rows)
 
-    def renew(self, rows: Ints) -> None:
+    def start_next(self, rows: Ints) -> None:
         """Begin each row's next battle. One that the opponent wins before the caller has had a say is passed over."""
         battles, waiting = self.battles, rows
         for _ in range(_MAX_REDRAWS):
@@ -59,14 +59,14 @@ class Series:
     def draw_opponents(self, rows: Ints) -> Ints:
         return np.zeros_like(rows)
 
-    def advance(self, rows: Ints, actions: Ints) -> None:
+    def step(self, rows: Ints, actions: Ints) -> None:
         """Give legal orders, and let the opponent answer."""
         self.battles.system.apply(self.battles.memory, rows, actions)
         if self.opponents:
             self.battles.play(rows, self.opponents, self.seats)
 
     def first_agents(self, rows: Ints) -> Ints:
-        """Of the caller's side."""
+        """The first agent of the caller's side in each of these battles."""
         return self.sides[rows] * self.battles.system.sides.index(1)
 
     def face_caller(self, rows: Ints) -> None:
@@ -75,7 +75,7 @@ class Series:
         self.battles.agent[rows] = self.first_agents(rows)
 
     def rewards(self, rows: Ints) -> tuple[Floats, Floats | None]:
-        """Once after each `advance`: the reward of the caller's side, and each battalion's part in the shaping."""
+        """The reward of the caller's side, and each battalion's part in the shaping. Call it once after each `step`."""
         signs = (1 - 2 * self.sides[rows]).astype(np.float32)
         results = self.battles.red_rewards(rows) * signs + 0.0
         if not self.shaper:
