@@ -86,7 +86,7 @@ def test_an_army_clash(told):
     ],
 )
 def test_a_demon_lord_day(told, dice, story):
-    side = {"faction": next(iter(warenv.env("demon-lord").system.factions)), "units": []}
+    side = {"faction": next(iter(warenv.env("demon-lord").system.rules.factions)), "units": []}
     (bout := Bout("demon-lord", side, side)).give("fight", dice=dice)
     assert told(bout.env) == story
 

@@ -27,7 +27,7 @@ class BattleEnv(MultiAgent, AECEnv):  # type: ignore[misc]
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = self._no_rewards.copy(), self._no_rewards.copy()
         self.terminations = dict.fromkeys(self.agents, self.battles.first.result != 0)
-        self.truncations = dict.fromkeys(self.agents, False)
+        self.truncations = self._no_flags.copy()
         self._skip_agent_selection = None
         self._hand_over(self._no_shaping())
 
@@ -35,8 +35,8 @@ class BattleEnv(MultiAgent, AECEnv):  # type: ignore[misc]
         if agent not in self._signs or self._seed is None:
             self._known(agent)
             self._need_battle()
-        seat = self.system.agents.index(agent)
-        to_act = seat == self._acting_seat()
+        seat, status = self.system.agents.index(agent), self.battles.first
+        to_act = seat == status.agent and not status.result
         mask = self._legal_mask() if to_act else self._idle_mask.copy()
         return self._observer.observe_one(self.battles, seat, mask, to_act)
 

@@ -9,7 +9,7 @@ from warenv.core.errors import InputError
 from warenv.core.names import unknown
 from warenv.engine.records import Floats
 from warenv.envs.legal_orders import LegalOrders
-from warenv.envs.one_battle import OneBattle
+from warenv.envs.one_battle import ONGOING, OneBattle
 from warenv.envs.shaping import Shaping
 from warenv.game.battles import NOT_RESET
 from warenv.game.status import NOBODY
@@ -60,7 +60,8 @@ class MultiAgent(OneBattle):
         self.action_spaces = {agent: LegalOrders(system.action_count, system.surrenders) for agent in system.agents}
         self.state_space = self._observer.grid_space()
         self._signs = {agent: 1 - 2 * side for agent, side in zip(system.agents, system.sides, strict=True)}
-        self._no_rewards = dict.fromkeys(system.agents, 0.0)
+        self._no_rewards, self._no_flags = dict.fromkeys(system.agents, 0.0), dict.fromkeys(system.agents, False)
+        self._seats = tuple(enumerate(system.agents))
         self._idle_mask = np.isin(np.arange(system.action_count), self._idle_actions).astype(np.int8)
 
     def observation_space(self, agent: str) -> Any:
@@ -86,17 +87,15 @@ class MultiAgent(OneBattle):
             rewards = {agent: reward + extra for (agent, reward), extra in zip(rewards.items(), own, strict=True)}
         return rewards, parts
 
-    def _acting_seat(self) -> int:
-        status = self.battles.first
-        return NOBODY if status.result else status.agent
-
     def _infos(self, parts: Floats | None) -> dict[str, dict[str, Any]]:
         """Every agent's info. Its action space is shown the same mask."""
         infos: dict[str, dict[str, Any]] = {}
-        acting, outcome = self._acting_seat(), self._outcome()
-        for seat, (agent, space) in enumerate(self.action_spaces.items()):
+        status, idle = self.battles.first, self._idle_mask
+        acting, outcome = (NOBODY, self._outcome()) if status.result else (status.agent, ONGOING)
+        for seat, agent in self._seats:
             infos[agent] = info = Info(outcome)
-            info["action_mask"] = space.legal = self._legal_mask() if seat == acting else self._idle_mask.copy()
+            mask = self._legal_mask() if seat == acting else idle.copy()
+            info["action_mask"] = self.action_spaces[agent].legal = mask
             if parts is not None:
                 info["shaping"] = self._signs[agent] * parts
         return infos

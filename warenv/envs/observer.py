@@ -17,6 +17,8 @@ from warenv.game.system import System
 
 Observation = dict[str, NDArray[Any]]
 
+_BYTE = np.dtype(np.uint8)
+
 
 class Observer:
     """Fills arrays with "grid" observations, or with "tactical" ones, which add units and features of orders."""
@@ -54,10 +56,17 @@ class Observer:
             self._fill_units(battles, rows, TO_ACT, arrays)
             self._fill_features(battles, rows, arrays)
 
-    def observe_one(self, battles: Battles, agent: int, mask: Masks, to_act: bool) -> Observation:
-        """New arrays for the only battle of `battles`. The features are zeros unless the agent is `to_act`."""
-        grid = np.empty(self.system.grid_shape, np.uint8)
-        self.system.observe(battles.memory, battles.rows, agent, grid)
+    def observe_one(
+        self, battles: Battles, agent: int, mask: Masks, to_act: bool, ally: Observation | None = None
+    ) -> Observation:
+        """New arrays for the only battle of `battles`. The features are zeros unless the agent is `to_act`.
+
+        Copying the grid from the observation of an `ally` is quicker than drawing it again.
+        """
+        if ally:
+            grid = ally["observation"].copy()
+        else:
+            self.system.observe(battles.memory, battles.rows, agent, grid := np.empty(self.system.grid_shape, _BYTE))
         observation: Observation = {"observation": grid, "action_mask": mask}
         if self.tactical:
             arrays = self.allocate(1, but=observation)

@@ -11,6 +11,7 @@ from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.files import Source, blame
 from warenv.core.names import resolve, shown, unknown
 from warenv.engine.records import Bytes, Floats, Masks
+from warenv.envs.mask import mark_legal_orders
 from warenv.envs.observer import Observer
 from warenv.envs.seeds import checked_seed, first_seed
 from warenv.envs.shaping import Shaper, Shaping
@@ -19,7 +20,7 @@ from warenv.game.catalogue import saved_system
 from warenv.game.drawing import Drawing
 from warenv.game.endings import NO_WINNER, WINNERS, Ending
 from warenv.game.saved_battles import SavedBattle, check_same_setup, read_battle, write_battle
-from warenv.game.status import OMNISCIENT, RED_REWARDS, fill_masks, is_listed
+from warenv.game.status import OMNISCIENT, RED_REWARDS, is_listed
 from warenv.game.system import System
 from warenv.render.ansi import to_ansi
 from warenv.render.picture import to_rgb
@@ -50,7 +51,7 @@ class OneBattle:
         self.render_mode = render_mode
         self._observer = Observer(system, observation)
         self._shaper = Shaper(self.battles, shaping) if shaping.weight else None
-        self._action, self._masks = np.zeros(1, np.int64), np.zeros((1, system.action_count), np.int8)
+        self._action, self._no_actions = np.zeros(1, np.int64), np.zeros(system.action_count, np.int8)
         self._seed: int | None = None
         self._interrupted = False
         """True while a reset or a step is changing the battle, so it stays true after an exception there."""
@@ -126,8 +127,8 @@ class OneBattle:
         self.system.apply(self.battles.memory, self.battles.rows, self._action)
 
     def _legal_mask(self) -> Masks:
-        fill_masks(self.battles.memory, self.battles.rows, self._masks)
-        return self._masks.flatten()
+        mark_legal_orders(self.battles.memory, mask := self._no_actions.copy())
+        return mask
 
     def _no_shaping(self) -> Floats | None:
         """Each battalion's part in the shaping before any step, or None if there is no shaping."""

@@ -15,7 +15,7 @@ class Opponent:
         self.change(named)
 
     def change(self, named: Any) -> None:
-        self._play, self.named = self._load(named), named
+        self.play, self.named = self._load(named), named
 
     def __call__(self, battles: Battles, rows: Ints) -> None:
-        self._play(battles, rows)
+        self.play(battles, rows)

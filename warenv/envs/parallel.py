@@ -11,7 +11,7 @@ from warenv.engine.records import Floats, Ints
 from warenv.envs.multi_agent import MultiAgent
 from warenv.envs.observer import Observation
 from warenv.envs.one_battle import RENDER_MODES
-from warenv.game.status import PASS
+from warenv.game.status import NOBODY, PASS
 
 Infos = dict[str, dict[str, Any]]
 
@@ -46,9 +46,9 @@ class ParallelBattleEnv(MultiAgent, ParallelEnv):  # type: ignore[misc]
                 )
         self._give(actions[acting])
         rewards, parts = self._pay()
-        over = self.battles.first.result != 0
-        terminations, truncations = dict.fromkeys(self.agents, over), dict.fromkeys(self.agents, False)
-        self.agents = [] if over else self.agents
+        terminations, truncations = self._no_flags.copy(), self._no_flags.copy()
+        if self.battles.first.result:
+            terminations, self.agents = dict.fromkeys(self.agents, True), []
         observations, infos = self._observe(parts)
         return observations, rewards, terminations, truncations, infos
 
@@ -57,9 +57,11 @@ class ParallelBattleEnv(MultiAgent, ParallelEnv):  # type: ignore[misc]
         return {agent: int(actions[0]) if seat == acting else PASS for seat, agent in enumerate(self.agents)}
 
     def _observe(self, parts: Floats | None) -> tuple[dict[str, Observation], Infos]:
-        observations, infos, acting = {}, self._infos(parts), self._acting_seat()
-        for seat, agent in enumerate(infos):
-            mask = infos[agent]["action_mask"].copy()
-            observations[agent] = self._observer.observe_one(self.battles, seat, mask, seat == acting)
+        observations, infos, battles, observe = {}, self._infos(parts), self.battles, self._observer.observe_one
+        acting = NOBODY if battles.first.result else battles.first.agent
+        by_side: list[Observation | None] = [None, None]
+        for seat, agent in self._seats:
+            side, mask = self.system.sides[seat], infos[agent]["action_mask"].copy()
+            observations[agent] = by_side[side] = observe(battles, seat, mask, seat == acting, by_side[side])
         self._interrupted = False
         return observations, infos

@@ -58,9 +58,10 @@ class SideEnv(OneBattle, Settings, gymnasium.Env[Observation, np.int64]):
         if not (status.result and action == PASS):
             self._give(action)
             self._let_opponent_play()
-        self._finished = status.result != 0
-        red_reward, parts = self._red_reward()
-        reward = (1 - 2 * self._side) * red_reward + 0.0
+        self._finished, reward, parts = status.result != 0, 0.0, None
+        if self._finished or self._shaper:
+            red_reward, parts = self._red_reward()
+            reward += (1 - 2 * self._side) * red_reward
         if self._finished and self.system.has_own_rewards:
             reward += float(self.battles.side_rewards(self.battles.rows, self._side)[0])
         observation, info = self._observe(parts)
@@ -69,7 +70,7 @@ class SideEnv(OneBattle, Settings, gymnasium.Env[Observation, np.int64]):
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, as MaskablePPO asks for them."""
         self._need_turn()
-        return self._masks[0].astype(np.bool_)
+        return self._mask.astype(np.bool_)
 
     def as_step(self, actions: Ints) -> int:
         return int(actions[0])
@@ -77,12 +78,12 @@ class SideEnv(OneBattle, Settings, gymnasium.Env[Observation, np.int64]):
     def _let_opponent_play(self) -> None:
         battles = self.battles
         while battles.first.side != self._side and not battles.first.result:
-            self._opponent(battles, battles.rows)
+            self._opponent.play(battles, battles.rows)
 
     def _observe(self, parts: Floats | None) -> tuple[Observation, dict[str, Any]]:
         status = self.battles.first
         agent = self.system.sides.index(self._side) if status.result else status.agent
-        self._orders.legal = mask = self._legal_mask()
+        self._mask = self._orders.legal = mask = self._legal_mask()
         info = {"action_mask": mask.copy(), "side": self._side, "agent": agent, **self._outcome()}
         if parts is not None:
             info["shaping"] = (1 - 2 * self._side) * parts
