@@ -4,6 +4,7 @@ import torch
 from stable_baselines3.common.utils import obs_as_tensor
 
 from warenv.agents import load_general
+from warenv.agents.alignment import feature_tags
 from warenv.agents.network import Network
 from warenv.game.catalogue import load_system
 from warenv.training.env import TrainingEnv
@@ -23,7 +24,7 @@ def test_the_compiled_forward_pass_is_torchs_on_real_positions(width):
         np.random.default_rng(0),
     )
     policy = OrderPolicy(env.observation_space, env.action_space, lambda _: 0.0, width, False)
-    general = env.learner = Network("copy", policy.state(), {})
+    general = env.learner = Network("copy", policy.state(), feature_tags(env.battles.system))
     battles, observation, actions = env.battles, env.reset(), np.zeros(32, np.int64)
     for _ in range(300):
         with torch.no_grad():
