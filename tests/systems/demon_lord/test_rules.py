@@ -239,7 +239,7 @@ def test_played_battles_come_out_as_the_exact_odds_say():
     odds, battles = odds_of(bout), Battles(bout.env.system, 40_000)
     battles.start(battles.rows, 0, battles.rows)
     battles.system.apply(battles.memory, battles.rows, np.zeros(40_000, np.int64))
-    fates = battles.system.heads(battles.memory)["units"]["fate"]
+    fates = battles.system.records(battles.memory)["units"]["fate"]
     for title, seen in (
         ("result", battles.result - 1),
         ("red_0 Magician: fate", 9 - fates[:, 0]),

@@ -16,11 +16,11 @@ from warenv.game.rosters.records import ABSENT, MAX_KINDS, MAX_MEMBERS, USE_SLOT
 from warenv.game.rosters.system import RosterSystem
 
 Abilities = dict[str, tuple[str, Any, tuple[int, ...]]]
-"""A unit's, by key: the name, the value that takes it away, and the slots of `uses` that count it."""
+"""A unit's abilities by key: the name, the value that takes it away, and the slots of `uses` that count it."""
 
 
 class _Counts(Watcher):
-    """A battle counts each unit's uses itself."""
+    """Reads the uses that each unit of a battle has counted for itself."""
 
     def __init__(self, units: NDArray[Any], columns: NDArray[np.int64], width: int) -> None:
         self._units, self._columns, self._width = units, columns, width
@@ -78,7 +78,7 @@ class RosterDesign(Design[RosterSystem]):
             abilities = self.unit_abilities(self.system.rules.units[origin]) if origin else {}
             for key, (_, _, slots) in abilities.items():
                 columns[number, list(slots)] = places[f"units.{origin}.{key}"]
-        return _Counts(self.system.heads(memory)["units"], columns, width)
+        return _Counts(self.system.records(memory)["units"], columns, width)
 
     def _caps_for(self, unit: str) -> set[int]:
         return {cap for cap in super()._caps_for(unit) | {1} if cap < min(self._cap(unit), self.size)}

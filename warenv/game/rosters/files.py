@@ -1,24 +1,30 @@
-"""What the scenario and rules files of every such system may say."""
+"""What the scenario and rules files of every system of rosters may say."""
 
 import re
+from enum import Enum
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from warenv.core.errors import InputError
-from warenv.core.names import shown, unknown
-from warenv.core.schema import Count, Name, Section, Text, Whole, at_most, ids_of, lines_of
-from warenv.game.rosters.records import MAX_FACTIONS, MAX_KINDS, MAX_SIDE
+from warenv.core.names import shown
+from warenv.core.schema import Count, Name, Section, Text, Whole, at_most, ids_of, lines_of, one_of
+from warenv.game.entries import RANDOM_FACTION, check_factions
+from warenv.game.rosters.records import MAX_FACTIONS, MAX_FIELD, MAX_KINDS, MAX_SIDE
+from warenv.game.status import SIDES
 from warenv.game.system import BaseRules, BaseScenario
 
-RANDOM_FACTION = "random"
-MAX_FIELD = 48
-
 Length = Annotated[Whole, Field(ge=2), at_most(MAX_FIELD, "a side of the map, in this system")]
+Side = Annotated[str, one_of("side", *SIDES)]
 
 
 def between(low: int, high: int) -> Any:
     return Field(ge=low, le=high)
+
+
+def member_of(what: str, choices: type[Enum]) -> Any:
+    """Marks a field as the name of one of an enum's members."""
+    return one_of(what, *(one.name.lower() for one in choices))
 
 
 class FactionTable(Section):
@@ -43,11 +49,7 @@ class RulesFile(BaseRules):
 
     @model_validator(mode="after")
     def _factions_exist(self) -> Self:
-        if RANDOM_FACTION in self.factions:
-            raise InputError(f"factions.{RANDOM_FACTION}: scenarios use this name for a drawn faction; choose another")
-        for key, unit in self.units.items():
-            if unit.faction and unit.faction not in self.factions:
-                raise InputError(f"units.{key}.faction: {unknown('faction', unit.faction, self.factions)}")
+        check_factions(self.factions, ((f"units.{key}.faction", unit.faction) for key, unit in self.units.items()))
         return self
 
 
@@ -63,20 +65,20 @@ def short_for(key: str, what: str) -> BeforeValidator:
 
 
 def faces_of(value: Any, others: str = "", *more: str) -> int:
-    """Of one of the usual dice, written as "d8", "1d8" or 8."""
+    """The faces of one of the usual dice, written as "d8", "1d8" or 8."""
     if (text := re.sub("^1?d", "", str(value).strip().lower())) not in ("4", "6", "8", "10", "12", *more):
         raise InputError(f"should be d4, d6, d8, d10 or d12{others}, not {shown(value)}")
     return int(text)
 
 
+_ListedUnit = Annotated[dict[str, Any], short_for("kind", "a unit's id")]
+
+
 class SideTable(Section):
-    """Each of its `units` is an id, or a table with the id as `kind` and whatever differs."""
+    """One side of a scenario. Each of its `units` is an id, or a table with the id as `kind` and what differs."""
 
     faction: Name = RANDOM_FACTION
-    units: (
-        Annotated[list[Annotated[dict[str, Any], short_for("kind", "a unit's id")]], at_most(MAX_SIDE, "units a side")]
-        | None
-    ) = None
+    units: Annotated[list[_ListedUnit], at_most(MAX_SIDE, "units a side")] | None = None
     size: Annotated[Whole, Field(ge=1), at_most(MAX_SIDE, "units a side")] | None = None
 
     @model_validator(mode="after")
@@ -87,7 +89,7 @@ class SideTable(Section):
 
     @property
     def count(self) -> int:
-        """Of its agents. A side with no units still has one."""
+        """How many agents the side has. A side with no units still has one."""
         return self.size or len(self.units or ()) or 1
 
 
@@ -102,7 +104,7 @@ class ScenarioFile(BaseScenario):
 
 class MapTable(Section):
     signs: ClassVar[dict[str, str]]
-    """The terrain that each stands for."""
+    """The terrain that each sign stands for."""
 
     rows: Annotated[list[str], BeforeValidator(lines_of)] = Field(default_factory=list)
     width: Length | None = None
@@ -111,6 +113,12 @@ class MapTable(Section):
     @property
     def layout(self) -> list[str]:
         return checked_rows(self.rows, self.width, self.height, self.signs)
+
+    def encode(self, field: Any) -> None:
+        """Set a record's `width`, `height` and `terrain`, in which each sign is its place in `signs`."""
+        rows, signs = self.layout, list(self.signs)
+        field.width, field.height = len(rows[0]), len(rows)
+        field.terrain[: field.width * field.height] = [signs.index(sign) for sign in "".join(rows)]
 
 
 def checked_rows(rows: list[str], width: int | None, height: int | None, signs: dict[str, str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the saved positions of such systems share: factions by name, and terrain as rows of signs."""
+"""What the saved positions of systems of rosters share: factions by name, and terrain as rows of signs."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar

@@ -2,15 +2,18 @@
 
 from abc import abstractmethod
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table, blame
+from warenv.core.squares import square_name
 from warenv.engine.fields import Names
 from warenv.engine.records import Bytes, Floats, Ints, Record
+from warenv.game.drawing import Drawing, Token, sign_of, title_for
 from warenv.game.lookahead import Lookahead
+from warenv.game.rosters.encode import Kind, encode_rosters, encode_sides, kinds_of
 from warenv.game.rosters.files import UnitTable
-from warenv.game.rosters.levying import Kind, encode_rosters, encode_sides, kinds_of
 from warenv.game.rosters.records import ABSENT, MAX_KINDS, MAX_MEMBERS
 from warenv.game.rosters.saving import RosterSaving
 from warenv.game.rosters.system import RosterSystem, RosterUnitTables, RosterVariants
@@ -19,7 +22,7 @@ from warenv.game.saving import need
 
 class SeatedSystem(RosterSystem):
     seated: ClassVar[type[UnitTable]]
-    """A unit as a scenario lists it."""
+    """The schema of a unit as a scenario lists it."""
 
     def seat_units(self, setup: Any) -> tuple[int, ...]:
         """Fill the setup's rosters, sides and kinds, and return each agent's side."""
@@ -58,17 +61,34 @@ class SeatedSystem(RosterSystem):
         kind = battle.units[index].kind
         return self.agents[index] + ("" if kind == ABSENT else f" {self.kinds[kind].name}")
 
+    def placed(self, unit: Any) -> str:
+        """A unit's name with its square, for a card."""
+        return f"{self.kind_of(unit).name} at {square_name(unit.x, unit.y)}"
+
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
-        shares: Floats = self.heads(memory)["units"]["share"][rows, : len(self.agents)]
+        shares: Floats = self.records(memory)["units"]["share"][rows, : len(self.agents)]
         return shares
 
 
 class SeatedLookahead(Lookahead[SeatedSystem]):
-    """For a system in which a side's units all answer before the other side's do."""
+    """The lookahead of a system in which a side's units all answer before the other side's do."""
 
     def __init__(self, system: SeatedSystem) -> None:
         super().__init__(system)
         self.turn_length = len(system.agents)
+
+
+class SeatedDrawing(Drawing[SeatedSystem]):
+    def token(self, battle: Any, unit: Any, details: list[str], health: float, **marks: Any) -> Token:
+        """A unit's token, on its own square. `marks` are further fields of the token, or replace these."""
+        name = self.system.name_of(battle, unit.index)
+        caption = f"{name} at {square_name(unit.x, unit.y)}: {', '.join(details)}"
+        token = Token(unit.index, unit.x, unit.y, unit.side, sign_of(self.system.kind_of(unit).name), caption, health)
+        is_active = unit.index == battle.actor and not battle.result
+        return replace(token, active=is_active, colour=battle.factions[unit.side], **marks)
+
+    def title(self, battle: Any, span: str = "Round") -> str:
+        return title_for(battle, battle.round_limit, self.system.name_of(battle, battle.agent), span)
 
 
 class SeatedUnitTables(RosterUnitTables):

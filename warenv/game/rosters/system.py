@@ -7,18 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warenv.core.files import Table
-from warenv.core.names import name_of, resolve
+from warenv.core.names import resolve
 from warenv.engine.records import Bytes, Ints, records_in
+from warenv.game.entries import name_at
 from warenv.game.features import UnitTables
 from warenv.game.planes import CLIPPED, SUFFIXES, Spans, overflowing, planes_of
-from warenv.game.rosters.levying import Rosters
+from warenv.game.rosters.encode import Rosters
 from warenv.game.status import OMNISCIENT, SIDES
 from warenv.game.system import System
 from warenv.game.variants import Variants
 
 
 class RosterSystem(System):
-    """Its `set_up` also sets `rosters` and `origins`. Its `draw` rule honours all of a `View`."""
+    """A subclass's `set_up` also sets `rosters` and `origins`, and its `draw` rule honours all of a `View`."""
 
     update_kernel: ClassVar[Any] = None
     """A kernel that brings a batch's grids up to date more quickly than drawing them, if the system has one."""
@@ -40,16 +41,15 @@ class RosterSystem(System):
     def spans(self, setup: Any) -> Spans:
         """The least and the most that this scenario can put in the planes that might overflow."""
 
-    def heads(self, memory: Bytes) -> NDArray[Any]:
+    def records(self, memory: Bytes) -> NDArray[Any]:
         """The battles as structured elements."""
         return records_in(memory, self.kernels.battle)
 
     def faction_name(self, battle: Any, side: int) -> str:
-        key, table = list(self.rules.factions.items())[battle.factions[side]]
-        return name_of(key, table.name)
+        return name_at(self.rules.factions, battle.factions[side], as_title=False)
 
     def varied(self, scenario: Any = None, rules: Any = None, keep_log: bool = False) -> Self:
-        """It keeps these planes, so that one policy plays every variant, and which sides draw alike."""
+        """A variant keeps this system's planes, so that one policy plays all, and its mirrored draws."""
         system = super().varied(scenario, rules, keep_log)
         system._widen(self.wide)
         for side in range(2):
@@ -81,7 +81,7 @@ class RosterSystem(System):
 
 
 class RosterUnitTables(UnitTables[RosterSystem]):
-    """A row has the planes of a cell that come before `acting`."""
+    """A table of units whose columns are the planes of a cell that come before `acting`."""
 
     length: int
 

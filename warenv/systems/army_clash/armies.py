@@ -2,7 +2,8 @@
 
 from warenv.engine.jit import rule
 from warenv.game.events import note
-from warenv.game.status import NOBODY, Result
+from warenv.game.status import NOBODY
+from warenv.game.victory import check_survivors
 from warenv.systems.army_clash.state import D4, FIXED_ONE, FIXED_TWELVE, Army, Battle, EventKind
 
 
@@ -13,13 +14,13 @@ def faces_of(quality: int) -> int:
 
 @rule
 def known_count(army: Army) -> int:
-    """It has as many tactics as its dice have faces, and at a d4 its Ace's besides."""
+    """How many tactics an army knows: as many as its dice have faces, and at a d4 its Ace's besides."""
     return min(max(faces_of(army.quality), army.stats.sure_tactics), army.stats.tactic_count)
 
 
 @rule
 def tactic_timed(battle: Battle, army: Army, timing: int) -> int:
-    """The first that it knows of a kind, or NOBODY."""
+    """The first tactic with this timing that an army knows, or NOBODY."""
     for place in range(known_count(army)):
         if battle.field.tactics[army.stats.tactics[place]].timing == timing:
             return army.stats.tactics[place]
@@ -44,7 +45,7 @@ def is_exposed(battle: Battle, army: Army, x: int, y: int) -> bool:
 
 @rule
 def clash_quality(battle: Battle, army: Army, x: int, y: int) -> int:
-    """In a clash in that hex. An army whose dice are all spent rolls a stand-in, a step lower."""
+    """An army's quality in a clash at [x, y]. With all its dice spent it rolls a stand-in, a step lower."""
     spent = army.ready == 0 and army.size > 0
     steps = int(is_unwilling(battle, army)) + is_exposed(battle, army, x, y) + army.fatigued + spent
     return max(army.quality - steps, FIXED_ONE)
@@ -57,7 +58,7 @@ def stepped(quality: int, steps: int) -> int:
 
 @rule
 def lose_dice(battle: Battle, army: Army, count: int) -> None:
-    """Spent dice go first. Once there are none, each loss lowers the quality."""
+    """Take an army's losses. Spent dice go first, and once it has no dice each loss lowers its quality."""
     lost = min(count, army.size)
     army.size, army.quality = army.size - lost, max(army.quality - (count - lost), FIXED_ONE)
     army.ready, army.out = min(army.ready, army.size), army.quality < D4
@@ -68,7 +69,7 @@ def lose_dice(battle: Battle, army: Army, count: int) -> None:
 
 @rule
 def mutiny(battle: Battle, army: Army) -> None:
-    """After a clash, under an Ace whose level is too low."""
+    """After a clash, shrink an army whose Ace's level is too low for it."""
     too_many, too_good = army.size > army.stats.level, army.quality > D4 and faces_of(army.quality) > army.stats.level
     if too_many or too_good:
         army.size, army.quality = army.size - too_many, army.quality - too_good
@@ -77,7 +78,7 @@ def mutiny(battle: Battle, army: Army) -> None:
 
 
 @rule
-def weigh(battle: Battle) -> None:
+def update_strength(battle: Battle) -> None:
     """An army is worth the losses that it can still take. A side without one has lost."""
     for side in range(2):
         whole, battle.strength[side] = 0, 0.0
@@ -87,6 +88,4 @@ def weigh(battle: Battle) -> None:
             army = battle.units[index]
             army.share = 0.0 if army.out else max(army.size + army.quality, 1) / max(whole, 1)
             battle.strength[side] += army.share
-    red, blue = battle.strength[0] > 0, battle.strength[1] > 0
-    if not (red and blue):
-        battle.result = (Result.RED_WINS if red else Result.BLUE_WINS if blue else Result.DRAW).value
+    check_survivors(battle)

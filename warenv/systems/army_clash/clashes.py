@@ -71,7 +71,7 @@ def _add(battle: Battle, pool: Pool, army: Army, face: int, is_explosion: bool) 
 
 @rule
 def _roll(battle: Battle, pool: Pool, army: Army, quality: int) -> None:
-    """A fixed result never explodes."""
+    """Roll one die into a pool, with its explosions. A fixed result never explodes."""
     faces = faces_of(quality)
     if not D4 <= quality <= D12:
         _add(battle, pool, army, faces, False)
@@ -100,7 +100,7 @@ def roll_pool(battle: Battle, side: int, pool: Pool) -> None:
 
 @rule
 def compare_pools(battle: Battle) -> None:
-    """Highest against highest. A tie that morale does not break goes to an army that stood against one that moved."""
+    """Pair the dice, highest first. A tie that morale does not break goes to an army that stood, not moved."""
     reds, blues = new_pool(), new_pool()
     roll_pool(battle, 0, reds)
     roll_pool(battle, 1, blues)

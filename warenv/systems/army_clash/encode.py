@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import resolve
-from warenv.game.rosters.levying import Kind
+from warenv.game.geometry import Point
+from warenv.game.rosters.encode import Kind
 from warenv.game.rosters.records import DRAWN
 from warenv.game.status import SIDES
 from warenv.systems.army_clash.files import TERRAIN_SIGNS, RulesFile, ScenarioFile, SeatedUnit
-from warenv.systems.army_clash.state import Cause, Field, Hex, Options, Stats, Tactic, Terrain, Timing
+from warenv.systems.army_clash.state import Cause, Field, Options, Stats, Tactic, Terrain, Timing
 
 _MAX_TAGS = 62
 _TERRAINS = {"land": (Terrain.LAND, Terrain.SHORE), "sea": (Terrain.SEA, Terrain.SHORE), "air": tuple(Terrain)}
@@ -28,16 +29,16 @@ class Encoder:
             raise InputError(f"wants, weaknesses and tags are past the limit of {_MAX_TAGS} different words")
         return sum(bits)
 
-    def _hex(self, at: tuple[int, int], movement: str) -> Hex:
+    def _hex(self, at: tuple[int, int], movement: str) -> Point:
         x, y = at
         if x >= len(self._rows[0]) or y >= len(self._rows):
             raise InputError(f"[{x}, {y}] is off the {len(self._rows[0])} x {len(self._rows)} map")
         if list(TERRAIN_SIGNS).index(sign := self._rows[y][x]) not in _TERRAINS[movement]:
             raise InputError(f"[{x}, {y}] is {TERRAIN_SIGNS[sign]}, and this army goes by {movement}")
-        return Hex(x, y)
+        return Point(x, y)
 
     def stats_of(self, table: SeatedUnit) -> Stats:
-        """An individual has no tactics but its own."""
+        """A unit's stats as a record. An individual has no tactics but its own."""
         tactics = self._rules.tactics
         basic = [key for key, tactic in tactics.items() if tactic.basic and table.quality > 1]
         sure = dict.fromkeys([*basic, *[table.ace_tactic] * bool(table.ace_tactic)])
@@ -49,25 +50,18 @@ class Encoder:
         for place, number in enumerate(known):
             stats.tactics[place] = number
         with blame("at"):
-            stats.at = self._hex(table.at, table.movement) if table.at else Hex(DRAWN, DRAWN)
+            stats.at = self._hex(table.at, table.movement) if table.at else Point(DRAWN, DRAWN)
         return stats
 
     def has_room_for(self, movement: str) -> bool:
         return any(list(TERRAIN_SIGNS).index(sign) in _TERRAINS[movement] for row in self._rows for sign in set(row))
 
     def fill(self, field: Field) -> None:
-        scenario, signs = self._scenario, list(TERRAIN_SIGNS)
-        field.options, field.width, field.height = (
-            Options(**dict(self._rules.options)),
-            len(self._rows[0]),
-            len(self._rows),
-        )
-        for square, sign in enumerate("".join(self._rows)):
-            field.terrain[square] = signs.index(sign)
+        scenario, field.options = self._scenario, Options(**dict(self._rules.options))
+        scenario.map.encode(field)
         for number, one in enumerate(self._rules.tactics.values()):
-            field.tactics[number] = Tactic(
-                Timing[one.timing.upper()], one.inflicts, one.saves, one.pays, one.grants, one.withdraws
-            )
+            timing = Timing[one.timing.upper()]
+            field.tactics[number] = Tactic(timing, one.inflicts, one.saves, one.pays, one.grants, one.withdraws)
         for side, table in enumerate(scenario.sides):
             field.causes[side] = Cause(self._set_of(table.fights_for), self._set_of(table.exploits))
         field.objective_count = len(scenario.objectives)
@@ -76,7 +70,7 @@ class Encoder:
                 field.objectives[place] = self._hex(at, "air")
 
     def check_seats(self, kinds: Iterable[Kind]) -> None:
-        """Each army has somewhere to stand, and a player's Aces have no more levels than the player."""
+        """Check that each army has somewhere to stand, and that a player's Aces have no more levels than they."""
         levels: Counter[tuple[str, str]] = Counter()
         for kind in (one for one in kinds if one.place.startswith(SIDES)):
             side = kind.place.partition(".")[0]

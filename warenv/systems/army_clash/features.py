@@ -1,11 +1,10 @@
 """The features of each order and of the position, from what the side to act may know."""
 
 import math
-from typing import Annotated
 
 from warenv.engine.jit import rule
-from warenv.engine.records import I16, Array, Floats, Record, record, scratch, viewer
-from warenv.game.rosters.files import MAX_FIELD
+from warenv.engine.records import Floats, Record, record, viewer
+from warenv.game.rosters.records import Routes, new_routes
 from warenv.systems.army_clash.armies import clash_quality, faces_of
 from warenv.systems.army_clash.clashes import leader_of
 from warenv.systems.army_clash.hexes import can_enter, hex_beside, hex_distance, is_contested
@@ -26,7 +25,7 @@ class OrderFeatures(Record):
     is_pursue: float
     is_duel: float
 
-    # Of where the army would be. An edge is the logarithm of a ratio of might.
+    # These describe where the army would be. An edge is the logarithm of a ratio of might.
     to_objective: float  # the hexes gained towards one
     holds: float
     urgency: float  # hexes gained, when the time left is only just enough
@@ -40,14 +39,14 @@ class OrderFeatures(Record):
     fatigue: float
     duel_edge: float
 
-    # Of the dice that it commits.
+    # These describe the dice that it commits.
     dice: float
     share: float  # of those that are ready
     pairs_edge: float  # the pairs that they make, by how likely each is to be won
     surplus: float  # beyond the enemy's ready dice
     is_all: float
 
-    # Of a tactic.
+    # These describe a tactic.
     inflicts: float
     finishes: float  # what it inflicts would defeat an enemy
     saves: float
@@ -89,22 +88,14 @@ class Summary(Record):
     enemy_armies: float
 
 
-@record
-class Routes(Record):
-    steps: Annotated[Array[I16], MAX_FIELD * MAX_FIELD]
-    queue: Annotated[Array[I16], MAX_FIELD * MAX_FIELD]
-    count: int
-
-
-order_at, summary_at, new_routes = viewer(OrderFeatures), viewer(Summary), scratch(Routes)
+order_at = viewer(OrderFeatures)
 
 
 @rule
 def _punch(battle: Battle, army: Army, quality: int) -> float:
-    """Of one die. Two dice win a pair about in the ratio of these."""
-    return math.pow(faces_of(quality), 1.6) * math.exp(
-        (0.5 if battle.field.options.literal_morale else 0.03) * army.stats.level
-    )
+    """The weight of one die. Two dice win a pair about in the ratio of their weights."""
+    morale = 0.5 if battle.field.options.literal_morale else 0.03
+    return math.pow(faces_of(quality), 1.6) * math.exp(morale * army.stats.level)
 
 
 @rule
@@ -120,7 +111,7 @@ def _edge(own: float, enemy: float) -> float:
 
 @rule
 def _might_near(battle: Battle, side: int, x: int, y: int, reach: int) -> float:
-    """Of the enemy, where they stand. Of the side to act, where they are going, if that is decided."""
+    """A side's might within reach of [x, y]. The side to act counts where it is going, if that is decided."""
     total = 0.0
     for index in range(battle.side_start[side], battle.side_start[side + 1]):
         army = battle.units[index]
@@ -133,7 +124,7 @@ def _might_near(battle: Battle, side: int, x: int, y: int, reach: int) -> float:
 
 
 @rule
-def _wet(battle: Battle, routes: Routes, x: int, y: int, steps: int) -> None:
+def _enqueue(battle: Battle, routes: Routes, x: int, y: int, steps: int) -> None:
     square = y * battle.field.width + x
     if routes.steps[square] == _FAR and steps < _FAR:
         routes.steps[square], routes.queue[routes.count] = steps, square
@@ -142,24 +133,24 @@ def _wet(battle: Battle, routes: Routes, x: int, y: int, steps: int) -> None:
 
 @rule
 def _flood(battle: Battle, army: Army, routes: Routes, to_prey: bool) -> None:
-    """The army's steps to the nearest objective, or to the nearest enemy that it outmatches."""
+    """Search out the army's steps to the nearest objective, or to the nearest enemy that it outmatches."""
     field, routes.count = battle.field, 0
     for square in range(field.width * field.height):
         routes.steps[square] = _FAR
     for place in range(0 if to_prey else field.objective_count):
-        _wet(battle, routes, field.objectives[place].x, field.objectives[place].y, 0)
+        _enqueue(battle, routes, field.objectives[place].x, field.objectives[place].y, 0)
     for index in range(battle.side_start[1 - army.side], battle.side_start[2 - army.side] * to_prey):
         x, y = battle.units[index].x, battle.units[index].y
         own = _might(battle, army, x, y) + _might_near(battle, army.side, army.x, army.y, 1)
         if not battle.units[index].out and own >= 0.9 * _might_near(battle, 1 - army.side, x, y, 0):
-            _wet(battle, routes, x, y, 0)
+            _enqueue(battle, routes, x, y, 0)
     done = 0
     while done < routes.count:
         square, done = routes.queue[done], done + 1
         for way in range(6):
             x, y = hex_beside(square % field.width, square // field.width, way)
             if can_enter(battle, army, x, y):
-                _wet(battle, routes, x, y, routes.steps[square] + 1)
+                _enqueue(battle, routes, x, y, routes.steps[square] + 1)
 
 
 @rule

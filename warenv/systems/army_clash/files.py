@@ -8,7 +8,7 @@ from warenv.core.errors import InputError
 from warenv.core.names import unknown
 from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, one_of
 from warenv.game.rosters import files
-from warenv.game.rosters.files import between, entries_of
+from warenv.game.rosters.files import between, entries_of, member_of
 from warenv.game.system import Rounds
 from warenv.systems.army_clash.state import MAX_EXPLOSIONS, MAX_LEVEL, MAX_OBJECTIVES, MAX_SIZE, MAX_TACTICS, Timing
 
@@ -37,7 +37,7 @@ class OptionsTable(Section):
 
 class TacticTable(Section):
     name: Text = ""
-    timing: Annotated[str, one_of("timing", *(timing.name.lower() for timing in Timing))]
+    timing: Annotated[str, member_of("timing", Timing)]
     basic: bool = False
     inflicts: Dice = 0
     saves: Dice = 0

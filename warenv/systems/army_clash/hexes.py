@@ -3,6 +3,7 @@
 import numpy as np
 
 from warenv.engine.jit import rule
+from warenv.game.geometry import on_map
 from warenv.game.status import NOBODY
 from warenv.systems.army_clash.state import Army, Battle
 
@@ -26,13 +27,12 @@ def hex_distance(x: int, y: int, other_x: int, other_y: int) -> int:
 @rule
 def can_enter(battle: Battle, army: Army, x: int, y: int) -> bool:
     field = battle.field
-    on_map = 0 <= x < field.width and 0 <= y < field.height
-    return on_map and (army.stats.terrains >> field.terrain[y * field.width + x]) & 1 == 1
+    return on_map(field, x, y) and (army.stats.terrains >> field.terrain[y * field.width + x]) & 1 == 1
 
 
 @rule
 def largest_at(battle: Battle, side: int, x: int, y: int) -> int:
-    """Of a side's armies in a hex, or NOBODY."""
+    """The largest of a side's armies in a hex, or NOBODY."""
     found = NOBODY
     for index in range(battle.side_start[side], battle.side_start[side + 1]):
         army = battle.units[index]

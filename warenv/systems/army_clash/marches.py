@@ -62,7 +62,7 @@ def _meet_head_on(battle: Battle) -> None:
 
 @rule
 def _pursuit_order(battle: Battle, army: Army) -> int:
-    """It follows the largest enemy in its hex, if all of them leave and it can get there in one move."""
+    """A pursuer's move: after the largest enemy in its hex, if all of them leave and one move gets it there."""
     for index in range(battle.side_start[1 - army.side], battle.side_start[2 - army.side]):
         enemy = battle.units[index]
         if not enemy.out and enemy.x == army.x and enemy.y == army.y and enemy.plan < Order.MOVE:
@@ -99,7 +99,7 @@ def carry_out_plans(battle: Battle) -> None:
 
 @rule
 def rest(battle: Battle) -> None:
-    """At the end of the turn, for each army that has neither moved nor fought."""
+    """At the end of the turn, rest each army that has neither moved nor fought."""
     for index in range(battle.side_start[2]):
         army = battle.units[index]
         rests = not (army.out or army.moved or army.fought)

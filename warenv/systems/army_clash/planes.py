@@ -11,16 +11,16 @@ from warenv.systems.army_clash.state import Army, Battle, Terrain
 
 @record
 class Cell(Record):
-    # Of a hex.
+    # These are drawn on a hex.
     land: Bit
     sea: Bit
     peaks: Bit
     objective: Bit
     own_dice: U8  # the sizes of the armies there, and 1 for each
     enemy_dice: U8
-    to_act: Bit  # also of an army
+    to_act: Bit  # in the army's place too
 
-    # Of an army.
+    # These are drawn in an army's place under the map.
     x: U8  # from 1
     y: U8
     level: U8
@@ -47,8 +47,8 @@ class Cell(Record):
     phase: U8  # on the army to act
     turns_left: U8
 
-    acting: Bit  # of a hex: the army to act is there
-    kind: U8  # of an army, as for the rest; from 1
+    acting: Bit  # on the hex of the army to act
+    kind: U8  # from 1; this and the rest are in an army's place
     weak_to: U8  # a bit for each enemy army that has something it is weak to
     home_x: U8  # where it withdraws towards, from 1
     home_y: U8
@@ -61,18 +61,14 @@ cell_at = viewer(Cell)
 def _draw_army(battle: Battle, army: Army, is_open: bool, cell: Cell, part: int) -> None:
     cell.x, cell.y, cell.level, cell.size, cell.ready = army.x + 1, army.y + 1, army.stats.level, army.size, army.ready
     cell.faces, cell.clash_faces = faces_of(army.quality), faces_of(clash_quality(battle, army, army.x, army.y))
-    cell.terrains, cell.fatigued, cell.settled, cell.moved = (
-        army.stats.terrains,
-        army.fatigued,
-        army.settled,
-        army.moved,
-    )
-    cell.in_clash, cell.edge, cell.wins, cell.losses = (
-        army.in_clash,
-        2 + army.edge,
-        byte(army.wins, part),
-        byte(army.losses, part),
-    )
+    cell.terrains = army.stats.terrains
+    cell.fatigued = army.fatigued
+    cell.settled = army.settled
+    cell.moved = army.moved
+    cell.in_clash = army.in_clash
+    cell.edge = 2 + army.edge
+    cell.wins = byte(army.wins, part)
+    cell.losses = byte(army.losses, part)
     known, cell.turns_left = 0, byte(battle.round_limit - battle.round, part)
     for place in range(known_count(army)):
         known |= 1 << int(army.stats.tactics[place])

@@ -2,10 +2,12 @@
 
 from warenv.engine.jit import kernel, rule
 from warenv.engine.records import Bytes, Ints
+from warenv.game.endings import Ending
 from warenv.game.events import note
 from warenv.game.rosters.records import DRAWN, TURNS, ask, count_use, muster, waits
 from warenv.game.status import NOBODY, PASS, Result, offer
-from warenv.systems.army_clash.armies import weigh
+from warenv.game.victory import declare_winner, side_ahead
+from warenv.systems.army_clash.armies import update_strength
 from warenv.systems.army_clash.clashes import compare_pools, duel, leader_of, may_duel
 from warenv.systems.army_clash.hexes import can_enter, hex_distance, is_contested, largest_at
 from warenv.systems.army_clash.marches import carry_out_plans, offer_marches, rest
@@ -27,7 +29,7 @@ def _open_phase(battle: Battle, phase: int) -> None:
 
 @rule
 def objective_lead(battle: Battle) -> int:
-    """Red's. A side holds an objective if only its armies are there."""
+    """How many more objectives red holds than blue. A side holds one if only its armies are there."""
     lead = 0
     for place in range(battle.field.objective_count):
         x, y = battle.field.objectives[place].x, battle.field.objectives[place].y
@@ -37,7 +39,7 @@ def objective_lead(battle: Battle) -> int:
 
 @rule
 def _next_clash(battle: Battle) -> None:
-    """Or if none is left, the end of the turn. At the limit objectives decide, and then the percentage of dice kept."""
+    """Open the next clash, or end the turn. At the limit objectives decide, and then the percentage of dice kept."""
     for first in range(battle.side_start[1]):
         red = battle.units[first]
         if not (red.out or red.fought) and is_contested(battle, red):
@@ -45,16 +47,14 @@ def _next_clash(battle: Battle) -> None:
             for index in range(battle.side_start[2]):
                 army = battle.units[index]
                 army.in_clash = not army.out and army.x == red.x and army.y == red.y
-                army.fought, army.edge = (
-                    army.fought or army.in_clash,
-                    army.in_clash * (int(army.settled) - army.settling),
-                )
+                army.fought = army.fought or army.in_clash
+                army.edge = army.in_clash * (int(army.settled) - army.settling)
             _open_phase(battle, Phase.DUEL)
             return
     rest(battle)
     if battle.round >= battle.round_limit:
         lead = objective_lead(battle) + 0.5 * round(100.0 * (battle.strength[0] - battle.strength[1])) / 100
-        battle.result = (Result.RED_WINS if lead > 0 else Result.BLUE_WINS if lead < 0 else Result.DRAW).value
+        declare_winner(battle, side_ahead(lead))
     else:
         battle.round += 1
         _open_phase(battle, Phase.ORDERS)
@@ -75,7 +75,7 @@ def _reveal(battle: Battle) -> None:
             carry_out_plans(battle)
         else:
             end_clash(battle)
-        weigh(battle)
+        update_strength(battle)
         if not battle.result:
             _next_clash(battle)
 
@@ -138,7 +138,7 @@ def give_order(battle: Battle, action: int) -> None:
 
 @rule
 def _deploy(battle: Battle, army: Army) -> None:
-    """In a hex of its own if there is one, near the middle of its side's edge. A fleet starts at sea."""
+    """Place an army near the middle of its side's edge, in a hex of its own if it can. A fleet starts at sea."""
     field, best = battle.field, 1 << 30
     aim_x, aim_y = (field.width - 2, (field.height - 1) // 2) if army.side else (1, field.height // 2)
     for step in range(field.width * field.height):
@@ -159,19 +159,17 @@ def begin(battle: Battle, setup: Setup) -> None:
     battle.field, battle.round = setup.field, 1
     for index in range(battle.side_start[2]):
         army = battle.units[index]
-        army.size, army.ready, army.quality, army.home = (
-            army.stats.size,
-            army.stats.size,
-            army.stats.quality,
-            army.stats.at,
-        )
+        army.size = army.stats.size
+        army.ready = army.stats.size
+        army.quality = army.stats.quality
+        army.home = army.stats.at
         army.x, army.y = army.home.x, army.home.y
     for index in range(battle.side_start[2]):
         army = battle.units[index]
         if army.x == DRAWN:
             army.home.x = army.home.y = 0
             _deploy(battle, army)
-    weigh(battle)
+    update_strength(battle)
     _open_phase(battle, Phase.ORDERS)
     _play_on(battle)
 
@@ -185,3 +183,13 @@ def forget_secrets(memory: Bytes, rows: Ints) -> None:
             army = battle.units[index]
             army.answered, army.duels = not army.asked, False
             army.plan = army.commit = army.picks = army.granted = 0
+
+
+@rule
+def ending_of(battle: Battle) -> Ending:
+    if min(battle.strength[0], battle.strength[1]) <= 0:
+        # Between clashes, an army can only leave the field by surrendering.
+        return Ending.CONCESSION if battle.phase == Phase.ORDERS else Ending.DEFEAT
+    if battle.result == Result.DRAW:
+        return Ending.TIME
+    return Ending.OBJECTIVES if objective_lead(battle) != 0 else Ending.FEWER_LOSSES

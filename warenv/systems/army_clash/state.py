@@ -5,13 +5,13 @@ from typing import Annotated
 
 from warenv.engine.fields import STATIC, Below, Named, Within
 from warenv.engine.records import I64, U8, Array, Record, record, viewer
-from warenv.game.rosters.files import MAX_FIELD
-from warenv.game.rosters.records import MAX_KINDS, MAX_MEMBERS, MUSTERED, Head, Levy, Member
+from warenv.game.geometry import Point
+from warenv.game.rosters.records import MAX_FIELD, MAX_KINDS, MAX_MEMBERS, MUSTERED, Member, RosterBattle, RosterSetup
 
 MAX_SIZE, MAX_LEVEL, MAX_TACTICS, MAX_OBJECTIVES, MAX_EXPLOSIONS = 30, 60, 24, 16, 3
 
 FIXED_ONE, D4, D12, FIXED_TWELVE = 0, 1, 5, 6
-"""Steps of quality."""
+"""The steps of an army's quality, from a fixed 1 through the dice to a fixed 12."""
 
 
 class Terrain(IntEnum):
@@ -87,12 +87,6 @@ class Tactic(Record):
 
 
 @record
-class Hex(Record):
-    x: int
-    y: int
-
-
-@record
 class Stats(Record):
     level: int
     size: int
@@ -104,7 +98,7 @@ class Stats(Record):
     sure_tactics: int  # the basic ones and the Ace's, which come first and are never forgotten
     tactic_count: int
     tactics: Annotated[Array[U8], MAX_TACTICS]
-    at: Hex
+    at: Point
 
 
 @record
@@ -113,13 +107,13 @@ class Army(Member):
     y: Annotated[int, Below(lambda battle: battle.field.height)]
 
     stats: Annotated[Stats, STATIC]
-    home: Annotated[Hex, STATIC]
+    home: Annotated[Point, STATIC]
     size: Annotated[int, Within(0, MAX_SIZE)]
     quality: Annotated[int, Within(0, D12)]
     ready: Annotated[int, Within(0, MAX_SIZE)]
     fatigued: bool
     settled: bool  # it spent its last turn settling
-    moved: bool  # this turn, as for the next two
+    moved: bool  # this and the next two are for the current turn
     settling: bool
     fought: bool
     in_clash: bool
@@ -151,12 +145,12 @@ class Field(Record):
     width: int
     height: int
     objective_count: int
-    objectives: Annotated[Array[Hex], MAX_OBJECTIVES]
+    objectives: Annotated[Array[Point], MAX_OBJECTIVES]
     terrain: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]
 
 
 @record
-class Battle(Head):
+class Battle(RosterBattle):
     """A round is a turn of the map. The clock counts rounds of secret answers."""
 
     phase: Annotated[int, Named("phase", Phase)]
@@ -166,9 +160,9 @@ class Battle(Head):
 
 
 @record
-class Setup(Levy):
+class Setup(RosterSetup):
     field: Field
     kinds: Annotated[Array[Stats], MAX_KINDS + MAX_MEMBERS]
 
 
-battle_at, setup_at = viewer(Battle), viewer(Setup)
+battle_at = viewer(Battle)

@@ -12,17 +12,17 @@ from warenv.game.policy_loop import PolicyLoop
 from warenv.game.rosters.records import MAX_SIDE
 from warenv.game.rosters.seated import SeatedSystem, SeatedUnitTables
 from warenv.game.system import Shape
-from warenv.systems.army_clash import features, files, parts, planes
+from warenv.systems.army_clash import features, files, planes
 from warenv.systems.army_clash.encode import Encoder
-from warenv.systems.army_clash.endings import ending_of
-from warenv.systems.army_clash.play import begin, give_order
-from warenv.systems.army_clash.state import (
-    MAX_SIZE,
-    Battle,
-    Order,
-    Setup,
-    Stats,
+from warenv.systems.army_clash.parts import (
+    ArmyClashDesign,
+    ArmyClashDrawing,
+    ArmyClashLookahead,
+    ArmyClashSaving,
+    ArmyClashVariants,
 )
+from warenv.systems.army_clash.play import begin, ending_of, give_order
+from warenv.systems.army_clash.state import MAX_SIZE, Battle, Order, Setup, Stats
 from warenv.systems.army_clash.words import card_of, event_text
 
 KERNELS = Kernels(Battle, Setup, planes.Cell, begin, give_order, planes.draw, ending_of)
@@ -36,7 +36,15 @@ class ArmyClash(SeatedSystem):
     name = "army-clash"
     scenario_schema, rules_schema, seated = files.ScenarioFile, files.RulesFile, files.SeatedUnit
     kernels = KERNELS
-    parts = (ArmyClashFeatures, SeatedUnitTables, *parts.ALL)
+    parts = (
+        ArmyClashFeatures,
+        SeatedUnitTables,
+        ArmyClashLookahead,
+        ArmyClashVariants,
+        ArmyClashDesign,
+        ArmyClashDrawing,
+        ArmyClashSaving,
+    )
     surrenders = (Order.SURRENDER.value,)
 
     @cached_property

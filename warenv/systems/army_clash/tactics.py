@@ -11,7 +11,7 @@ from warenv.systems.army_clash.state import MAX_TACTICS, Army, Battle, EventKind
 
 @rule
 def picked(battle: Battle, army: Army) -> tuple[int, int, int, int, int, bool]:
-    """Of its tactics so far: their count, how many grant, what they inflict, save and cost, and any withdrawal."""
+    """An army's picks so far: their count, how many grant, what they inflict, save and cost, and any withdrawal."""
     count = granting = inflicts = saves = pays = 0
     withdraws = False
     for number in range(MAX_TACTICS if army.picks else 0):
@@ -24,7 +24,7 @@ def picked(battle: Battle, army: Army) -> tuple[int, int, int, int, int, bool]:
 
 @rule
 def ally_to_help(battle: Battle, army: Army) -> int:
-    """The one in the clash with the fewest tactics to spend, or NOBODY."""
+    """The ally in the clash that has the fewest tactics to spend, or NOBODY."""
     found, fewest = NOBODY, 1 << 30
     for index in range(battle.side_start[army.side], battle.side_start[army.side + 1]):
         ally = battle.units[index]
@@ -35,7 +35,7 @@ def ally_to_help(battle: Battle, army: Army) -> int:
 
 @rule
 def offer_tactics(battle: Battle, army: Army) -> None:
-    """Each once a clash. What an ally has granted cannot be granted on."""
+    """Offer each tactic that an army has not used in this clash. What an ally has granted cannot be granted on."""
     count, granting = picked(battle, army)[:2]
     for place in range(known_count(army) if count < army.wins + army.granted else 0):
         number = army.stats.tactics[place]
@@ -66,7 +66,7 @@ def _target_of(battle: Battle, army: Army) -> int:
 
 @rule
 def _withdraw(battle: Battle, army: Army) -> None:
-    """To the hex beside it, free of enemies, that is nearest to where it started. Without one it stays."""
+    """Move an army to the neighbouring hex free of enemies that is nearest to its home, if there is one."""
     best, best_x, best_y = 1 << 30, army.x + 0, army.y + 0
     for way in range(6):
         x, y = hex_beside(army.x, army.y, (way + 3 * army.side) % 6)

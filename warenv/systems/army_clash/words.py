@@ -1,17 +1,17 @@
 """Orders and events in the words of the table."""
 
-from warenv.core.names import title_of
 from warenv.core.squares import square_name
 from warenv.game.cards import Card
+from warenv.game.entries import name_at
 from warenv.game.events import Event
 from warenv.game.rosters.seated import SeatedSystem
 from warenv.game.status import SIDES
-from warenv.game.system import System
 from warenv.systems.army_clash.armies import clash_quality, faces_of
 from warenv.systems.army_clash.marches import destination
 from warenv.systems.army_clash.state import D4, D12, Battle, EventKind, Order, Phase
 
 _PLAIN = {Order.SETTLE: "settle", Order.PURSUE: "stay with the enemy, and pursue", Order.DUEL: "offer a duel of Aces"}
+_MOVES: dict[int, str] = {Order.PASS: "withdraw", Order.PURSUE: "pursue"}
 _PASSES = {Phase.ORDERS: "hold", Phase.DUEL: "refuse a duel", Phase.TACTICS: "use no more tactics"}
 
 
@@ -19,14 +19,9 @@ def dice_text(count: int, quality: int) -> str:
     return f"{count}d{faces_of(quality)}" if D4 <= quality <= D12 else f"{count} x a fixed {faces_of(quality)}"
 
 
-def tactic_name(system: System, number: int) -> str:
-    key, table = list(system.rules.tactics.items())[number]
-    return title_of(key, table.name)
-
-
 def card_of(system: SeatedSystem, battle: Battle, action: int) -> Card:
     army = battle.units[battle.actor]
-    subject = f"{system.kind_of(army).name} at {square_name(army.x, army.y)}"
+    subject = system.placed(army)
     if battle.phase == Phase.COMMIT:
         count = action - Order.COMMIT + 2 if action else 1
         return Card("attack", subject, f"commit {dice_text(count, clash_quality(battle, army, army.x, army.y))}")
@@ -37,11 +32,9 @@ def card_of(system: SeatedSystem, battle: Battle, action: int) -> Card:
     if action < Order.MOVE:
         return Card("other", subject, _PLAIN[Order(action)])
     if action >= Order.TACTIC:
-        return Card("ability", subject, f"use {tactic_name(system, action - Order.TACTIC)}")
-    square = destination(army, action)
-    return Card(
-        "move", subject, f"{'force-march' if action >= Order.MARCH else 'move'} to {square_name(*square)}", square
-    )
+        return Card("ability", subject, f"use {name_at(system.rules.tactics, action - Order.TACTIC)}")
+    square, verb = destination(army, action), "force-march" if action >= Order.MARCH else "move"
+    return Card("move", subject, f"{verb} to {square_name(*square)}", square)
 
 
 def _pair(system: SeatedSystem, event: Event) -> str:
@@ -59,9 +52,7 @@ def event_text(system: SeatedSystem, battle: Battle, event: Event) -> str:
         case EventKind.PAIR:
             return _pair(system, event)
         case EventKind.MOVE:
-            how = {Order.PASS: "withdraw", Order.PURSUE: "pursue"}.get(
-                third, "force-march" if third >= Order.MARCH else "move"
-            )  # type: ignore[call-overload]
+            how = _MOVES.get(third, "force-march" if third >= Order.MARCH else "move")
             what = f"{how} to {square_name(first, second)}"
         case EventKind.REST:
             what = f"{'settle' if second else 'rest'}, with {first} dice ready"
@@ -71,7 +62,7 @@ def event_text(system: SeatedSystem, battle: Battle, event: Event) -> str:
             edge = f", one die {'better' if fourth > 0 else 'worse'}" * bool(fourth)
             what = f"roll {dice_text(first, second)}{' as a stand-in' * third}{edge}"
         case EventKind.TACTIC:
-            what = tactic_name(system, first)
+            what = name_at(system.rules.tactics, first)
         case EventKind.LOSS:
             what = f"lose {first}" + f", now {dice_text(second, third)}" * (third >= D4)
         case EventKind.MUTINY:

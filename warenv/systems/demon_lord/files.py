@@ -5,9 +5,9 @@ from typing import Annotated, Self
 from pydantic import model_validator
 
 from warenv.core.errors import InputError
-from warenv.core.schema import Name, Number, Section, Whole, one_of
+from warenv.core.schema import Name, Number, Section, Whole
 from warenv.game.rosters import files
-from warenv.game.rosters.files import between, entries_of
+from warenv.game.rosters.files import between, entries_of, member_of
 from warenv.game.system import Rounds
 from warenv.systems.demon_lord.state import Choice
 
@@ -45,7 +45,7 @@ class UnitTable(files.UnitTable):
 
 
 class SeatedUnit(UnitTable):
-    choice: Annotated[str, one_of("choice", *(choice.name.lower() for choice in Choice))] | None = None
+    choice: Annotated[str, member_of("choice", Choice)] | None = None
 
     @model_validator(mode="after")
     def _can_cast(self) -> Self:
@@ -61,7 +61,7 @@ class RulesFile(files.RulesFile):
 
 
 class SideTable(files.SideTable):
-    """What it leaves out is as its faction has it."""
+    """One side of a scenario. A rating that it leaves out is its faction's."""
 
     soldiers: Soldiers | None = None
     quality: Rating | None = None

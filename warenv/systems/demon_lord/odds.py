@@ -15,7 +15,7 @@ Chances = dict[int, Fraction]
 
 
 class Standing(NamedTuple):
-    """Between two choices. Each is by side."""
+    """Each side's boons, and whether it has a commander, between two choices."""
 
     boons: tuple[int, int]
     commanded: tuple[bool, bool]
@@ -32,7 +32,7 @@ Outcomes = dict[Outcome, Fraction]
 
 @functools.cache
 def totals(boons: int) -> Chances:
-    """Of a d20 with so many boons."""
+    """The chance of each total of a d20 with this many boons."""
     count, sign = abs(boons), 1 if boons > 0 else -1
     extras = (
         {sign * top: Fraction(top**count - (top - 1) ** count, 6**count) for top in range(1, 7)} if count else {0: 1}
@@ -49,13 +49,13 @@ def _add(total: dict[Outcome, Fraction], outcomes: Outcomes, weight: Fraction) -
 
 
 class Day:
-    """Those whose choice is not declared choose for their side's result that day, knowing the rolls before theirs."""
+    """A day solved by backward induction: a free choice is the best for its side, given the rolls before it."""
 
     def __init__(self, battle: Battle) -> None:
         self._options, armies = battle.options, battle.armies
         self.start = Standing((armies[0].boons, armies[1].boons), (armies[0].has_commander, armies[1].has_commander))
         self.queue: list[Character] = []
-        """Those still to choose, in order."""
+        """The characters who are still to choose, in order."""
         ahead, side = Battle(side_start=battle.side_start, units=battle.units), battle.side
         while (index := next_character(ahead, side)) != NOBODY:
             self.queue.append(battle.units[index])
@@ -117,7 +117,7 @@ class Day:
         return total
 
     def characters(self) -> Iterator[tuple[Character, Chances, Chances]]:
-        """Each of the queue, with the chances of its choices and of its fates."""
+        """Each character of the queue, with the chances of its choices and of its fates."""
         standings = {self.start: Fraction(1)}
         for turn, character in enumerate(self.queue):
             choices: Chances = {}
@@ -136,10 +136,8 @@ class Day:
         fates: Chances = {}
         for (choice, own), outcomes in ends.items():
             for outcome, chance in outcomes.items():
-                lost, boons = (
-                    outcome.lead == 2 * character.side - 1,
-                    tables.fate_boons(outcome.statuses[character.side]),
-                )
+                lost = outcome.lead == 2 * character.side - 1
+                boons = tables.fate_boons(outcome.statuses[character.side])
                 for total, share in totals(own + boons).items():
                     fate = tables.fate_for(self._options, total + tables.modifier_for(character.stats, choice), lost)
                     fates[fate] = fates.get(fate, 0) + chance * share

@@ -8,25 +8,18 @@ from numpy.random import Generator
 from warenv.core.files import Table
 from warenv.engine.records import Bytes
 from warenv.game.design import Changes
-from warenv.game.drawing import Drawing, Scene, Token, sign_of, title_for
+from warenv.game.drawing import Scene, Token
 from warenv.game.odds import ExactOdds
 from warenv.game.rosters.design import Abilities, RosterDesign
 from warenv.game.rosters.records import ABSENT
-from warenv.game.rosters.seated import SeatedSaving, SeatedSystem, SeatedVariants
+from warenv.game.rosters.seated import SeatedDrawing, SeatedSaving, SeatedSystem, SeatedVariants
 from warenv.game.saving import need
 from warenv.game.status import SIDES
+from warenv.game.variants import draw_between
 from warenv.systems.demon_lord import files
 from warenv.systems.demon_lord.odds import Day
-from warenv.systems.demon_lord.play import list_orders, next_character, weigh
-from warenv.systems.demon_lord.state import (
-    AXES,
-    ArmyStatus,
-    Battle,
-    Choice,
-    EventKind,
-    Fate,
-    Use,
-)
+from warenv.systems.demon_lord.play import list_orders, next_character, update_strength
+from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Character, Choice, EventKind, Fate, Use
 from warenv.systems.demon_lord.tables import is_broken, winner_of
 from warenv.systems.demon_lord.words import boons_text, label
 
@@ -39,7 +32,7 @@ class DemonLordVariants(SeatedVariants):
     }
 
     def draw_scenario(self, generator: Generator) -> Table:
-        size = int(generator.integers(1, 6))
+        size = draw_between(generator, 1, 5)
         sides = {side: {"size": size, "defence": int(generator.choice([0, 0, 0, 1, 2]))} for side in SIDES}
         return {"round_limit": int(generator.choice([1, 1, 2, 3, 5])), **sides}
 
@@ -56,30 +49,29 @@ class DemonLordDesign(RosterDesign):
         return {key: ability for key, ability in abilities.items() if getattr(table, key)}
 
 
-class DemonLordDrawing(Drawing[SeatedSystem]):
+class DemonLordDrawing(SeatedDrawing):
+    def _token(self, battle: Battle, one: Character) -> Token:
+        """There is no map, so a character stands further forward the bolder its choice is."""
+        details = [f"{one.damage}/{one.stats.health} damage", *[f"{one.insanity} insanity"] * bool(one.insanity)]
+        details += [label(Choice(one.choice))] * one.has_chosen + [label(Fate(one.fate))] * bool(
+            battle.result or one.out
+        )
+        ahead = 0 if one.out else (2, 1, 3, 3, 0, 0)[one.choice] if one.has_chosen else 2
+        x, y = 8 - ahead if one.side else ahead, 1 + one.index - battle.side_start[one.side]
+        health = (1 - one.damage / one.stats.health) * (not one.out)
+        caption = f"{self.system.name_of(battle, one.index)}: {', '.join(details)}"
+        commands = one.has_chosen and one.choice == Choice.COMMAND
+        return self.token(battle, one, details, health, x=x, y=y, caption=caption, starred=commands)
+
     def scene(self, battle: Bytes, side: int | None = None) -> Scene:
-        record, tokens = self.system.record_of(battle), []
-        height = max(self.system.sides.count(0), self.system.sides.count(1)) + 2
-        for one in (one for one in record.units[: len(self.system.agents)] if one.kind != ABSENT):
-            details = [f"{one.damage}/{one.stats.health} damage", *[f"{one.insanity} insanity"] * bool(one.insanity)]
-            details += [label(Choice(one.choice))] * one.has_chosen
-            details += [label(Fate(one.fate))] * bool(record.result or one.out)
-            ahead = 0 if one.out else (2, 1, 3, 3, 0, 0)[one.choice] if one.has_chosen else 2
-            place = 8 - ahead if one.side else ahead, 1 + one.index - record.side_start[one.side]
-            caption, health = (
-                f"{self.system.name_of(record, one.index)}: {', '.join(details)}",
-                1 - one.damage / one.stats.health,
-            )
-            marks = one.has_chosen and one.choice == Choice.COMMAND, one.index == record.actor and not record.result
-            sign, faction = sign_of(self.system.kind_of(one).name), record.factions[one.side]
-            tokens.append(Token(one.index, *place, one.side, sign, caption, health * (not one.out), *marks, faction))
+        record, height = self.system.record_of(battle), max(map(self.system.sides.count, (0, 1))) + 2
+        tokens = [self._token(record, one) for one in record.units[: record.side_start[2]] if one.kind != ABSENT]
         notes = [
             f"{name} ({self.system.faction_name(record, at)}): "
             f"{label(ArmyStatus(army.status))}, {boons_text(army.boons)}"
             for at, (name, army) in enumerate(zip(SIDES, record.armies, strict=True))
         ]
-        title = title_for(record, record.round_limit, self.system.name_of(record, record.agent), "Day")
-        return Scene(title, [["open"] * 9] * height, tokens, notes)
+        return Scene(self.title(record, "Day"), [["open"] * 9] * height, tokens, notes)
 
 
 class DemonLordOdds(ExactOdds[SeatedSystem]):
@@ -112,11 +104,8 @@ class DemonLordSaving(SeatedSaving):
         for one in battle.units[: battle.side_start[2]]:
             fits = one.castings_used <= one.stats.castings and one.damage <= one.stats.health
             need(fits, "it has used more castings, or taken more damage, than it can", "units", one.index)
-        weigh(battle)
+        update_strength(battle)
         if not battle.result:
             need(battle.round > 0, "should be at least 1", "round")
             need(battle.actor == max(next_character(battle, battle.side), 0), "should be the next to choose", "agent")
             list_orders(battle)
-
-
-ALL = (DemonLordVariants, DemonLordDesign, DemonLordDrawing, DemonLordOdds, DemonLordSaving)

@@ -2,9 +2,11 @@
 
 from warenv.engine.dice import below, roll_dice, roll_die
 from warenv.engine.jit import rule
+from warenv.game.endings import Ending
 from warenv.game.events import note, note_more
 from warenv.game.rosters.records import TURNS, ask, count_use, muster, waits
 from warenv.game.status import NOBODY, PASS, Result, offer
+from warenv.game.victory import declare_winner
 from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Character, Choice, EventKind, Fate, Setup, Use
 from warenv.systems.demon_lord.tables import (
     TARGET,
@@ -25,7 +27,7 @@ from warenv.systems.demon_lord.tables import (
 
 @rule
 def roll_boons(battle: Battle, boons: int) -> int:
-    """The highest of a d6 for each boon; or less the highest for each bane."""
+    """Roll a d6 for each boon and take the highest; for banes, subtract the highest."""
     highest = 0
     for _ in range(abs(boons)):
         highest = max(highest, roll_die(battle.dice, 6))
@@ -34,13 +36,11 @@ def roll_boons(battle: Battle, boons: int) -> int:
 
 @rule
 def open_day(battle: Battle) -> None:
-    """Step 1. The side with more advantages keeps the difference."""
+    """Settle the order of battle (step 1). The side with more advantages keeps the difference."""
     battle.round += 1
     red, blue = battle.armies[0], battle.armies[1]
-    reds, blues = (
-        advantages(battle.options, red.ratings, blue.ratings),
-        advantages(battle.options, blue.ratings, red.ratings),
-    )
+    reds = advantages(battle.options, red.ratings, blue.ratings)
+    blues = advantages(battle.options, blue.ratings, red.ratings)
     note_more(battle, EventKind.ORDER_OF_BATTLE, NOBODY, NOBODY, battle.round, reds, blues, red.carried, blue.carried)
     red.boons, blue.boons = max(reds - blues, 0) + red.carried, max(blues - reds, 0) + blue.carried
     red.has_commander = blue.has_commander = False
@@ -82,7 +82,7 @@ def list_orders(battle: Battle) -> None:
 
 @rule
 def act(battle: Battle, character: Character, choice: int) -> None:
-    """Step 2."""
+    """Carry out a character's choice (step 2)."""
     army = battle.armies[character.side]
     character.has_chosen, character.choice = True, choice
     count_use(character, TURNS)
@@ -114,7 +114,7 @@ def _battle_roll(battle: Battle, side: int) -> int:
 
 @rule
 def meet_fate(battle: Battle, character: Character, lost: bool) -> None:
-    """Step 4."""
+    """Roll a character's fate (step 4)."""
     stats = character.stats
     boons = character.boons + fate_boons(battle.armies[character.side].status)
     face, modifier = roll_die(battle.dice, 20), modifier_for(stats, character.choice)
@@ -133,7 +133,7 @@ def meet_fate(battle: Battle, character: Character, lost: bool) -> None:
 
 
 @rule
-def weigh(battle: Battle) -> None:
+def update_strength(battle: Battle) -> None:
     """An army has all its strength until it breaks or loses the battle."""
     for side in range(2):
         beaten = is_broken(battle.armies[side].status) or battle.result == Result.BLUE_WINS - side
@@ -144,7 +144,7 @@ def weigh(battle: Battle) -> None:
 
 @rule
 def fight(battle: Battle) -> None:
-    """Steps 3 and 4."""
+    """Roll the day's outcome, and then the characters' fates (steps 3 and 4)."""
     red, blue = _battle_roll(battle, 0), _battle_roll(battle, 1)
     for side in range(2):
         army, lost = battle.armies[side], blue < red if side else red < blue
@@ -156,9 +156,8 @@ def fight(battle: Battle) -> None:
             meet_fate(battle, battle.units[index], blue < red if battle.units[index].side else red < blue)
     statuses = battle.armies[0].status, battle.armies[1].status
     if is_broken(min(statuses)) or battle.round == battle.round_limit:
-        winner = winner_of(statuses[0], statuses[1], red - blue)
-        battle.result = Result.DRAW.value if winner < 0 else Result.RED_WINS + winner
-        weigh(battle)
+        declare_winner(battle, winner_of(statuses[0], statuses[1], red - blue))
+        update_strength(battle)
 
 
 @rule
@@ -194,7 +193,14 @@ def begin(battle: Battle, setup: Setup) -> None:
             army.ratings.axes[axis] = army.ratings.axes[axis] if given.axes[axis] < 0 else given.axes[axis]
     for index in range(battle.side_start[2]):
         battle.units[index].fate = Fate.SURVIVED.value
-    weigh(battle)
+    update_strength(battle)
     open_day(battle)
     ask(battle, 0, max(next_character(battle, battle.first_side), 0))
     list_orders(battle)
+
+
+@rule
+def ending_of(battle: Battle) -> Ending:
+    if is_broken(min(battle.armies[0].status, battle.armies[1].status)):
+        return Ending.ROUT
+    return Ending.TIME if battle.result == Result.DRAW else Ending.HIGHER_ROLL

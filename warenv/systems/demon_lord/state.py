@@ -4,11 +4,19 @@ from enum import IntEnum
 from typing import Annotated
 
 from warenv.engine.fields import STATIC, Named, Within
-from warenv.engine.records import Array, Record, record, viewer
-from warenv.game.rosters.records import MAX_FACTIONS, MAX_KINDS, MAX_MEMBERS, MUSTERED, Head, Levy, Member
+from warenv.engine.records import Array, Record, record
+from warenv.game.rosters.records import (
+    MAX_FACTIONS,
+    MAX_KINDS,
+    MAX_MEMBERS,
+    MUSTERED,
+    Member,
+    RosterBattle,
+    RosterSetup,
+)
 
 AXES = ("quality", "mobility", "defence", "health", "arms", "sorcery")
-"""Of the order of battle, besides the size of the armies."""
+"""The ratings that the order of battle compares, besides the size of the armies."""
 
 
 class Choice(IntEnum):
@@ -100,7 +108,7 @@ class Character(Member):
 
 @record
 class Ratings(Record):
-    """In a scenario's, -1 stands for the faction's own."""
+    """An army's size and ratings. In those that a scenario gives, -1 stands for the faction's own."""
 
     soldiers: int
     axes: Annotated[Array[int], len(AXES)]
@@ -116,7 +124,7 @@ class Army(Record):
 
 
 @record
-class Battle(Head):
+class Battle(RosterBattle):
     """A round is a day's engagement."""
 
     options: Annotated[Options, STATIC]
@@ -125,11 +133,8 @@ class Battle(Head):
 
 
 @record
-class Setup(Levy):
+class Setup(RosterSetup):
     options: Options
     factions: Annotated[Array[Ratings], MAX_FACTIONS]
     armies: Annotated[Array[Ratings], 2]
     kinds: Annotated[Array[Stats], MAX_KINDS + MAX_MEMBERS]
-
-
-battle_at, setup_at = viewer(Battle), viewer(Setup)

@@ -15,26 +15,23 @@ from warenv.game.rosters.records import ABSENT, MAX_SIDE
 from warenv.game.rosters.seated import SeatedLookahead, SeatedSystem, SeatedUnitTables
 from warenv.game.status import RED_REWARDS
 from warenv.game.system import Shape
-from warenv.systems.demon_lord import files, parts, views
-from warenv.systems.demon_lord.endings import ending_of
-from warenv.systems.demon_lord.play import begin, choice_meant, give_order
-from warenv.systems.demon_lord.state import (
-    AXES,
-    Battle,
-    Choice,
-    Fate,
-    Options,
-    Ratings,
-    Setup,
-    Stats,
+from warenv.systems.demon_lord import files, views
+from warenv.systems.demon_lord.parts import (
+    DemonLordDesign,
+    DemonLordDrawing,
+    DemonLordOdds,
+    DemonLordSaving,
+    DemonLordVariants,
 )
+from warenv.systems.demon_lord.play import begin, choice_meant, ending_of, give_order
+from warenv.systems.demon_lord.state import AXES, Battle, Choice, Fate, Options, Ratings, Setup, Stats
 from warenv.systems.demon_lord.tables import TARGET, modifier_for
 from warenv.systems.demon_lord.words import DEEDS, event_text
 
 KERNELS = Kernels(Battle, Setup, views.Cell, begin, give_order, views.draw, ending_of)
 
 _FATE_WORTHS = np.array([-1, -1, -0.8, -0.5, -0.3, -0.15, -0.1, 0.2, 0.6, 1], np.float32)
-"""To the character. One who is out of the fight has at best the worth of dying."""
+"""What each fate is worth to the character. One who is out of the fight has at best the worth of dying."""
 
 
 def _ratings(table: Any) -> Ratings:
@@ -50,7 +47,16 @@ class DemonLord(SeatedSystem):
     name = "demon-lord"
     scenario_schema, rules_schema, seated = files.ScenarioFile, files.RulesFile, files.SeatedUnit
     kernels = KERNELS
-    parts = (DemonLordFeatures, SeatedLookahead, SeatedUnitTables, *parts.ALL)
+    parts = (
+        DemonLordFeatures,
+        SeatedLookahead,
+        SeatedUnitTables,
+        DemonLordVariants,
+        DemonLordDesign,
+        DemonLordDrawing,
+        DemonLordOdds,
+        DemonLordSaving,
+    )
 
     def stats_of(self, table: files.SeatedUnit) -> Stats:
         declared = Choice[table.choice.upper()] if table.choice else -1
@@ -72,11 +78,13 @@ class DemonLord(SeatedSystem):
         return {"health_left": healths, "insanity": [self.round_limit], "days_left": [self.round_limit - 1]}
 
     def own_rewards(self, memory: Bytes, rows: Ints) -> Floats:
-        heads = self.heads(memory)[rows]
-        units = heads["units"][:, : len(self.agents)]
-        results = np.outer(np.array(RED_REWARDS, np.float32)[heads["result"]], 1 - 2 * np.array(self.sides, np.float32))
+        records = self.records(memory)[rows]
+        units = records["units"][:, : len(self.agents)]
+        results = np.outer(
+            np.array(RED_REWARDS, np.float32)[records["result"]], 1 - 2 * np.array(self.sides, np.float32)
+        )
         worths = _FATE_WORTHS[np.where(units["out"], np.minimum(units["fate"], Fate.DYING), units["fate"])]
-        counted = (heads["result"] != 0)[:, None] & (units["kind"] != ABSENT)
+        counted = (records["result"] != 0)[:, None] & (units["kind"] != ABSENT)
         rewards: Floats = np.float32(self.scenario.fate_weight) * (worths - results) * counted
         return rewards
 

@@ -1,6 +1,7 @@
 """The rules' tables, without dice. Play and the exact odds both read them."""
 
 from warenv.engine.jit import rule
+from warenv.game.victory import side_ahead
 from warenv.systems.demon_lord.state import AXES, ArmyStatus, Choice, Fate, Options, Ratings, Stats
 
 TARGET, TRIUMPH = 10, 20
@@ -14,7 +15,7 @@ def size_tier(options: Options, own: Ratings, enemy: Ratings) -> int:
 
 @rule
 def axis_tier(own: Ratings, enemy: Ratings, axis: int) -> int:
-    """1 for a significant advantage and 2 for an overwhelming one, which includes it."""
+    """The advantage in one rating: 1 if it is significant, and 2 if it is overwhelming."""
     return min(max(own.axes[axis] - enemy.axes[axis], 0), 2)
 
 
@@ -33,7 +34,7 @@ def uses_magic(choice: int) -> bool:
 
 @rule
 def modifier_for(stats: Stats, choice: int) -> int:
-    """For the roll of an antic, and for the fate that follows any choice."""
+    """The modifier for the roll of an antic, and for the fate that follows any choice."""
     return stats.will if choice < Choice.HEROICS else stats.magic if uses_magic(choice) else stats.attack
 
 
@@ -91,7 +92,7 @@ def wound_dice(fate: int) -> int:
 
 @rule
 def winner_of(red_status: int, blue_status: int, lead: int) -> int:
-    """Of a battle that ends with these statuses, and with red's total this far ahead. -1 for a draw."""
+    """The winner of a battle that ends with these statuses and with red's total this far ahead, or NOBODY."""
     if is_broken(red_status) or is_broken(blue_status):
         lead = is_broken(blue_status) - is_broken(red_status)
-    return 0 if lead > 0 else 1 if lead < 0 else -1
+    return side_ahead(lead)

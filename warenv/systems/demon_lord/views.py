@@ -77,7 +77,7 @@ class Summary(Record):
     enemy: Forces
 
 
-cell_at, order_at, summary_at = viewer(Cell), viewer(OrderFeatures), viewer(Summary)
+cell_at, order_at = viewer(Cell), viewer(OrderFeatures)
 
 
 @rule
@@ -99,11 +99,9 @@ def draw(battle: Battle, view: View, cells: Bytes, first: int) -> None:
             cell.present, cell.to_act = 1, cell.acting
             cell.has_chosen, cell.choice, cell.own_boons = one.has_chosen, one.choice * one.has_chosen, ZERO + one.boons
             cell.attack, cell.magic, cell.will = ZERO + stats.attack, ZERO + stats.magic, ZERO + stats.will
-            cell.health_left, cell.soak, cell.insanity = (
-                byte(stats.health - one.damage, part),
-                stats.soak,
-                byte(one.insanity, part),
-            )
+            cell.health_left = byte(stats.health - one.damage, part)
+            cell.soak = stats.soak
+            cell.insanity = byte(one.insanity, part)
             cell.castings_left, cell.military = stats.castings - one.castings_used, stats.military
 
 

@@ -28,9 +28,8 @@ def boons_text(boons: int) -> str:
 
 def _advantages(battle: Battle, side: int) -> str:
     own, enemy = battle.armies[side].ratings, battle.armies[1 - side].ratings
-    tiers = {"size": size_tier(battle.options, own, enemy)} | {
-        key: axis_tier(own, enemy, at) for at, key in enumerate(AXES)
-    }
+    tiers = {"size": size_tier(battle.options, own, enemy)}
+    tiers |= {key: axis_tier(own, enemy, at) for at, key in enumerate(AXES)}
     return ", ".join(f"{key} {tier}" for key, tier in tiers.items() if tier) or "none"
 
 
@@ -53,9 +52,8 @@ def event_text(system: SeatedSystem, battle: Battle, event: Event) -> str:
         case EventKind.ORDER_OF_BATTLE:
             return _order_of_battle(battle, *event.numbers[:])
         case EventKind.BATTLE_ROLL:
-            return (
-                f"{SIDES[first]} ({system.faction_name(battle, first)}): battle roll {_roll(second, 0, third, fourth)}"
-            )
+            army = f"{SIDES[first]} ({system.faction_name(battle, first)})"
+            return f"{army}: battle roll {_roll(second, 0, third, fourth)}"
         case EventKind.STATUS:
             return f"{SIDES[first]}: {'loses the day, and is ' * third}{label(ArmyStatus(second))}"
         case EventKind.POST:

@@ -13,12 +13,12 @@ _HOLD_POINTS = 4
 
 
 def level_of(character: CharacterTable, rules: RulesFile) -> int:
-    """The total of its classes, and the highest tier that its dearest item reaches."""
+    """A character's level: the total of its classes, and the highest tier that its dearest item reaches."""
     return sum(character.classes.values()) + sum(character.item_price >= price for price in rules.conversion.prices)
 
 
 def element_of(character: CharacterTable, rules: RulesFile, scale: str) -> str:
-    """The type of its own element, by its highest class; or "" if it is only a champion."""
+    """The type of a character's own element, by its highest class, or "" for a mere champion."""
     levels = {resolve("class", name, rules.classes): level for name, level in character.classes.items()}
     calling = rules.classes[max(levels, key=levels.__getitem__)]
     spare = level_of(character, rules) - rules.scales[scale][calling.column]
@@ -29,9 +29,9 @@ def element_of(character: CharacterTable, rules: RulesFile, scale: str) -> str:
 @dataclass(frozen=True)
 class Aftermath:
     fate: str
-    """unharmed, unconscious, returned, captured or slain."""
+    """One of unharmed, unconscious, returned, captured and slain."""
     experience: Fraction
-    """Times that of a challenge rating equal to the character's level."""
+    """A multiple of the experience for a challenge rating equal to the character's level."""
     plunder_rolls: int
     plunder_level: int
     recognised: bool

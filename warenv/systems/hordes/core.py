@@ -8,20 +8,15 @@ from warenv.game.cards import Card
 from warenv.game.events import Event
 from warenv.game.kernels import Kernels
 from warenv.game.planes import Spans
-from warenv.game.rosters.levying import encode_rosters
+from warenv.game.rosters.encode import encode_rosters
 from warenv.game.rosters.system import RosterSystem
 from warenv.game.system import Shape
 from warenv.systems.hordes import files, planes
 from warenv.systems.hordes.encode import Encoder
-from warenv.systems.hordes.endings import ending_of
 from warenv.systems.hordes.play.muster import begin
 from warenv.systems.hordes.play.sequence import give_order
-from warenv.systems.hordes.state import (
-    MAX_ELEMENTS,
-    Battle,
-    Order,
-    Setup,
-)
+from warenv.systems.hordes.play.victory import ending_of
+from warenv.systems.hordes.state import MAX_ELEMENTS, Battle, Order, Setup
 from warenv.systems.hordes.words import Names, card_of, event_text
 
 
@@ -34,12 +29,9 @@ class HordesCore(RosterSystem):
     def set_up(self, setup: Setup) -> Shape:
         units = self.rules.units
         self.origins = dict(enumerate(units))
+        fit = {key: unit for key, unit in units.items() if unit.cap and unit.cost}
         self.rosters = {
-            key: [
-                one
-                for one in units
-                if units[one].cap and units[one].cost and (one in faction.units or units[one].faction == key)
-            ]
+            key: [one for one in fit if one in faction.units or fit[one].faction == key]
             for key, faction in self.rules.factions.items()
         }
         encode_rosters(self.rules, self.rosters, setup)
@@ -60,7 +52,7 @@ class HordesCore(RosterSystem):
         return {"champion": levels, "losses": points, "army": points, "rounds_left": [self.round_limit - 1]}
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
-        shares: Floats = self.heads(memory)["commands"]["share"][rows, : len(self.agents)]
+        shares: Floats = self.records(memory)["commands"]["share"][rows, : len(self.agents)]
         return shares
 
     def card(self, battle: Bytes, action: int) -> Card:

@@ -3,13 +3,14 @@
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import resolve, resolve_entry
-from warenv.game.rosters.files import RANDOM_FACTION
-from warenv.game.rosters.levying import Rosters, encode_faction
+from warenv.game.entries import RANDOM_FACTION
+from warenv.game.geometry import on_map
+from warenv.game.rosters.encode import Rosters, encode_faction
 from warenv.game.rosters.records import ABSENT, DRAWN, MAX_SIDE
 from warenv.game.status import NOBODY, SIDES
 from warenv.systems.hordes import files
 from warenv.systems.hordes.conversion import element_of, level_of
-from warenv.systems.hordes.files import FOE_LISTS, TERRAIN_SIGNS, ElementTable
+from warenv.systems.hordes.files import FOE_LISTS, ElementTable
 from warenv.systems.hordes.play.muster import CHEAP
 from warenv.systems.hordes.state import (
     FACINGS,
@@ -76,10 +77,9 @@ class Encoder:
         for number, table in enumerate(rules.units.values()):
             setup.types[number] = _type_of(table, rules)
         setup.stronghold = [unit.arm for unit in rules.units.values()].index("stronghold")
-        setup.width, setup.height, setup.features = len(self._rows[0]), len(self._rows), scenario.map.features
+        scenario.map.encode(setup)
+        setup.features = scenario.map.features
         setup.defender = SIDES.index(scenario.defender) if scenario.defender else NOBODY
-        for square, sign in enumerate("".join(self._rows)):
-            setup.terrain[square] = list(TERRAIN_SIGNS).index(sign)
         if "".join(self._rows).count("#") + 4 > setup.width * setup.height:
             raise InputError("map: it has no room for two generals and two strongholds")
         for side, table in enumerate(scenario.sides):
@@ -119,9 +119,8 @@ class Encoder:
             kinds = [rules.units[resolve_entry("element", one.type, rules.units)] for one in elements]
             self._check_army(kinds, is_ally)
         general, skill = NOBODY if table.general is None else table.general, table.generalship
-        if general >= len(elements) or (
-            general != NOBODY and not kinds[general].may_lead and not any(one.general for one in table.characters)
-        ):
+        is_led = any(one.general for one in table.characters)
+        if general >= len(elements) or (general != NOBODY and not kinds[general].may_lead and not is_led):
             raise InputError(f"general: should be the place, from 0, of a listed element that may lead, not {general}")
         for place, character in enumerate(table.characters):
             with blame(f"characters[{place}]"):
@@ -129,9 +128,7 @@ class Encoder:
             enlisted.skill = table.generalship if character.generalship is None else character.generalship
             if character.general:
                 general, skill = general if enlisted.place == NOBODY else enlisted.place, enlisted.skill
-        if any(one.general for one in table.characters) and any(
-            one.element == general and not one.general for one in table.characters
-        ):
+        if is_led and any(one.element == general and not one.general for one in table.characters):
             raise InputError(f"general: element {general} has room for one character, who is to be the general")
         artefacts = sum({1 << Artefact[name.upper()] for name in table.artefacts})
         muster.command = Command(
@@ -160,7 +157,7 @@ class Encoder:
         listed: int,
         others: list[files.CharacterTable],
     ) -> Enlisted:
-        """If it is an element of its own, that is added to `elements`."""
+        """Add a character to the setup. If it is an element of its own, add that to `elements`."""
         setup, own = self._setup, element_of(one, self._rules, self._scale)
         if setup.character_count == MAX_CHARACTERS:
             raise InputError(f"the characters are past the limit of {MAX_CHARACTERS}")
@@ -184,14 +181,10 @@ class Encoder:
         kind = list(self._rules.units).index(resolve_entry("element", element.type, self._rules.units))
         x, y = element.at or (DRAWN, 0)
         if element.at:
-            on_map = x < self._setup.width and y < self._setup.height
-            terrain = self._setup.terrain[y * self._setup.width + x] if on_map else 0
-            if (
-                not on_map
-                or self._rows[y][x] == "#"
-                or not self._setup.types[kind].speeds[terrain]
-                or element.at in self._taken
-            ):
+            setup = self._setup
+            is_ground = on_map(setup, x, y) and self._rows[y][x] != "#"
+            can_stand = is_ground and setup.types[kind].speeds[setup.terrain[y * setup.width + x]]
+            if not can_stand or element.at in self._taken:
                 raise InputError(f"[{x}, {y}] is off the map, taken, or ground that it cannot stand on")
             self._taken.add(element.at)
         self.labels += [element.name] * (element.name not in ("", *self.labels))

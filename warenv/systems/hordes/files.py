@@ -7,9 +7,9 @@ from pydantic import AfterValidator, Field, model_validator
 from warenv.core.errors import InputError
 from warenv.core.names import unknown
 from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, one_of
+from warenv.game.entries import RANDOM_FACTION
 from warenv.game.rosters import files
-from warenv.game.rosters.files import RANDOM_FACTION, between, checked_rows, entries_of
-from warenv.game.status import SIDES
+from warenv.game.rosters.files import between, checked_rows, entries_of, member_of
 from warenv.game.system import Rounds
 from warenv.systems.hordes.state import (
     FACINGS,
@@ -27,18 +27,6 @@ from warenv.systems.hordes.state import (
 TERRAIN_SIGNS = {".": "open", "+": "a road", "n": "a hill", "#": "impassable", "~": "rough", "T": "woods", "=": "water"}
 _FIELD = 24
 ARMS = tuple(arm.name.lower() for arm in Arm)
-FOE_LISTS = [
-    "killed_by",
-    "killed_in_contact_by",
-    "killed_in_good_going_by",
-    "killed_charging",
-    "ensorcelled_by",
-    "flees_from",
-    "quits_before",
-    "doubled_killed_by",
-    "doubled_ensorcelled_by",
-    "ties_with",
-]
 
 
 def _in_paces(distance: int) -> int:
@@ -53,7 +41,7 @@ Pips = Annotated[Whole, between(1, 6)]
 Level = Annotated[Whole, between(1, 100)]
 Skill = Annotated[Whole, between(-20, 50)]
 Names = Annotated[list[Name], at_most(MAX_TYPES, "names")]
-Artefacts = list[Annotated[str, one_of("artefact", *(one.name.lower() for one in Artefact))]]
+Artefacts = list[Annotated[str, member_of("artefact", Artefact)]]
 Outcome = Annotated[str, one_of("outcome", "nothing", "recoil", "flee", "quit", "destroyed")]
 
 
@@ -75,7 +63,7 @@ class OptionsTable(Section):
 
 
 class UnitTable(files.UnitTable):
-    """Each list names types, or "foot", "mounted", "aerial" or "all"."""
+    """A type of element. Each of its lists names types, or "foot", "mounted", "aerial" or "all"."""
 
     cost: Annotated[Whole, between(0, 24)]
     arm: Annotated[str, one_of("arm", *ARMS)]
@@ -86,7 +74,7 @@ class UnitTable(files.UnitTable):
     road: Speed = 400
     wading: Speed = 100
     extra_pips: Annotated[Whole, between(0, 5)] = 0
-    arrival: Annotated[str, one_of("arrival", *(one.name.lower() for one in Arrival))] = "none"
+    arrival: Annotated[str, member_of("arrival", Arrival)] = "none"
     shoots: Speed = 0
     spells: Paces = 0
     wards: Paces = 0
@@ -118,6 +106,10 @@ class UnitTable(files.UnitTable):
         if self.cost and not (self.good or self.bad):
             raise InputError("good: it could stand nowhere; give its move in good going, or in `bad`, in paces")
         return self
+
+
+FOE_LISTS = [key for key, field in UnitTable.model_fields.items() if field.annotation == list[Name]]
+"""The keys of a unit that list types of foe."""
 
 
 class FactionTable(files.FactionTable):
@@ -210,7 +202,7 @@ class FurtherCommand(CommandTable):
 
 
 class SideTable(CommandTable):
-    """Its own keys are those of the chief's command."""
+    """One side of a scenario. The keys that it shares with a command describe its chief's command."""
 
     faction: Name = RANDOM_FACTION
     commands: Annotated[list[FurtherCommand], at_most(MAX_COMMANDS // 2 - 1, "further commands")] = Field(
@@ -232,7 +224,7 @@ class MapTable(files.MapTable):
 class ScenarioFile(files.ScenarioFile):
     round_limit: Rounds = 30
     scale: Name = "battle"
-    defender: Annotated[str, one_of("side", *SIDES)] | None = None
+    defender: files.Side | None = None
     map: MapTable = MapTable(width=_FIELD, height=_FIELD, features=6)
     red: SideTable
     blue: SideTable

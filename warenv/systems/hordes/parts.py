@@ -1,7 +1,7 @@
-"""The optional parts of Hordes, but for its saving."""
+"""The optional parts of Hordes. Its saving has a module of its own."""
 
 from collections.abc import Set
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
 from numpy.random import Generator
@@ -18,20 +18,23 @@ from warenv.game.rosters.design import RosterDesign
 from warenv.game.rosters.saving import terrain_grid
 from warenv.game.rosters.system import RosterSystem, RosterUnitTables, RosterVariants
 from warenv.game.status import SIDES
-from warenv.systems.hordes import features, files
+from warenv.game.variants import draw_between
+from warenv.systems.hordes import files
 from warenv.systems.hordes.core import HordesCore
 from warenv.systems.hordes.encode import STANDARD_POINTS
 from warenv.systems.hordes.play.board import is_general
 from warenv.systems.hordes.play.champions import has_champion
 from warenv.systems.hordes.play.muster import CHEAP, COSTLY_POINTS
 from warenv.systems.hordes.state import FACINGS, MAX_ELEMENTS, PACES, Arm, Artefact, Battle, Element, Place
+from warenv.systems.hordes.tactics.order_features import describe
+from warenv.systems.hordes.tactics.rows import OrderFeatures, Summary
 from warenv.systems.hordes.words import element_name, placed
 
 _GROUNDS = ("open", "road", "hill", "impassable", "difficult", "woods", "sea")
 
 
 class HordesFeatures(Features):
-    loop = PolicyLoop.linear(HordesCore.kernels, features.OrderFeatures, features.Summary, features.describe)
+    loop = PolicyLoop.linear(HordesCore.kernels, OrderFeatures, Summary, describe)
 
 
 class HordesUnitTables(RosterUnitTables):
@@ -49,19 +52,14 @@ class HordesVariants(RosterVariants):
 
     def _drawn_command(self, table: files.CommandTable) -> Table:
         units = self.system.rules.units
-        points = sum(units[resolve_entry("element", one.type, units)].cost * one.count for one in table.elements)
+        cost = sum(units[resolve_entry("element", one.type, units)].cost * one.count for one in table.elements)
         characters = [one.model_copy(update={"element": None}) for one in table.characters]
-        return {
-            "elements": [],
-            "points": max(points, CHEAP) if points else table.points,
-            "general": None,
-            "characters": characters,
-        }
+        points = max(cost, CHEAP) if cost else table.points
+        return {"elements": [], "points": points, "general": None, "characters": characters}
 
     def as_drawn(self, side: files.SideTable) -> Table:
-        return self._drawn_command(side) | {
-            "commands": [one.model_copy(update=self._drawn_command(one)) for one in side.commands]
-        }
+        commands = [one.model_copy(update=self._drawn_command(one)) for one in side.commands]
+        return self._drawn_command(side) | {"commands": commands}
 
     def mirrored(self) -> RosterSystem:
         def unplaced(table: Any) -> Any:
@@ -72,24 +70,16 @@ class HordesVariants(RosterVariants):
         return self.with_twin(dict(unplaced(red)) | {"commands": list(map(unplaced, red.commands))})
 
     def draw_scenario(self, generator: Generator) -> Table:
-        def between(low: int, high: int) -> int:
-            return int(generator.integers(low, high + 1))
+        between = partial(draw_between, generator)
 
         def side() -> Table:
             characters = [{"name": "Champion", "classes": {"fighter": between(1, 14)}} for _ in range(between(0, 3))]
             artefacts = [one.name.lower() for one in Artefact if generator.random() < 0.15]
-            return {
-                "points": points,
-                "characters": characters,
-                "artefacts": artefacts,
-                "generalship": between(-2, 10),
-                "commands": further,
-            }
+            table = {"points": points, "characters": characters, "artefacts": artefacts, "commands": further}
+            return table | {"generalship": between(-2, 10)}
 
-        points, further = (
-            between(STANDARD_POINTS // 2, 30),
-            [{"points": 8, "ally": generator.random() < 0.5}] * (between(0, 3) == 0),
-        )
+        points = between(STANDARD_POINTS // 2, 30)
+        further = [{"points": 8, "ally": generator.random() < 0.5}] * (between(0, 3) == 0)
         field = {"width": between(16, 26), "height": between(16, 26), "features": between(0, 14)}
         return {"map": field, "round_limit": between(20, 40), "red": side(), "blue": side()}
 
@@ -104,9 +94,8 @@ class HordesDesign(RosterDesign):
         return int(self.rules["units"][self.parts[unit].line[1]]["cost"])
 
     def allows(self, army: Army) -> bool:
-        return (
-            super().allows(army) and sum(cost for cost in map(self._cost, army.units) if cost > CHEAP) <= COSTLY_POINTS
-        )
+        costly = sum(cost for cost in map(self._cost, army.units) if cost > CHEAP)
+        return super().allows(army) and costly <= COSTLY_POINTS
 
     def cheapest(self, faction: str, bans: Set[str]) -> Army | None:
         return super().cheapest(faction, {*bans, *(unit for unit in self.rosters[faction] if self._cost(unit) > CHEAP)})
@@ -116,26 +105,24 @@ class HordesDesign(RosterDesign):
 
     @cached_property
     def _drawn(self) -> RosterDesign:
-        """Picks fill only commands that are drawn."""
+        """The design of the scenario without its lists, since picks fill only commands that are drawn."""
         return RosterDesign(self.system.varied(HordesVariants(self.system).scenario_without_lists()))
 
 
 class HordesDrawing(Drawing[HordesCore]):
     def _token(self, battle: Battle, one: Element) -> Token:
-        is_fort, general, champion = (
-            battle.types[one.kind].arm == Arm.STRONGHOLD,
-            is_general(battle, one),
-            has_champion(battle, one),
-        )
+        is_fort = battle.types[one.kind].arm == Arm.STRONGHOLD
+        general = is_general(battle, one)
+        champion = has_champion(battle, one)
         details = [f"facing {FACINGS[one.facing]}"] * (not is_fort) + ["general"] * general
         details += [f"with {self.system.characters[one.character]}"] if champion and one.label < 0 else []
         return Token(
-            one.index,
-            one.x,
-            one.y,
-            one.side,
-            sign_of(element_name(self.system.names, one)),
-            ", ".join([f"{self.system.agents[one.command]} {placed(self.system.names, one)}", *details]),
+            key=one.index,
+            x=one.x,
+            y=one.y,
+            side=one.side,
+            sign=sign_of(element_name(self.system.names, one)),
+            caption=", ".join([f"{self.system.agents[one.command]} {placed(self.system.names, one)}", *details]),
             health=1,
             starred=general,
             active=one.index == battle.actor and not battle.result,
@@ -158,12 +145,5 @@ class HordesDrawing(Drawing[HordesCore]):
             for one in waiting
         ]
         acting = f"{self.system.agents[record.agent]}, with {record.commands[record.agent].pips} pips,"
-        return Scene(
-            title_for(record, record.round_limit, acting),
-            terrain_grid(record, _GROUNDS),
-            [self._token(record, one) for one in units if not one.out],
-            notes,
-        )
-
-
-ALL = (HordesFeatures, HordesUnitTables, HordesLookahead, HordesVariants, HordesDesign, HordesDrawing)
+        tokens = [self._token(record, one) for one in units if not one.out]
+        return Scene(title_for(record, record.round_limit, acting), terrain_grid(record, _GROUNDS), tokens, notes)

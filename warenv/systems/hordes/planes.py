@@ -4,6 +4,7 @@ from typing import Annotated
 
 from warenv.engine.jit import inner_rule, kernel, rule
 from warenv.engine.records import I16, U8, Array, Bytes, Ints, Record, clear, record, viewer
+from warenv.game.geometry import as_seen
 from warenv.game.kernels import View
 from warenv.game.planes import CLIPPED, Bit, byte
 from warenv.game.status import NOBODY
@@ -41,7 +42,7 @@ class Cell(Record):
     pips: U8
     artefacts: U8
     waiting: U8  # a bit for each way of arriving that some element of the command could use
-    losses: U8  # the side's, as for the next, in points
+    losses: U8  # this and the next are the side's, in points
     army: U8
     rounds_left: U8
 
@@ -57,7 +58,7 @@ class GridCache(Record):
 
     side: int  # from 1, or 0 if its terrain is not to be trusted
     count: int
-    cells: Annotated[Array[I16], MAX_ELEMENTS]  # those with elements
+    cells: Annotated[Array[I16], MAX_ELEMENTS]  # the cells that show elements
 
 
 cell_at, grid_cache_at = viewer(Cell), viewer(GridCache)
@@ -93,7 +94,7 @@ def _draw_command(battle: Battle, one: Element, cell: Cell, part: int) -> None:
 def _draw_element(battle: Battle, one: Element, side: int, cell: Cell, part: int) -> None:
     kind, slot = type_of(battle, one), slot_of(battle, one, side) + 1
     cell.terrain = battle.terrain[one.y * battle.width + one.x]
-    cell.x, cell.y = (battle.width - 1 - one.x, battle.height - 1 - one.y) if side else (one.x + 0, one.y + 0)
+    cell.x, cell.y = as_seen(battle, one.x, one.y, side)
     cell.own, cell.enemy, cell.kind = slot * (one.side == side), slot * (one.side != side), one.kind + 1
     cell.command, cell.facing, cell.cost = one.command + 1, 1 + ((one.facing + 2 * side) & 3), kind.cost
     cell.against_foot, cell.against_others, cell.speed = kind.factors[0], kind.factors[1], kind.speeds[0]
@@ -105,10 +106,8 @@ def _draw_element(battle: Battle, one: Element, side: int, cell: Cell, part: int
         cell.champion = byte(2 * battle.characters[one.character].level + may_be_valiant(battle, one), part)
     for which in range(2 if battle.phase == Phase.VALIANT and not battle.result else 0):
         if battle.fight.elements[which] == one.index:
-            cell.die, cell.total = (
-                battle.fight.dice[which],
-                byte(battle.fight.dice[which] + battle.fight.factors[which], part),
-            )
+            cell.die = battle.fight.dice[which]
+            cell.total = byte(battle.fight.dice[which] + battle.fight.factors[which], part)
             cell.asked = (battle.phase + 1) * (which == champion_to_ask(battle))
     if battle.phase == Phase.ELEMENT and battle.subject == one.index:
         cell.asked, cell.moves_left = battle.phase + 1, battle.moves_left // 100

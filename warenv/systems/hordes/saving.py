@@ -11,15 +11,8 @@ from warenv.systems.hordes.play.champions import may_be_valiant
 from warenv.systems.hordes.play.fights import ENSLAVES
 from warenv.systems.hordes.play.legal import list_orders
 from warenv.systems.hordes.play.sequence import ask, champion_to_ask
-from warenv.systems.hordes.play.victory import weigh
-from warenv.systems.hordes.state import (
-    MAX_ARMY,
-    Arm,
-    Battle,
-    EventKind,
-    Phase,
-    Place,
-)
+from warenv.systems.hordes.play.victory import update_strength
+from warenv.systems.hordes.state import MAX_ARMY, Arm, Battle, EventKind, Phase, Place
 
 
 class HordesSaving(RosterSaving[HordesCore]):
@@ -41,7 +34,7 @@ class HordesSaving(RosterSaving[HordesCore]):
         for number, command in enumerate(battle.commands[: battle.command_count]):
             is_own = battle.units[command.general].owner == command.side
             need(is_own, "should be one of its side's elements", "commands", number, "general")
-        weigh(battle)
+        update_strength(battle)
         _settle_question(battle)
 
 
@@ -49,11 +42,8 @@ def _settle_element(battle: Battle, index: int) -> None:
     one, where = battle.units[index], ("units", index)
     one.index, one.owner, one.out = index, index >= battle.side_start[1], one.place != Place.FIELD
     is_last = index + 1 in battle.side_start[1:]
-    need(
-        (type_of(battle, one).arm == Arm.STRONGHOLD) == is_last,
-        "a side's last element, and no other, is its stronghold",
-        *where,
-    )
+    is_fort = type_of(battle, one).arm == Arm.STRONGHOLD
+    need(is_fort == is_last, "a side's last element, and no other, is its stronghold", *where)
     need(battle.commands[one.command].side == one.side, "its command should be of its side", *where)
     is_aimed = one.aim < 2 * ENSLAVES and one.aim % ENSLAVES < battle.side_start[2]
     need(is_aimed or one.aim == NOBODY, "should be an element, or -1", *where, "aim")

@@ -5,13 +5,12 @@ from typing import Annotated
 
 from warenv.engine.fields import DERIVED, STATIC, Below, Length, Named, OrNull, Within
 from warenv.engine.records import I16, I64, U8, Array, Record, record, viewer
-from warenv.game.rosters.files import MAX_FIELD
-from warenv.game.rosters.records import MUSTERED, Head, Levy, Member, MemberIndex
+from warenv.game.rosters.records import MAX_FIELD, MUSTERED, Member, MemberIndex, RosterBattle, RosterSetup
 from warenv.game.status import NOBODY, SIDES, Round
 
 PACES, MAX_TYPES, MAX_COMMANDS, MAX_CHARACTERS = 100, 48, 8, 16
 MAX_ARMY = 48
-"""Elements a side, with its stronghold."""
+"""The most elements that a side can have, its stronghold included."""
 
 MAX_ELEMENTS, MAX_VALIANT, MAX_ADVANCE, STRIDE = 2 * MAX_ARMY, 20, 12, 3
 WINDOW = 2 * STRIDE + 1
@@ -158,7 +157,7 @@ class Options(Record):
 
 @record
 class ElementType(Record):
-    """The sets have a bit for each type."""
+    """A type of element. Its sets of foes have a bit for each type."""
 
     cost: int
     arm: int
@@ -193,7 +192,7 @@ class ElementType(Record):
 
 @record
 class Element(Member):
-    """It is `out` when it is not on the field. Its side is whom it fights for now."""
+    """An element, which is `out` when it is not on the field. Its side is the one that it fights for now."""
 
     index: Annotated[int, DERIVED]
     kind: Annotated[int, Named("element")]
@@ -206,11 +205,11 @@ class Element(Member):
     character: Annotated[I16, Below(lambda battle: battle.character_count, NOBODY)]
     place: Annotated[I16, Named("place", Place)]
     facing: Annotated[I16, Named("facing", FACINGS)]  # clockwise from the east
-    aim: Annotated[I16, Within(NOBODY, 2**15 - 1)]  # of its spell this bound, or -1
-    ones: Annotated[I16, Within(0, 1)]  # that it has rolled in bespelling
+    aim: Annotated[I16, Within(NOBODY, 2**15 - 1)]  # the target of its spell this bound, or -1
+    ones: Annotated[I16, Within(0, 1)]  # the ones that it has rolled in bespelling
     appearances: Annotated[I16, Within(0, 30_000)]
     allied: bool  # whether it was raised in an ally's command
-    done: bool  # this bound, as for the next four
+    done: bool  # this and the next four are for the current bound
     moved: bool
     charged: bool
     has_shot: bool
@@ -225,12 +224,10 @@ class Character(Record):
     fate: Annotated[int, Named("fate", Fate)]
     tried_at: Annotated[int, Within(0, 2**20)]  # the bound of its last Valiant Action
     boldness: Annotated[int, Within(-(2**20), 2**20)]  # the sum of its modifiers
-    rolls: Annotated[
-        Array[Annotated[I16, Within(0, 20)]], 5
-    ]  # after the battle: a d20 for recognition, and d6, d6, d4, d4
-    met: Annotated[
-        Array[Annotated[U8, Within(0, 7)]], MAX_ELEMENTS, MUSTERED
-    ]  # 1 if it fought the element, 2 if it destroyed it, 4 if it fell to it
+    # After the battle: a d20 for recognition, and d6, d6, d4, d4.
+    rolls: Annotated[Array[Annotated[I16, Within(0, 20)]], 5]
+    # For each element, the sum of 1 if the character fought it, 2 if it destroyed it, and 4 if it fell to it.
+    met: Annotated[Array[Annotated[U8, Within(0, 7)]], MAX_ELEMENTS, MUSTERED]
 
 
 @record
@@ -262,7 +259,7 @@ class Fight(Record):
 
 
 @record
-class Battle(Head):
+class Battle(RosterBattle):
     """The clock counts bounds, and a round is one for each side."""
 
     phase: Annotated[int, Named("phase", Phase)]
@@ -273,12 +270,11 @@ class Battle(Head):
     height: Annotated[int, STATIC]
     active: Annotated[int, Named("side", SIDES)]  # side
     commanding: Annotated[int, Named("command")]
-    subject: Annotated[
-        int, Below(lambda battle: max(battle.width * battle.height, battle.side_start[2]))
-    ]  # the picked element, or a square of the feature that the Horn moves
+    # The picked element, or a square of the feature that the Horn moves.
+    subject: Annotated[int, Below(lambda battle: max(battle.width * battle.height, battle.side_start[2]))]
     moves_left: Annotated[int, Within(0, BOUND)]
     last_blood: Round
-    totals: Annotated[Array[int], 2, DERIVED]  # in half points, as for the next
+    totals: Annotated[Array[int], 2, DERIVED]  # this and the next are in half points
     losses: Annotated[Array[int], 2, DERIVED]
     fight: Fight
     command_count: Annotated[int, STATIC]
@@ -323,7 +319,7 @@ class Enlisted(Record):
 
 
 @record
-class Setup(Levy):
+class Setup(RosterSetup):
     options: Options
     types: Annotated[Array[ElementType], MAX_TYPES]
     stronghold: int  # its type
@@ -338,4 +334,4 @@ class Setup(Levy):
     characters: Annotated[Array[Enlisted], MAX_CHARACTERS]
 
 
-battle_at, setup_at = viewer(Battle), viewer(Setup)
+battle_at = viewer(Battle)

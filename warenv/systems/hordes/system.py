@@ -5,7 +5,14 @@ from typing import Any
 from warenv.game.campaigns import Campaign, Campaigns
 from warenv.game.system import Document
 from warenv.systems.hordes.core import HordesCore
-from warenv.systems.hordes.parts import ALL
+from warenv.systems.hordes.parts import (
+    HordesDesign,
+    HordesDrawing,
+    HordesFeatures,
+    HordesLookahead,
+    HordesUnitTables,
+    HordesVariants,
+)
 from warenv.systems.hordes.saving import HordesSaving
 
 
@@ -18,4 +25,13 @@ class HordesCampaigns(Campaigns):
 
 
 class Hordes(HordesCore):
-    parts = (*ALL, HordesSaving, HordesCampaigns)
+    parts = (
+        HordesFeatures,
+        HordesUnitTables,
+        HordesLookahead,
+        HordesVariants,
+        HordesDesign,
+        HordesDrawing,
+        HordesSaving,
+        HordesCampaigns,
+    )

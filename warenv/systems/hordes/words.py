@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from warenv.core.names import title_of
 from warenv.core.squares import square_name
-from warenv.game.cards import Card
+from warenv.game.cards import Card, Kind
+from warenv.game.entries import name_at
 from warenv.game.events import Event
 from warenv.game.status import NOBODY
 from warenv.systems.hordes.conversion import aftermath_of
@@ -52,8 +52,7 @@ class Names:
 
 
 def element_name(names: Names, one: Element) -> str:
-    key, table = list(names.rules.units.items())[one.kind]
-    return title_of(key, table.name) if one.label == NOBODY else names.labels[one.label]
+    return name_at(names.rules.units, one.kind) if one.label == NOBODY else names.labels[one.label]
 
 
 def placed(names: Names, one: Element) -> str:
@@ -64,23 +63,20 @@ def _pick(names: Names, battle: Battle, number: int) -> Card:
     if battle.phase == Phase.FEATURE:
         find_features(battle, found := Features())
         y, x = divmod(square := found.squares[found.starts[number]], battle.width)
-        return Card(
-            "place", "", f"take the {Terrain(battle.terrain[square]).name.lower()} at {square_name(x, y)}", (x, y)
-        )
+        terrain = Terrain(battle.terrain[square]).name.lower()
+        return Card("place", "", f"take the {terrain} at {square_name(x, y)}", (x, y))
     one = picked(battle, number)
     if battle.phase == Phase.COMMAND:
         return Card("select", "", f"give an order to the {placed(names, one)}", (one.x, one.y))
-    kind = "ability" if battle.phase == Phase.ELEMENT else "place"
-    return Card(kind, "", f"{_AIMS[Phase(battle.phase)]} the {placed(names, one)}", (one.x, one.y))  # type: ignore[arg-type]
+    kind: Kind = "ability" if battle.phase == Phase.ELEMENT else "place"
+    return Card(kind, "", f"{_AIMS[Phase(battle.phase)]} the {placed(names, one)}", (one.x, one.y))
 
 
 def _deed(names: Names, battle: Battle, action: int) -> Card:
+    if action == Order.PASS:
+        return Card("pass", "", _PASSES.get(Phase(battle.phase), "leave it"))
     if action < Order.FACE:
-        return (
-            Card("other", "", _SUMMONS[action - 1])
-            if action
-            else Card("pass", "", _PASSES.get(Phase(battle.phase), "leave it"))
-        )
+        return Card("other", "", _SUMMONS[action - 1])
     if action >= Order.PICK:
         return _pick(names, battle, action - Order.PICK)
     way = (action - Order.FACE + 2 * battle.side) & 3
@@ -97,18 +93,13 @@ def _deed(names: Names, battle: Battle, action: int) -> Card:
     if Order.ADVANCE <= action < Order.MOVE:
         form_group(battle, one, group := Group())
         steps = action - Order.ADVANCE + 1
-        return Card(
-            "other",
-            "",
-            f"advance {steps * PACES} paces in a group of {group.count}",
-            ahead(one.x, one.y, one.facing, steps),
-        )
-    square = (
-        square_of(one, action - Order.MOVE)
-        if action >= Order.MOVE
-        else ahead(one.x, one.y, way, overrun_steps(battle, one, way))
-    )
-    return Card("move", "", f"{'move' if action >= Order.MOVE else 'slip through'} to {square_name(*square)}", square)
+        deed = f"advance {steps * PACES} paces in a group of {group.count}"
+        return Card("other", "", deed, ahead(one.x, one.y, one.facing, steps))
+    if action >= Order.MOVE:
+        verb, square = "move", square_of(one, action - Order.MOVE)
+    else:
+        verb, square = "slip through", ahead(one.x, one.y, way, overrun_steps(battle, one, way))
+    return Card("move", "", f"{verb} to {square_name(*square)}", square)
 
 
 def card_of(names: Names, battle: Battle, action: int) -> Card:
@@ -147,8 +138,8 @@ def event_text(names: Names, battle: Battle, event: Event) -> str:
             what = f"{verb} {named(event.target)} ({second}{third:+} against {fourth}{fifth:+})"
         case EventKind.OUTCOME:
             what = _OUTCOMES[first]
-        case EventKind.ENSLAVED | EventKind.HAMMER:
-            what = (
-                "enslaved by the Talisman" if event.kind == EventKind.ENSLAVED else "the Hammer opens a pit beneath it"
-            )
+        case EventKind.ENSLAVED:
+            what = "enslaved by the Talisman"
+        case EventKind.HAMMER:
+            what = "the Hammer opens a pit beneath it"
     return f"{named(event.actor)}: {what}"

@@ -4,26 +4,17 @@ from warenv.engine.dice import roll_die
 from warenv.engine.jit import rule
 from warenv.game.d20 import is_hit
 from warenv.game.events import note, note_more
+from warenv.game.geometry import apart, distance, neighbour
 from warenv.game.rosters.records import ATTACKS, count_use
 from warenv.game.status import NOBODY, offer
-from warenv.systems.stamina.board import (
-    beside,
-    can_afford,
-    distance,
-    escalation,
-    is_free,
-    is_threatened,
-    is_up,
-    note_strain,
-    spend,
-)
+from warenv.systems.stamina.board import can_afford, escalation, is_free, is_threatened, is_up, note_strain, spend
 from warenv.systems.stamina.state import MELEE, RANGED, Ability, Battle, EventKind, Fighter, Order, Use
 from warenv.systems.stamina.wind import Grade, fixed_damage, grade_of, pay_for_blow, recover
 
 
 @rule
 def weapon_for(one: Fighter, x: int, y: int) -> int:
-    """The one that reaches a square, close combat first, or NOBODY."""
+    """The weapon that reaches a square, close combat first, or NOBODY."""
     gap, weapons = distance(one, x, y), one.stats.weapons
     return MELEE if gap <= weapons[MELEE].long_reach else RANGED if gap <= weapons[RANGED].long_reach else NOBODY
 
@@ -33,14 +24,14 @@ def has_pack(battle: Battle, one: Fighter, target: Fighter) -> bool:
     found = False
     for index in range(battle.side_start[one.side], battle.side_start[one.side + 1] * one.stats.pack_tactics):
         friend = battle.units[index]
-        found = found or (index != one.index and is_up(friend) and distance(friend, target.x, target.y) == 1)
+        found = found or (index != one.index and is_up(friend) and apart(friend, target) == 1)
     return found
 
 
 @rule
 def edge_of(battle: Battle, one: Fighter, weapon: int, target: Fighter) -> int:
     """A shot has disadvantage at long range, or from within an enemy's reach."""
-    far = distance(one, target.x, target.y) > one.stats.weapons[weapon].reach
+    far = apart(one, target) > one.stats.weapons[weapon].reach
     hampered = weapon == RANGED and (far or is_threatened(battle, one.side, one.x, one.y))
     return int(has_pack(battle, one, target)) - hampered
 
@@ -54,7 +45,7 @@ def wound(battle: Battle, one: Fighter, damage: int) -> None:
 
 @rule
 def swing(battle: Battle, one: Fighter, target: Fighter) -> bool:
-    """Roll and pay. Returns whether the blow waits for its target's reaction."""
+    """Roll and pay for a blow. Returns whether it waits for its target's reaction."""
     blow, most = battle.blow, one.wind.most
     blow.attacker, blow.weapon = one.index, weapon_for(one, target.x, target.y)
     face, bonus = roll_die(battle.dice, 20), one.stats.weapons[blow.weapon].bonus
@@ -90,10 +81,10 @@ def offer_reactions(battle: Battle, one: Fighter) -> None:
         return
     if one.stats.deflects:
         offer(battle, Order.DEFLECT)
-    if options.counter and distance(one, attacker.x, attacker.y) <= one.stats.weapons[battle.blow.weapon].long_reach:
+    if options.counter and apart(one, attacker) <= one.stats.weapons[battle.blow.weapon].long_reach:
         offer(battle, Order.COUNTER)
     for direction in range(8 if options.dodge and one.stats.speed > 0 else 0):
-        x, y = beside(one.x, one.y, direction, one.side)
+        x, y = neighbour(one.x, one.y, direction, one.side)
         if is_free(battle, x, y):
             offer(battle, Order.STEP + direction)
 
@@ -104,7 +95,7 @@ def react(battle: Battle, one: Fighter, action: int) -> None:
     if action != Order.PASS:
         spend(battle, one, 1)
     if action >= Order.STEP:
-        one.x, one.y = beside(one.x, one.y, action - Order.STEP, one.side)
+        one.x, one.y = neighbour(one.x, one.y, action - Order.STEP, one.side)
         note(battle, EventKind.STEP, one.index, NOBODY, one.x, one.y, 1)
         battle.leaving = NOBODY
         if escapes(battle, one.x, one.y):

@@ -1,25 +1,11 @@
 """Squares, reach, and what a character can afford."""
 
-import numpy as np
-
 from warenv.engine.jit import rule
 from warenv.game.events import note
+from warenv.game.geometry import distance, on_map
 from warenv.game.status import NOBODY
 from warenv.systems.stamina.state import MELEE, Battle, EventKind, Fighter
 from warenv.systems.stamina.wind import can_pay, pay
-
-_DX = np.array([1, 1, 0, -1, -1, -1, 0, 1], np.int64)
-_DY = np.array([0, 1, 1, 1, 0, -1, -1, -1], np.int64)
-
-
-@rule
-def beside(x: int, y: int, direction: int, side: int) -> tuple[int, int]:
-    return x + int(_DX[direction]) * (1 - 2 * side), y + int(_DY[direction]) * (1 - 2 * side)
-
-
-@rule
-def distance(one: Fighter, x: int, y: int) -> int:
-    return max(one.x - x, x - one.x, one.y - y, y - one.y)
 
 
 @rule
@@ -29,7 +15,7 @@ def is_up(one: Fighter) -> bool:
 
 @rule
 def is_ground(battle: Battle, x: int, y: int) -> bool:
-    return 0 <= x < battle.width and 0 <= y < battle.height and battle.terrain[y * battle.width + x] == 0
+    return on_map(battle, x, y) and battle.terrain[y * battle.width + x] == 0
 
 
 @rule

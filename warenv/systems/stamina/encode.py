@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.engine.dice import Roll
-from warenv.game.rosters.levying import Kind
+from warenv.game.geometry import Point
+from warenv.game.rosters.encode import Kind
 from warenv.game.rosters.records import DRAWN
 from warenv.game.status import NOBODY, SIDES
 from warenv.systems.stamina.files import AbilityTable, MeleeTable, RangedTable, RulesFile, ScenarioFile, SeatedUnit
-from warenv.systems.stamina.state import FEET_PER_SQUARE, Ability, Options, Point, Rest, Setup, Stats, Time, Weapon
+from warenv.systems.stamina.state import FEET_PER_SQUARE, Ability, Options, Rest, Setup, Stats, Time, Weapon
 
 
 def _squares(feet: int) -> int:
@@ -29,14 +30,8 @@ def _weapon(table: MeleeTable | RangedTable | None) -> Weapon:
 def _ability(table: AbilityTable | None) -> Ability:
     if not table:
         return Ability()
-    return Ability(
-        table.effect == "heal",
-        Time[table.time.upper()],
-        Roll(*table.amount),
-        table.dc,
-        _squares(table.range),
-        table.uses,
-    )
+    heals, time = table.effect == "heal", Time[table.time.upper()]
+    return Ability(heals, time, Roll(*table.amount), table.dc, _squares(table.range), table.uses)
 
 
 def stats_of(table: SeatedUnit) -> Stats:
@@ -76,15 +71,11 @@ def encode(scenario: ScenarioFile, rules: RulesFile, kinds: Iterable[Kind], setu
     with blame("map"):
         rows = scenario.map.layout
     _check_squares(rows, kinds, sum(side.count for side in scenario.sides))
-    setup.width, setup.height, setup.pillars = len(rows[0]), len(rows), scenario.map.pillars
-    for square, sign in enumerate("".join(rows)):
-        setup.terrain[square] = sign == "#"
-    series = setup.series
+    scenario.map.encode(setup)
+    series, setup.pillars = setup.series, scenario.map.pillars
     series.options, series.fight_rounds = Options(**dict(rules.options)), scenario.fight_rounds or scenario.round_limit
-    series.surprised, series.rest_count = (
-        SIDES.index(scenario.surprised) if scenario.surprised else NOBODY,
-        len(scenario.rests),
-    )
+    series.surprised = SIDES.index(scenario.surprised) if scenario.surprised else NOBODY
+    series.rest_count = len(scenario.rests)
     for place, rest in enumerate(scenario.rests):
         series.rests[place] = Rest[rest.upper()]
     for side, table in enumerate(scenario.sides):

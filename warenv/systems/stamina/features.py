@@ -1,15 +1,14 @@
 """The features of each order and of the position. Damage is counted in typical blows of the battle."""
 
-from typing import Annotated
-
 from warenv.engine.dice import d20_chance
 from warenv.engine.jit import rule
-from warenv.engine.records import I16, Array, Floats, Record, record, scratch, viewer
-from warenv.game.rosters.files import MAX_FIELD
-from warenv.game.rosters.records import MAX_SIDE
+from warenv.engine.records import Floats, Record, record, viewer
+from warenv.game.d20 import hit_chance
+from warenv.game.geometry import apart, distance, neighbour
+from warenv.game.rosters.records import MAX_SIDE, Routes, new_routes
 from warenv.game.status import NOBODY
 from warenv.systems.stamina.blows import blow_damage, edge_of, escapes, is_left, side_aimed_at, weapon_for
-from warenv.systems.stamina.board import beside, can_afford, distance, escalation, is_ground, is_up, threatens
+from warenv.systems.stamina.board import can_afford, escalation, is_ground, is_up, threatens
 from warenv.systems.stamina.play import step_cost
 from warenv.systems.stamina.state import MELEE, RANGED, Ability, Battle, Fighter, Order, Phase
 from warenv.systems.stamina.wind import Grade, fixed_damage, strain_of
@@ -30,16 +29,16 @@ class OrderFeatures(Record):
     is_counter: float
 
     cost: float  # in hit dice
-    strain: float  # of those, out of its maximum
+    strain: float  # the part of the cost that comes out of its maximum
     faints: float
     last_die: float  # it leaves none for a reaction
 
-    # Of where it would stand.
+    # These describe where it would stand.
     closer: float  # squares gained towards attacking at full effect
-    impatience: float  # the same, once nobody has been hurt for two rounds, if that takes no strain
+    impatience: float  # `closer`, once nobody has been hurt for two rounds, if that takes no strain
     arrives: float  # it could then attack this turn
     nearer: float  # squares gained on the nearest enemy
-    shooter_nearer: float  # the same for one that would rather shoot
+    shooter_nearer: float  # `nearer`, for one that would rather shoot
     threat: float  # change in the blows that enemies could move up and strike
     provokes: float
 
@@ -47,7 +46,7 @@ class OrderFeatures(Record):
     kill: float
     focus: float  # damage as a share of what its target has left, by the target's power
     answered: float  # the chance that the target can react
-    drains: float  # and that this would strain it
+    drains: float  # the chance that the target can react, if that would strain it
     target_prepared: float
     healing: float
     revives: float  # hit dice given back
@@ -97,13 +96,7 @@ class Summary(Record):
     enemy: Forces
 
 
-@record
-class Routes(Record):
-    steps: Annotated[Array[I16], MAX_FIELD * MAX_FIELD]
-    queue: Annotated[Array[I16], MAX_FIELD * MAX_FIELD]
-
-
-order_at, summary_at, new_routes = viewer(OrderFeatures), viewer(Summary), scratch(Routes)
+order_at = viewer(OrderFeatures)
 
 
 @rule
@@ -136,7 +129,7 @@ def _threat(battle: Battle, side: int, x: int, y: int) -> float:
 
 @rule
 def _flood(battle: Battle, one: Fighter, routes: Routes) -> None:
-    """Walking distances to the nearest enemy, round walls and friends, as far as is needed here."""
+    """Search out walking distances to the nearest enemy, round walls and friends, as far as this fighter."""
     count = done = 0
     for square in range(battle.width * battle.height):
         routes.steps[square] = _FAR
@@ -150,7 +143,7 @@ def _flood(battle: Battle, one: Fighter, routes: Routes) -> None:
     while done < count and routes.steps[routes.queue[done]] <= routes.steps[one.y * battle.width + one.x]:
         square, done = routes.queue[done], done + 1
         for direction in range(8):
-            x, y = beside(square % battle.width, square // battle.width, direction, 0)
+            x, y = neighbour(square % battle.width, square // battle.width, direction, 0)
             if is_ground(battle, x, y) and routes.steps[y * battle.width + x] == _FAR:
                 routes.steps[y * battle.width + x] = routes.steps[square] + 1
                 routes.queue[count], count = y * battle.width + x, count + 1
@@ -174,7 +167,7 @@ def _hurt(battle: Battle, target: Fighter, damage: float, row: OrderFeatures) ->
 def _describe_square(
     battle: Battle, one: Fighter, direction: int, routes: Routes, summary: Summary, row: OrderFeatures
 ) -> None:
-    x, y = beside(one.x, one.y, direction, one.side)
+    x, y = neighbour(one.x, one.y, direction, one.side)
     here, there = routes.steps[one.y * battle.width + one.x], routes.steps[y * battle.width + x]
     reach = one.stats.weapons[RANGED if summary.shoots else MELEE].reach
     row.nearer = min(max(here - there, -1), 1)
@@ -201,7 +194,7 @@ def _describe_attack(battle: Battle, one: Fighter, target: Fighter, row: OrderFe
     _hurt(battle, target, fixed_damage(weapon.damage, edge_of(battle, one, which, target)), row)
     _price(battle, one, 1, row)
     if can_afford(battle, target, 1):
-        row.answered = 1 - d20_chance(min(max(target.stats.ac - weapon.bonus, 2), 20), 0)
+        row.answered = 1 - hit_chance(weapon.bonus, target.stats.ac, 0)
         row.drains = row.answered * (strain_of(target.wind, 1 + escalation(battle)) > 0)
 
 
@@ -217,12 +210,12 @@ def _describe_ability(battle: Battle, ability: Ability, target: Fighter, row: Or
 
 @rule
 def _describe_preparing(battle: Battle, one: Fighter, slot: int, row: OrderFeatures) -> None:
-    """By the best that it could do if it were released now, from a move away."""
+    """Describe preparing an ability by the best that it could do if it were released now, from a move away."""
     ability, best, found = one.stats.abilities[slot], 0.0, NOBODY
     side, row.is_prepare = side_aimed_at(one, ability), 1.0
     for index in range(battle.side_start[side], battle.side_start[side + 1]):
         target = battle.units[index]
-        if is_up(target) and distance(one, target.x, target.y) <= ability.reach + 2:
+        if is_up(target) and apart(one, target) <= ability.reach + 2:
             _describe_ability(battle, ability, target, row)
             worth = row.damage + row.healing + row.revives
             best, found = (worth, index) if worth > best else (best, found)
@@ -234,11 +227,9 @@ def _describe_preparing(battle: Battle, one: Fighter, slot: int, row: OrderFeatu
 @rule
 def _describe_reaction(battle: Battle, one: Fighter, action: int, row: OrderFeatures) -> None:
     left = full = blow_damage(battle, battle.blow.grade)
-    row.is_dodge, row.is_deflect, row.is_counter = (
-        action >= Order.STEP,
-        action == Order.DEFLECT,
-        action == Order.COUNTER,
-    )
+    row.is_dodge = action >= Order.STEP
+    row.is_deflect = action == Order.DEFLECT
+    row.is_counter = action == Order.COUNTER
     _price(battle, one, 1, row)
     if action == Order.COUNTER:
         damage = fixed_damage(one.stats.weapons[battle.blow.weapon].damage, Grade.MINIMUM)
@@ -246,7 +237,7 @@ def _describe_reaction(battle: Battle, one: Fighter, action: int, row: OrderFeat
     elif action == Order.DEFLECT:
         left = blow_damage(battle, Grade.MINIMUM)
     else:
-        x, y = beside(one.x, one.y, action - Order.STEP, one.side)
+        x, y = neighbour(one.x, one.y, action - Order.STEP, one.side)
         left = 0 if escapes(battle, x, y) else full
     row.saved, row.saves_life = (min(full, one.hp) - min(left, one.hp)) / battle.typical_damage, left < one.hp <= full
 
@@ -281,11 +272,9 @@ def _pool(battle: Battle, side: int, forces: Forces) -> None:
 @rule
 def _summarise(battle: Battle, one: Fighter, summary: Summary) -> None:
     phase, wind = battle.phase, one.wind
-    summary.in_choice, summary.in_turn, summary.in_rest = (
-        phase == Phase.CHOOSE,
-        phase == Phase.TURN,
-        phase == Phase.REST,
-    )
+    summary.in_choice = phase == Phase.CHOOSE
+    summary.in_turn = phase == Phase.TURN
+    summary.in_rest = phase == Phase.REST
     summary.in_reaction, summary.in_opportunity = phase == Phase.REACT, phase == Phase.OPPORTUNITY
     summary.time_left = min(battle.round_limit - battle.round, 30) / 15
     summary.idle = min(battle.round - 1 - max(battle.last_blood, battle.fight_start), 4) / 2
@@ -299,7 +288,7 @@ def _summarise(battle: Battle, one: Fighter, summary: Summary) -> None:
     summary.threat, summary.gap = _threat(battle, one.side, one.x, one.y), 4.0
     for index in range(battle.side_start[1 - one.side], battle.side_start[2 - one.side]):
         enemy = battle.units[index]
-        summary.gap = min(summary.gap, distance(enemy, one.x, one.y) / 6) if is_up(enemy) else summary.gap
+        summary.gap = min(summary.gap, apart(enemy, one) / 6) if is_up(enemy) else summary.gap
         summary.engaged += threatens(enemy, one.x, one.y)
     _pool(battle, one.side, summary.own)
     _pool(battle, 1 - one.side, summary.enemy)

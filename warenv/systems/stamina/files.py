@@ -21,14 +21,14 @@ from warenv.core.schema import (
     removable,
 )
 from warenv.game.rosters import files
-from warenv.game.rosters.files import between, entries_of
-from warenv.game.status import SIDES
+from warenv.game.rosters.files import between, entries_of, member_of
 from warenv.game.system import Rounds
 from warenv.systems.stamina.state import MAX_RESTS, Rest, Time
 
 TERRAIN_SIGNS = {".": "open", "#": "a wall"}
 
 
+RestName = Annotated[str, member_of("rest", Rest)]
 Modifier = Annotated[Whole, between(-10, 20)]
 
 
@@ -60,7 +60,7 @@ class RangedTable(WeaponTable):
 class AbilityTable(Section):
     name: Text = ""
     effect: Annotated[str, one_of("effect", "harm", "heal")]
-    time: Annotated[str, one_of("time", *(time.name.lower() for time in Time))] = "action"
+    time: Annotated[str, member_of("time", Time)] = "action"
     amount: DiceText
     dc: Annotated[Whole, between(0, 100)] = 13
     range: Positive = 5
@@ -112,10 +112,8 @@ class MapTable(files.MapTable):
 
 class ScenarioFile(files.ScenarioFile):
     round_limit: Rounds = 30
-    surprised: Annotated[str, one_of("side", *SIDES)] | None = None
-    rests: Annotated[
-        list[Annotated[str, one_of("rest", *(rest.name.lower() for rest in Rest))]], at_most(MAX_RESTS, "rests")
-    ] = Field(default_factory=list)
+    surprised: files.Side | None = None
+    rests: Annotated[list[RestName], at_most(MAX_RESTS, "rests")] = Field(default_factory=list)
     fight_rounds: Rounds | None = None
     map: MapTable
     red: SideTable

@@ -16,7 +16,7 @@ def is_due(battle: Battle, one: Fighter) -> bool:
 
 @rule
 def _standing(battle: Battle, side: int) -> int:
-    """Of its best member in the group: by hit dice, then their maximum, then their size."""
+    """The rank of a side's best member in the group: by hit dice, then their maximum, then their size."""
     best = -1
     for index in range(battle.side_start[side], battle.side_start[side + 1]):
         one = battle.units[index]
@@ -62,7 +62,7 @@ def _form_groups(battle: Battle) -> None:
 
 @rule
 def _lend(battle: Battle, one: Fighter) -> None:
-    """For a fight's first round: a hit die more for surprising or with advantage, and one less for the opposite."""
+    """For a fight's first round, lend a hit die for surprise or advantage, or withhold one for the opposite."""
     surprised = battle.series.surprised if battle.round == 1 else NOBODY
     edge = one.stats.initiative_edge + (0 if surprised == NOBODY else -1 if surprised == one.side else 1)
     one.wind.extra, one.owed = int(edge > 0), edge < 0 and one.wind.dice > 0
@@ -90,7 +90,7 @@ def close_round(battle: Battle) -> None:
 
 @rule
 def next_due(battle: Battle) -> int:
-    """The sides alternate within a group, and each pass adds a group. NOBODY when the round is over."""
+    """Who acts next, or NOBODY when the round is over. Sides alternate in a group, and each pass adds a group."""
     while True:
         for turn in range(2):
             side = battle.next_side ^ turn

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from warenv.engine.jit import inner_rule, kernel, rule
 from warenv.engine.records import U8, Array, Bytes, Ints, Record, clear, record, scratch, viewer
+from warenv.game.geometry import as_seen
 from warenv.game.kernels import View
 from warenv.game.planes import CLIPPED, Bit, Spans, byte
 from warenv.game.rosters.records import MAX_MEMBERS, MAX_SIDE
@@ -51,10 +52,10 @@ class Cell(Record):
     kind: U8  # from 1
     long_range: U8
     hit_die: U8
-    spell_uses: U8  # that are left, as for the next; 0 too if there is no limit
+    spell_uses: U8  # this and the next are the uses left; 0 too if there is no limit
     knack_uses: U8
     turn: U8  # bits: it has paid a hit die 1, it has used its bonus ability 2, what it prepared is due 4
-    fainted: U8  # how many of its side have
+    fainted: U8  # how many of its side have fainted
     groups_reached: U8  # by this pass; this and the next two are on the character to act
     fights_left: U8
     fight_rounds_left: U8  # until this fight is broken off, if another follows
@@ -99,17 +100,13 @@ def _draw_fighter(battle: Battle, one: Fighter, cell: Cell, part: int) -> None:
     stats, wind = one.stats, one.wind
     melee, ranged = stats.weapons[MELEE], stats.weapons[RANGED]
     cell.hp, cell.ac, cell.hit_dice, cell.most_dice = byte(one.hp, part), stats.ac, wind.dice + wind.extra, wind.most
-    cell.allowance, cell.speed, cell.moves_left = (
-        byte(max(stats.initiative, 1) - wind.spent, part),
-        stats.speed,
-        byte(one.moves_left, part),
-    )
+    cell.allowance = byte(max(stats.initiative, 1) - wind.spent, part)
+    cell.speed = stats.speed
+    cell.moves_left = byte(one.moves_left, part)
     cell.group, cell.acted, cell.deflects, cell.pack_tactics = one.group, one.acted, stats.deflects, stats.pack_tactics
     cell.melee_damage, cell.melee_bonus = byte(fixed_damage(melee.damage, Grade.AVERAGE), part), byte(melee.bonus, part)
-    cell.ranged_damage, cell.ranged_bonus = (
-        byte(fixed_damage(ranged.damage, Grade.AVERAGE), part),
-        byte(ranged.bonus, part),
-    )
+    cell.ranged_damage = byte(fixed_damage(ranged.damage, Grade.AVERAGE), part)
+    cell.ranged_bonus = byte(ranged.bonus, part)
     cell.reach, cell.range, cell.prepared = melee.reach, byte(ranged.reach, part), one.prepared + 1
     harm = healing = 0
     for slot in range(2):
@@ -136,11 +133,9 @@ def _draw_question(battle: Battle, cell: Cell, part: int) -> None:
 @inner_rule
 def _draw_reserves(battle: Battle, one: Fighter, cell: Cell, part: int) -> None:
     abilities = one.stats.abilities
-    cell.kind, cell.hit_die, cell.long_range = (
-        one.kind + 1,
-        one.hit_die,
-        byte(one.stats.weapons[RANGED].long_reach, part),
-    )
+    cell.kind = one.kind + 1
+    cell.hit_die = one.hit_die
+    cell.long_range = byte(one.stats.weapons[RANGED].long_reach, part)
     cell.spell_uses = byte(max(abilities[0].uses - one.used[0], 0), part)
     cell.knack_uses = byte(max(abilities[1].uses - one.used[1], 0), part)
     cell.turn = one.has_paid + 2 * one.bonus_used + 4 * (one.prepared != NOBODY and battle.round >= one.due_round)
@@ -168,7 +163,7 @@ def _draw_fighters(battle: Battle, view: View, cells: Bytes, first: int, cache: 
     for index in range(battle.side_start[2]):
         one = battle.units[index]
         if is_up(one):
-            x, y = (battle.width - 1 - one.x, battle.height - 1 - one.y) if side else (one.x + 0, one.y + 0)
+            x, y = as_seen(battle, one.x, one.y, side)
             place = index - battle.side_start[one.side]
             cache.cells[count] = MAX_SIDE * (one.side != side) + place if view.as_table else y * battle.width + x
             cell, count = cell_at(cells, first + cache.cells[count]), count + 1

@@ -2,18 +2,20 @@
 
 from warenv.engine.jit import rule
 from warenv.game.events import note
+from warenv.game.geometry import apart, neighbour
 from warenv.game.rosters.records import MAX_SIDE, TURNS, ask, count_use, waits
-from warenv.game.status import NOBODY, PASS, Result, offer
+from warenv.game.status import NOBODY, PASS, offer
+from warenv.game.victory import declare_winner
 from warenv.systems.stamina.blows import is_left, offer_reactions, react, side_aimed_at, swing, use_ability, weapon_for
-from warenv.systems.stamina.board import beside, can_afford, distance, is_free, is_threatened, is_up, spend, threatens
+from warenv.systems.stamina.board import can_afford, is_free, is_threatened, is_up, spend, threatens
 from warenv.systems.stamina.initiative import close_round, is_due, next_due, open_round
 from warenv.systems.stamina.rests import begin_rest, end_rest, may_spend, spend_die
 from warenv.systems.stamina.state import ABILITIES, Battle, EventKind, Fighter, Order, Phase, Time
 
 
 @rule
-def weigh(battle: Battle) -> None:
-    """By hit points, of which half count only as far as the maximum of hit dice is left."""
+def update_strength(battle: Battle) -> None:
+    """Measure each side by its hit points, half of which count only as far as its maximum of hit dice is left."""
     for side in range(2):
         whole, battle.strength[side] = 1e-9, 0.0
         for index in range(battle.side_start[side], battle.side_start[side + 1]):
@@ -41,19 +43,14 @@ def is_releasable(battle: Battle, one: Fighter, slot: int) -> bool:
 def _offer_abilities(battle: Battle, one: Fighter) -> None:
     for slot in range(len(ABILITIES)):
         ability = one.stats.abilities[slot]
-        if (
-            ability.time != Time.BONUS
-            and one.prepared == NOBODY
-            and is_left(one, slot)
-            and can_afford(battle, one, ability.time)
-        ):
+        may_prepare = ability.time != Time.BONUS and one.prepared == NOBODY and is_left(one, slot)
+        if may_prepare and can_afford(battle, one, ability.time):
             offer(battle, Order.PREPARE + slot)
         side = side_aimed_at(one, ability)
-        for place in range(
-            battle.side_start[side + 1] - battle.side_start[side] if is_releasable(battle, one, slot) else 0
-        ):
+        count = battle.side_start[side + 1] - battle.side_start[side]
+        for place in range(count if is_releasable(battle, one, slot) else 0):
             target = battle.units[battle.side_start[side] + place]
-            if is_up(target) and distance(one, target.x, target.y) <= ability.reach:
+            if is_up(target) and apart(one, target) <= ability.reach:
                 offer(battle, Order.USE + MAX_SIDE * slot + place)
 
 
@@ -61,7 +58,7 @@ def _offer_abilities(battle: Battle, one: Fighter) -> None:
 def _offer_turn(battle: Battle, one: Fighter) -> None:
     affords, first = can_afford(battle, one, 1), battle.side_start[1 - one.side]
     for direction in range(8 if one.stats.speed > 0 and (affords or step_cost(battle, one) == 0) else 0):
-        x, y = beside(one.x, one.y, direction, one.side)
+        x, y = neighbour(one.x, one.y, direction, one.side)
         if is_free(battle, x, y):
             offer(battle, Order.STEP + direction)
     for index in range(first, battle.side_start[2 - one.side] * affords):
@@ -99,7 +96,7 @@ def _next_rester(battle: Battle) -> bool:
             ask(battle, Phase.REST, index)
             return True
     end_rest(battle)
-    weigh(battle)
+    update_strength(battle)
     open_round(battle)
     return False
 
@@ -114,7 +111,7 @@ def _end_fight(battle: Battle) -> None:
         battle.clock += 1
         begin_rest(battle)
     else:
-        battle.result = (Result.DRAW if red == blue else Result.RED_WINS if red else Result.BLUE_WINS).value
+        declare_winner(battle, NOBODY if red == blue else int(blue))
 
 
 @rule
@@ -127,9 +124,8 @@ def next_turn(battle: Battle) -> None:
             ask(battle, Phase.CHOOSE, index)
             return
         close_round(battle)
-        breaks_off = (
-            battle.fight < battle.series.rest_count and battle.round - battle.fight_start >= battle.series.fight_rounds
-        )
+        series = battle.series
+        breaks_off = battle.fight < series.rest_count and battle.round - battle.fight_start >= series.fight_rounds
         if is_over or breaks_off or battle.round >= battle.round_limit:
             _end_fight(battle)
             if battle.result or _next_rester(battle):
@@ -149,7 +145,7 @@ def _end_turn(battle: Battle, one: Fighter) -> None:
 
 @rule
 def _go_on(battle: Battle) -> None:
-    """After an action or a reaction. Whoever has strained to nothing falls only once the action has resolved."""
+    """Play on after an action or a reaction. Whoever has strained to nothing falls only once it has resolved."""
     mover = battle.units[battle.active]
     for index in range(battle.side_start[2]):
         one = battle.units[index]
@@ -158,7 +154,7 @@ def _go_on(battle: Battle) -> None:
             ask(battle, Phase.OPPORTUNITY, index)
             return
     if battle.leaving != NOBODY and not mover.out:
-        x, y = beside(mover.x, mover.y, battle.leaving, mover.side)
+        x, y = neighbour(mover.x, mover.y, battle.leaving, mover.side)
         if is_free(battle, x, y):
             mover.x, mover.y = x, y
             note(battle, EventKind.STEP, mover.index, NOBODY, x, y, 0)
@@ -168,7 +164,7 @@ def _go_on(battle: Battle) -> None:
         if is_up(one) and one.wind.most == 0:
             one.fainted = True
             note(battle, EventKind.FAINT, index, NOBODY, 0, 0, 0)
-    weigh(battle)
+    update_strength(battle)
     if is_up(mover) and mover.moves_left >= 0 and min(battle.strength[0], battle.strength[1]) > 0:
         ask(battle, Phase.TURN, mover.index)
     else:
@@ -182,7 +178,7 @@ def _step(battle: Battle, one: Fighter, direction: int) -> None:
         spend(battle, one, 1)
         one.moves_left, one.has_paid = 1 if is_threatened(battle, one.side, one.x, one.y) else one.stats.speed, True
     one.moves_left, battle.leaving = one.moves_left - 1, direction
-    x, y = beside(one.x, one.y, direction, one.side)
+    x, y = neighbour(one.x, one.y, direction, one.side)
     for index in range(battle.side_start[1 - one.side], battle.side_start[2 - one.side]):
         enemy = battle.units[index]
         enemy.provoked = threatens(enemy, one.x, one.y) and not threatens(enemy, x, y)
@@ -233,7 +229,7 @@ def give_order(battle: Battle, action: int) -> None:
             one.acted = action == PASS
             if action != PASS:
                 spend_die(battle, one)
-                weigh(battle)
+                update_strength(battle)
             if not _next_rester(battle):
                 next_turn(battle)
         elif battle.phase == Phase.TURN and action == PASS:

@@ -7,8 +7,18 @@ from warenv.core.limits import MAX_ROUNDS, MAX_STAT
 from warenv.engine.dice import Roll
 from warenv.engine.fields import STATIC, Below, Counter, Named, OrNull, Within
 from warenv.engine.records import U8, Array, Record, record, viewer
-from warenv.game.rosters.files import MAX_FIELD
-from warenv.game.rosters.records import MAX_KINDS, MAX_MEMBERS, MAX_SIDE, MUSTERED, Head, Levy, Member, MemberIndex
+from warenv.game.geometry import Point
+from warenv.game.rosters.records import (
+    MAX_FIELD,
+    MAX_KINDS,
+    MAX_MEMBERS,
+    MAX_SIDE,
+    MUSTERED,
+    Member,
+    MemberIndex,
+    RosterBattle,
+    RosterSetup,
+)
 from warenv.game.status import Round, Side
 from warenv.systems.stamina.wind import Wind
 
@@ -76,7 +86,7 @@ class EventKind(IntEnum):
 
 
 class Use(IntEnum):
-    """After those of the abilities."""
+    """The slots of `uses` that follow those of the abilities."""
 
     DEFLECT = 2
     PACK = 3
@@ -112,12 +122,6 @@ class Ability(Record):
 
 
 @record
-class Point(Record):
-    x: int
-    y: int
-
-
-@record
 class Stats(Record):
     level: int
     hit_die: int
@@ -137,7 +141,7 @@ class Stats(Record):
 
 @record
 class Fighter(Member):
-    """It is `out` at 0 hit points."""
+    """A character, who is `out` at 0 hit points."""
 
     stats: Annotated[Stats, STATIC]
     home: Annotated[Point, STATIC]
@@ -149,7 +153,7 @@ class Fighter(Member):
     group: Annotated[int, Within(0, SITS_OUT)]
     acted: bool  # in this pass; or, in a rest, has finished
     moves_left: Annotated[int, Within(-1, 200)]
-    has_paid: bool  # this turn, as for the next
+    has_paid: bool  # this and the next are for the current turn
     bonus_used: bool
     prepared: Annotated[int, OrNull(Named("ability", ABILITIES))]  # an ability, or -1
     due_round: Annotated[int, Within(0, MAX_ROUNDS + 1)]  # from which a turn of its own releases that
@@ -159,7 +163,7 @@ class Fighter(Member):
 
 @record
 class Blow(Record):
-    """One that waits for its target's reaction."""
+    """A blow that waits for its target's reaction."""
 
     attacker: MemberIndex
     weapon: Annotated[int, Named("weapon", ("melee", "ranged"))]
@@ -177,15 +181,15 @@ class Series(Record):
 
 
 @record
-class Battle(Head):
+class Battle(RosterBattle):
     """The clock counts characters' turns."""
 
     phase: Annotated[int, Named("phase", Phase)]
 
     series: Annotated[Series, STATIC]
     fight: Annotated[int, Below(lambda battle: battle.series.rest_count + 1)]
-    fight_start: Round  # the round before its first
-    last_blood: Round  # the round
+    fight_start: Round  # the round before this fight's first
+    last_blood: Round  # the last round in which anyone was hurt
     group_count: Group
     reached: Group  # the last group that this pass includes
     group: Group
@@ -201,7 +205,7 @@ class Battle(Head):
 
 
 @record
-class Setup(Levy):
+class Setup(RosterSetup):
     series: Series
     width: int
     height: int
@@ -210,4 +214,4 @@ class Setup(Levy):
     kinds: Annotated[Array[Stats], MAX_KINDS + MAX_MEMBERS]
 
 
-battle_at, setup_at = viewer(Battle), viewer(Setup)
+battle_at = viewer(Battle)

@@ -10,19 +10,15 @@ from warenv.game.kernels import Kernels
 from warenv.game.lookahead import Lookahead
 from warenv.game.planes import Spans
 from warenv.game.policy_loop import PolicyLoop
+from warenv.game.rosters.records import MAX_SIDE
 from warenv.game.rosters.seated import SeatedSystem, SeatedUnitTables
 from warenv.game.system import Shape
-from warenv.systems.stamina import features, files, parts, planes
+from warenv.systems.stamina import features, files, planes
 from warenv.systems.stamina.encode import encode, stats_of
 from warenv.systems.stamina.muster import begin
+from warenv.systems.stamina.parts import StaminaDesign, StaminaDrawing, StaminaSaving, StaminaVariants
 from warenv.systems.stamina.play import give_order
-from warenv.systems.stamina.state import (
-    ABILITIES,
-    Battle,
-    Order,
-    Setup,
-    Stats,
-)
+from warenv.systems.stamina.state import ABILITIES, Battle, Order, Setup, Stats
 from warenv.systems.stamina.words import card_of, event_text
 
 KERNELS = Kernels(Battle, Setup, planes.Cell, begin, give_order, planes.draw)
@@ -37,7 +33,15 @@ class Stamina(SeatedSystem):
     scenario_schema, rules_schema, seated = files.ScenarioFile, files.RulesFile, files.SeatedUnit
     kernels = KERNELS
     grid_cache_bytes, update_kernel = ctypes.sizeof(planes.GridCache), staticmethod(planes.update_grids)
-    parts = (StaminaFeatures, Lookahead, SeatedUnitTables, *parts.ALL)
+    parts = (
+        StaminaFeatures,
+        Lookahead,
+        SeatedUnitTables,
+        StaminaVariants,
+        StaminaDesign,
+        StaminaDrawing,
+        StaminaSaving,
+    )
 
     def stats_of(self, table: files.SeatedUnit) -> Stats:
         return stats_of(table)
@@ -45,7 +49,7 @@ class Stamina(SeatedSystem):
     def set_up(self, setup: Setup) -> Shape:
         sides = self.seat_units(setup)
         encode(self.scenario, self.rules, self.kinds.values(), setup)
-        return Shape(sides, Order.USE + 8 * len(ABILITIES), (setup.height, setup.width))
+        return Shape(sides, Order.USE + MAX_SIDE * len(ABILITIES), (setup.height, setup.width))
 
     def spans(self, setup: Setup) -> Spans:
         return planes.spans_of(self.fielded(setup), setup)

@@ -3,14 +3,13 @@
 from dataclasses import replace
 
 from warenv.core.squares import square_name
-from warenv.engine.dice import d20_chance
 from warenv.game.cards import Card, Kind
-from warenv.game.d20 import is_hit
+from warenv.game.d20 import hit_chance, is_hit
 from warenv.game.events import Event
+from warenv.game.geometry import neighbour
 from warenv.game.rosters.records import MAX_SIDE
 from warenv.game.rosters.seated import SeatedSystem
 from warenv.systems.stamina.blows import edge_of, side_aimed_at, weapon_for
-from warenv.systems.stamina.board import beside
 from warenv.systems.stamina.state import ABILITIES, RANGED, Battle, EventKind, Fighter, Order, Phase, Rest
 from warenv.systems.stamina.wind import Grade, fixed_damage
 
@@ -23,18 +22,14 @@ def ability_name(table: object, slot: int) -> str:
     return str(ability.name) if ability and ability.name else f"its {ABILITIES[slot]}"
 
 
-def _placed(system: SeatedSystem, one: Fighter) -> str:
-    return f"{system.kind_of(one).name} at {square_name(one.x, one.y)}"
-
-
 def _aimed(system: SeatedSystem, kind: Kind, verb: str, target: Fighter) -> Card:
-    return Card(kind, "", f"{verb} the {_placed(system, target)}", (target.x, target.y))
+    return Card(kind, "", f"{verb} the {system.placed(target)}", (target.x, target.y))
 
 
 def _attack(system: SeatedSystem, battle: Battle, one: Fighter, target: Fighter) -> Card:
     weapon = one.stats.weapons[which := weapon_for(one, target.x, target.y)]
     damage = fixed_damage(weapon.damage, edge_of(battle, one, which, target))
-    chance = d20_chance(min(max(target.stats.ac - weapon.bonus, 2), 20), 0)
+    chance = hit_chance(weapon.bonus, target.stats.ac, 0)
     odds = f"{damage} damage, {weapon.bonus:+} against AC {target.stats.ac}, {chance:.0%} to be clean"
     return replace(_aimed(system, "attack", "shoot" if which == RANGED else "attack", target), odds=odds, chance=chance)
 
@@ -47,10 +42,9 @@ def _deed(system: SeatedSystem, battle: Battle, one: Fighter, action: int) -> Ca
     if action < Order.STEP:
         return Card("other", "", _PLAIN[Order(action)]) if action else Card("pass", "", _PASSES[Phase(battle.phase)])
     if action < Order.SELECT:
-        square = beside(one.x, one.y, action - Order.STEP, one.side)
-        return Card(
-            "move", "", f"{'move' if battle.phase == Phase.TURN else 'dodge'} to {square_name(*square)}", square
-        )
+        square = neighbour(one.x, one.y, action - Order.STEP, one.side)
+        verb = "move" if battle.phase == Phase.TURN else "dodge"
+        return Card("move", "", f"{verb} to {square_name(*square)}", square)
     if action < Order.PREPARE:
         return _attack(system, battle, one, battle.units[starts[1 - one.side] + action - Order.ATTACK])
     if action < Order.USE:
@@ -62,7 +56,7 @@ def _deed(system: SeatedSystem, battle: Battle, one: Fighter, action: int) -> Ca
 
 def card_of(system: SeatedSystem, battle: Battle, action: int) -> Card:
     one = battle.units[battle.actor]
-    return replace(_deed(system, battle, one, action), subject=_placed(system, one), is_one=True)
+    return replace(_deed(system, battle, one, action), subject=system.placed(one), is_one=True)
 
 
 def event_text(system: SeatedSystem, battle: Battle, event: Event) -> str:

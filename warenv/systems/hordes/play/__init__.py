@@ -1,1 +1,1 @@
-"""The rules."""
+"""The rules of play, a module for each part of the rule book."""

@@ -5,7 +5,8 @@ from typing import Annotated
 from warenv.engine.jit import rule
 from warenv.engine.records import I16, U8, Array, Record, record, scratch
 from warenv.game.events import note
-from warenv.game.rosters.files import MAX_FIELD
+from warenv.game.geometry import on_map
+from warenv.game.rosters.records import MAX_FIELD
 from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.board import (
     ahead,
@@ -13,7 +14,6 @@ from warenv.systems.hordes.play.board import (
     is_within,
     lift,
     occupant,
-    on_map,
     put_near,
     take_off,
     terrain_at,
@@ -53,14 +53,10 @@ def use_up(battle: Battle, artefact: int) -> None:
 @rule
 def may_hammer(battle: Battle, target: Element) -> bool:
     general = battle.units[battle.commands[battle.commanding].general]
-    spared = type_of(battle, target).arm == Arm.STRONGHOLD or (
-        battle.options.hammer_spares_generals and is_general(battle, target)
-    )
-    return (
-        not (target.out or spared)
-        and target.side != general.side
-        and is_within(general, target, battle.options.hammer_range)
-    )
+    spared = battle.options.hammer_spares_generals and is_general(battle, target)
+    if target.out or spared or type_of(battle, target).arm == Arm.STRONGHOLD:
+        return False
+    return target.side != general.side and is_within(general, target, battle.options.hammer_range)
 
 
 @rule
@@ -89,18 +85,14 @@ def enslaver_of(battle: Battle, target: Element) -> int:
 
 @rule
 def find_features(battle: Battle, found: Features) -> None:
-    """Roads and pits stay where they are."""
+    """Find the features that the Horn can move, by flood fill. Roads and pits stay where they are."""
     area, end, found.count, found.starts[0] = battle.width * battle.height, 0, 0, 0
     for square in range(area):
         found.numbers[square] = 0
     for square in range(area):
         terrain = battle.terrain[square]
-        if (
-            terrain >= Terrain.HILL
-            and terrain != Terrain.IMPASSABLE
-            and not found.numbers[square]
-            and found.count < MAX_ELEMENTS
-        ):
+        can_move = terrain >= Terrain.HILL and terrain != Terrain.IMPASSABLE
+        if can_move and not found.numbers[square] and found.count < MAX_ELEMENTS:
             found.count, done = found.count + 1, end
             found.squares[end], found.numbers[square], end = square, found.count, end + 1
             while done < end:
@@ -115,16 +107,14 @@ def find_features(battle: Battle, found: Features) -> None:
 
 @rule
 def may_shift(battle: Battle, found: Features, number: int, direction: int) -> bool:
-    """Only on to open ground, and never under a stronghold."""
+    """Whether the Horn can move a feature this way: only on to open ground, and never under a stronghold."""
     for place in range(found.starts[number], found.starts[number + 1]):
         square = found.squares[place]
         x, y = ahead(square % battle.width, square // battle.width, direction, battle.options.horn_shift)
         if not on_map(battle, x, y) or (terrain_at(battle, x, y) and found.numbers[y * battle.width + x] != number + 1):
             return False
-        if (
-            occupant(battle, x, y) != NOBODY
-            and type_of(battle, battle.units[occupant(battle, x, y)]).arm == Arm.STRONGHOLD
-        ):
+        index = occupant(battle, x, y)
+        if index != NOBODY and type_of(battle, battle.units[index]).arm == Arm.STRONGHOLD:
             return False
     return True
 

@@ -1,6 +1,7 @@
 """Squares, facing, and who stands where."""
 
 from warenv.engine.jit import rule
+from warenv.game.geometry import apart, on_map, zigzag
 from warenv.game.status import NOBODY
 from warenv.systems.hordes.state import Arm, Battle, Element, ElementType, Place, Terrain
 
@@ -14,11 +15,6 @@ def ahead(x: int, y: int, facing: int, steps: int) -> tuple[int, int]:
 @rule
 def type_of(battle: Battle, one: Element) -> ElementType:
     return battle.types[one.kind]
-
-
-@rule
-def on_map(battle: Battle, x: int, y: int) -> bool:
-    return 0 <= x < battle.width and 0 <= y < battle.height
 
 
 @rule
@@ -52,7 +48,7 @@ def can_stand(battle: Battle, one: Element, x: int, y: int) -> bool:
 
 @rule
 def span(x: int, y: int, other_x: int, other_y: int) -> int:
-    """In half squares: a diagonal step counts as one and a half."""
+    """The distance between two squares, in half squares. A diagonal step counts as one and a half."""
     across, down = max(x - other_x, other_x - x), max(y - other_y, other_y - y)
     return across + down + max(across, down)
 
@@ -65,7 +61,7 @@ def is_within(one: Element, other: Element, squares: int) -> bool:
 @rule
 def crosses(battle: Battle, one: Element, other: Element, terrains: int, troops: bool) -> bool:
     """Whether the line between two elements has a square of some terrains, as bits, or if asked an element."""
-    steps = max(one.x - other.x, other.x - one.x, one.y - other.y, other.y - one.y)
+    steps = apart(one, other)
     for step in range(1, steps):
         x = one.x + int((other.x - one.x) * step / steps * 1.001 + (0.5 if other.x > one.x else -0.5))
         y = one.y + int((other.y - one.y) * step / steps * 1.001 + (0.5 if other.y > one.y else -0.5))
@@ -100,16 +96,14 @@ def take_off(battle: Battle, one: Element, place: int) -> None:
 
 @rule
 def put_near(battle: Battle, one: Element, x: int, y: int) -> bool:
-    """On the nearest square where it can stand: along its own rank first, and then behind it."""
+    """Put an element on the nearest square where it can stand: along its own rank first, and then behind it."""
     turn, is_fort = 1 - 2 * one.side, type_of(battle, one).arm == Arm.STRONGHOLD
     for radius in range(max(battle.width, battle.height)):
         for step in range((2 * radius + 1) ** 2):
             across, down = step // (2 * radius + 1), step % (2 * radius + 1)
-            near_x = x + turn * ((across + 1) // 2) * (-1 if across % 2 else 1)
-            near_y = y + turn * ((down + 1) // 2) * (-1 if down % 2 else 1)
-            bare = (
-                terrain_at(battle, near_x, near_y) != Terrain.IMPASSABLE and occupant(battle, near_x, near_y) == NOBODY
-            )
+            near_x, near_y = x + turn * zigzag(across), y + turn * zigzag(down)
+            is_ground = terrain_at(battle, near_x, near_y) != Terrain.IMPASSABLE
+            bare = is_ground and occupant(battle, near_x, near_y) == NOBODY
             if bare and (is_fort or can_stand(battle, one, near_x, near_y)):
                 put(battle, one, near_x, near_y)
                 return True

@@ -11,7 +11,7 @@ FOUGHT, DESTROYED_IT, FELL_TO_IT = 1, 2, 4
 
 @rule
 def has_champion(battle: Battle, one: Element) -> bool:
-    """A character who is an element of its own counts too."""
+    """Whether an unharmed character serves in an element. One who is an element of its own counts too."""
     return one.character != NOBODY and one.side == one.owner and battle.characters[one.character].fate == Fate.UNHARMED
 
 
@@ -22,7 +22,7 @@ def may_be_valiant(battle: Battle, one: Element) -> bool:
 
 @rule
 def try_valiant(battle: Battle, which: int, modifier: int) -> None:
-    """For one of the fight's two elements. The new die stands, even if it is worse."""
+    """Try a Valiant Action for one of the fight's two elements. The new die stands, even if it is worse."""
     fight = battle.fight
     one = battle.units[fight.elements[which]]
     character, face, again = battle.characters[one.character], roll_die(battle.dice, 20), 0
@@ -40,7 +40,7 @@ def fate_for(total: int) -> int:
 
 @rule
 def roll_fate(battle: Battle, one: Element, outcome: int, tried: bool, modifier: int) -> bool:
-    """One roll, after the outcome. Returns whether it destroys a character's own element."""
+    """Roll a champion's fate if the outcome calls for it. Returns whether it destroys the character's own element."""
     if not has_champion(battle, one):
         return False
     character = battle.characters[one.character]
@@ -56,7 +56,7 @@ def roll_fate(battle: Battle, one: Element, outcome: int, tried: bool, modifier:
 
 @rule
 def credit(battle: Battle, one: Element, foe: Element, own_outcome: int, their_outcome: int) -> None:
-    """For a fight that its champion was in at the start."""
+    """Record a fight for the champion who was in the element at its start."""
     deeds = (
         FOUGHT | DESTROYED_IT * (their_outcome == Outcome.DESTROYED) | FELL_TO_IT * (own_outcome == Outcome.DESTROYED)
     )

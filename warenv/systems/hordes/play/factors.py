@@ -25,13 +25,13 @@ def base_factor(battle: Battle, one: Element, foe: Element) -> int:
 
 @rule
 def direction_to(one: Element, other: Element) -> int:
-    """Of one that is edge to edge with it."""
+    """The direction from an element to another that is edge to edge with it."""
     return 0 if other.x > one.x else 2 if other.x < one.x else 1 if other.y > one.y else 3
 
 
 @rule
 def assailant(battle: Battle, one: Element) -> int:
-    """Its main opponent: the enemy that is front to front with it; else the strongest that presses it; or NOBODY."""
+    """An element's main opponent: the one front to front with it, else the strongest that presses it, or NOBODY."""
     best, best_factor = NOBODY, -100
     for direction in range(4):
         if is_pressed_from(battle, one, direction):
@@ -43,7 +43,7 @@ def assailant(battle: Battle, one: Element) -> int:
 
 @rule
 def second_rank(battle: Battle, one: Element, foe: Element) -> int:
-    """One of its type that stands behind it and faces the same way, both in good going; or NOBODY."""
+    """The element of its type that stands behind one and faces the same way, both in good going; or NOBODY."""
     index = neighbour(battle, one, one.facing + 2)
     if index == NOBODY or not type_of(battle, one).ranks or direction_to(one, foe) != one.facing:
         return NOBODY
@@ -54,7 +54,7 @@ def second_rank(battle: Battle, one: Element, foe: Element) -> int:
 
 @rule
 def hindrances(battle: Battle, one: Element, foe: Element) -> int:
-    """One for each flank that is overlapped or touched, and one for the rear. A stronghold counts two helpers."""
+    """An element's penalty: 1 for each flank overlapped or touched, and 1 for the rear. A stronghold's stops at 2."""
     way, is_fort = direction_to(one, foe), type_of(battle, one).arm == Arm.STRONGHOLD
     count = int(is_pressed_from(battle, one, way + 2))
     for side in (way + 1, way + 3):
@@ -87,7 +87,7 @@ def melee_factor(battle: Battle, one: Element, foe: Element) -> int:
 
 @rule
 def is_warded(battle: Battle, caster: Element, target: Element) -> bool:
-    """By water between them, or a cleric or paladin near the target."""
+    """Whether a spell is hindered by water on its way, or by a cleric or paladin near the target."""
     warded = crosses(battle, caster, target, 1 << Terrain.WATER, False)
     for index in range(battle.side_start[2]):
         one = battle.units[index]
@@ -99,7 +99,7 @@ def is_warded(battle: Battle, caster: Element, target: Element) -> bool:
 
 @rule
 def _guard(battle: Battle, one: Element, warded: bool) -> int:
-    """What it adds when it is shot at or bespelled."""
+    """What an element adds to its die when it is shot at or bespelled."""
     return is_general(battle, one) + 2 * (warded or terrain_at(battle, one.x, one.y) == Terrain.WOODS)
 
 
@@ -107,7 +107,7 @@ def _guard(battle: Battle, one: Element, warded: bool) -> int:
 def distant_factors(
     battle: Battle, one: Element, target: Element, contest: int, helpers: int, answers: bool
 ) -> tuple[int, int]:
-    """Of the shooter or caster, and of its target."""
+    """The combat factors of a shooter or caster, and of its target."""
     warded = contest == Contest.SPELL and is_warded(battle, one, target)
     hinders = battle.options.wards_hinder_caster
     own = base_factor(battle, one, target) - 2 * (warded and hinders) - 2 * _is_hampered(battle, one)
@@ -129,18 +129,12 @@ def outcome_of(battle: Battle, loser: Element, winner: Element, in_contact: bool
     if kind.arm == Arm.STRONGHOLD and not in_contact:
         return Outcome.NOTHING.value
     if doubled:
-        ensorcelled = kind.doubled_ensorcelled_by & bit
-        return (
-            Outcome.ENSORCELLED.value
-            if ensorcelled
-            else Outcome.DESTROYED.value
-            if kind.doubled_killed_by & bit
-            else kind.doubled
-        )
+        if kind.doubled_ensorcelled_by & bit:
+            return Outcome.ENSORCELLED.value
+        return Outcome.DESTROYED.value if kind.doubled_killed_by & bit else kind.doubled
     bad = in_bad_going(battle, loser)
-    killers = (
-        kind.killed_in_contact_by | kind.killed_in_good_going_by * (not bad) | kind.killed_charging * loser.charged
-    )
+    killers = kind.killed_in_contact_by | kind.killed_in_good_going_by * (not bad)
+    killers |= kind.killed_charging * loser.charged
     if kind.ensorcelled_by & bit:
         return Outcome.ENSORCELLED.value
     if (kind.killed_by | killers * in_contact) & bit or (bad and kind.dies_in_bad_going):

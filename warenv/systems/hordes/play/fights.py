@@ -23,14 +23,10 @@ def may_bespell(battle: Battle, one: Element, target: Element) -> bool:
 
 @rule
 def mark_of(battle: Battle, one: Element) -> int:
-    """What it shoots at: the nearest free enemy in plain sight, ahead of it or one file aside. Or NOBODY."""
+    """What an element shoots at: the nearest free enemy in plain sight, ahead or one file aside; or NOBODY."""
     kind = type_of(battle, one)
-    if (
-        kind.shoots == 0
-        or one.out
-        or (kind.must_stand and (one.moved or one.side != battle.active))
-        or is_engaged(battle, one)
-    ):
+    unready = kind.must_stand and (one.moved or one.side != battle.active)
+    if kind.shoots == 0 or one.out or unready or is_engaged(battle, one):
         return NOBODY
     for steps in range(1, kind.shoots + 1):
         for aside in (0, 1, -1):
@@ -57,7 +53,7 @@ def _roll(battle: Battle, contest: int, one: Element, foe: Element, own: int, th
 
 @rule
 def _next_spell(battle: Battle) -> bool:
-    """Further casters at the same target only help."""
+    """Roll the next spell, if there is one. Further casters at the same target only help."""
     for index in range(battle.side_start[2]):
         one = battle.units[index]
         aim, one.aim = one.aim + 0, NOBODY
@@ -77,7 +73,7 @@ def _next_spell(battle: Battle) -> bool:
 
 @rule
 def _next_shot(battle: Battle) -> bool:
-    """The side whose bound it is shoots first. A target that shoots back does so with the same roll."""
+    """Roll the next shot, if any, the active side's first. A target that shoots back does so with the same roll."""
     count = battle.side_start[2]
     for step in range(count):
         one = battle.units[(battle.side_start[battle.active] + step) % count]
@@ -116,29 +112,18 @@ def _next_melee(battle: Battle) -> bool:
         if foe_index != NOBODY:
             foe = battle.units[foe_index]
             is_fort = type_of(battle, foe).arm == Arm.STRONGHOLD
-            paired = (
-                assailant(battle, foe) == index
-                if is_fort
-                else front_foe(battle, foe) == index and one.side == battle.active
-            )
-            if paired and not foe.has_fought:
+            mutual = front_foe(battle, foe) == index and one.side == battle.active
+            if (assailant(battle, foe) == index if is_fort else mutual) and not foe.has_fought:
                 one.has_fought = foe.has_fought = True
-                _roll(
-                    battle,
-                    Contest.MELEE,
-                    one,
-                    foe,
-                    melee_factor(battle, one, foe),
-                    melee_factor(battle, foe, one),
-                    True,
-                )
+                own, theirs = melee_factor(battle, one, foe), melee_factor(battle, foe, one)
+                _roll(battle, Contest.MELEE, one, foe, own, theirs, True)
                 return True
     return False
 
 
 @rule
 def next_fight(battle: Battle) -> bool:
-    """Roll the next one's dice, if there is one."""
+    """Roll the next fight's dice, and return whether there was one."""
     if _next_spell(battle) or _next_shot(battle):
         return True
     for index in range(battle.side_start[2]):

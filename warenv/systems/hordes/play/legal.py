@@ -43,21 +43,15 @@ def _has_target(battle: Battle, phase: int) -> bool:
 def _offer_command(battle: Battle) -> None:
     command = battle.commands[battle.commanding]
     for order in range(Order.GOD.value, Order.UNSPELL + 1):
-        index = (
-            summoned(battle, order)
-            if order == Order.LURKER or order == Order.HORDE or command.pips >= battle.options.arrival_pips
-            else NOBODY
-        )
+        is_cheap = order == Order.LURKER or order == Order.HORDE
+        index = summoned(battle, order) if is_cheap or command.pips >= battle.options.arrival_pips else NOBODY
         affordable = index != NOBODY and summons_pips(battle, battle.units[index], order) <= command.pips
         if affordable and (order != Order.LURKER or _has_target(battle, Phase.LURKER)):
             offer(battle, order)
     if wields(battle, Artefact.TALISMAN) and _has_target(battle, Phase.TALISMAN):
         offer(battle, Order.TALISMAN)
-    if (
-        wields(battle, Artefact.HAMMER)
-        and command.pips >= battle.options.hammer_pips
-        and _has_target(battle, Phase.HAMMER)
-    ):
+    can_hammer = wields(battle, Artefact.HAMMER) and command.pips >= battle.options.hammer_pips
+    if can_hammer and _has_target(battle, Phase.HAMMER):
         offer(battle, Order.HAMMER)
     if wields(battle, Artefact.HORN) and not command.horn_sounded:
         offer(battle, Order.HORN)
@@ -71,15 +65,12 @@ def _offer_command(battle: Battle) -> None:
 
 @rule
 def _offer_element(battle: Battle, one: Element) -> None:
-    """A group move or a spell only in place of a move of its own."""
+    """Offer the picked element's orders. A group move or a spell is open only in place of a move of its own."""
     for direction in range(4):
         if (direction + 2 * one.side) & 3 != one.facing:
             offer(battle, Order.FACE + direction)
-        if (
-            battle.moves_left > 0
-            and type_of(battle, one).sneaks
-            and overrun_steps(battle, one, direction + 2 * one.side)
-        ):
+        sneaks = battle.moves_left > 0 and type_of(battle, one).sneaks
+        if sneaks and overrun_steps(battle, one, direction + 2 * one.side):
             offer(battle, Order.OVERRUN + direction)
     offer_moves(battle, one)
     if one.moved:

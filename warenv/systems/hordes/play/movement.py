@@ -5,6 +5,7 @@ from typing import Annotated
 from warenv.engine.jit import rule
 from warenv.engine.records import I16, U8, Array, Record, record, scratch
 from warenv.game.events import note
+from warenv.game.geometry import on_map
 from warenv.game.status import NOBODY, offer
 from warenv.systems.hordes.play.board import (
     ahead,
@@ -16,7 +17,6 @@ from warenv.systems.hordes.play.board import (
     lift,
     neighbour,
     occupant,
-    on_map,
     put,
     shift,
     terrain_at,
@@ -42,7 +42,7 @@ _NEVER, _SCREENS = 30_000, 1 << Terrain.WOODS | 1 << Terrain.HILL | 1 << Terrain
 
 @record
 class Costs(Record):
-    """Of the squares around an element, as its side sees them."""
+    """The cost of reaching each square around an element, as its side sees them."""
 
     costs: Annotated[Array[I16], WINDOW * WINDOW]
 
@@ -61,7 +61,7 @@ new_costs, new_group = scratch(Costs), scratch(Group)
 
 @rule
 def is_far(battle: Battle, one: Element) -> bool:
-    """From its general, or out of his sight and not near; or he is lost."""
+    """Whether an element is far from its general, or out of his sight and not near, or has lost him."""
     general, options = battle.units[battle.commands[one.command].general], battle.options
     if general.out or general.side != one.side or not is_within(one, general, options.command_range):
         return True
@@ -82,7 +82,7 @@ def is_idle(battle: Battle, one: Element) -> bool:
 
 @rule
 def step_cost(battle: Battle, one: Element, x: int, y: int) -> int:
-    """Of entering a square, or passing over it. Sneakers and gods pass anyone, and fliers any troops on the ground."""
+    """The cost of entering a square. Sneakers and gods pass over anyone, and fliers over any troops on the ground."""
     kind, index = type_of(battle, one), occupant(battle, x, y)
     speed = kind.speeds[terrain_at(battle, x, y)] if on_map(battle, x, y) else 0
     if index != NOBODY and index != one.index and not (kind.sneaks or kind.arrival == Arrival.GOD):
@@ -100,7 +100,7 @@ def square_of(one: Element, cell: int) -> tuple[int, int]:
 
 @rule
 def survey(battle: Battle, one: Element, budget: int, window: Costs) -> None:
-    """Each square by the cheapest way that only leads outwards. A diagonal step needs one open square beside it."""
+    """Cost each square by the cheapest way that only leads outwards. A diagonal step needs an open square beside it."""
     costs, turn = window.costs, 1 - 2 * one.side
     for cell in range(WINDOW * WINDOW):
         costs[cell] = _NEVER
@@ -175,7 +175,7 @@ def _free_run(battle: Battle, one: Element, group: Group) -> int:
 
 @rule
 def _gather(battle: Battle, first: Element, group: Group, blocked: Group) -> None:
-    """Those that touch it edge to edge and face its way. Fliers and ground troops do not mix."""
+    """Gather the elements joined to `first` edge to edge that face its way. Fliers and ground troops do not mix."""
     for index in range(battle.side_start[2]):
         group.has[index] = False
     group.count, group.members[0], group.has[first.index], done = 1, first.index, True, 0
@@ -193,7 +193,7 @@ def _gather(battle: Battle, first: Element, group: Group, blocked: Group) -> Non
 
 @rule
 def form_group(battle: Battle, first: Element, group: Group) -> None:
-    """Without those that cannot go ahead at all. It costs the pips of its dearest element."""
+    """Form an element's group, leaving out any that cannot go ahead. It costs the pips of its dearest element."""
     blocked = new_group()
     for index in range(battle.side_start[2]):
         blocked.has[index] = False

@@ -4,12 +4,13 @@ from warenv.engine.dice import Dice, below, new_dice, roll_dice, roll_die
 from warenv.engine.jit import rule
 from warenv.engine.records import scratch
 from warenv.game.events import note
+from warenv.game.geometry import as_seen, zigzag
 from warenv.game.rosters.records import ABSENT, DRAWN, FIELD, MAX_SIDE, Contingent, Roster, draw_faction
 from warenv.game.status import NOBODY, seed_stream
 from warenv.systems.hordes.play.board import home_of, is_general, put, put_near, take_off, type_of
 from warenv.systems.hordes.play.legal import list_orders
 from warenv.systems.hordes.play.sequence import open_bound
-from warenv.systems.hordes.play.victory import chief_of, weigh
+from warenv.systems.hordes.play.victory import chief_of, update_strength
 from warenv.systems.hordes.state import (
     MAX_ARMY,
     MAX_TYPES,
@@ -60,7 +61,7 @@ def _enrol(battle: Battle, side: int, command: int, kind: int) -> Element:
 
 @rule
 def _fill(battle: Battle, number: int, picks: Contingent, points: int, room: int) -> None:
-    """The picks in turn, again and again, as far as the points go. A missing pick takes 2 of them away."""
+    """Enrol the picks in turn, again and again, as far as the points go. A missing pick takes 2 points away."""
     side, costly, added = battle.commands[number].side, 0, True
     for place in range(MAX_SIDE):
         points -= CHEAP * (picks.kinds[place] == ABSENT and points > CHEAP)
@@ -76,7 +77,7 @@ def _fill(battle: Battle, number: int, picks: Contingent, points: int, room: int
 
 @rule
 def _attach(battle: Battle, which: int, index: int) -> None:
-    """If both the character and the element are still free."""
+    """Put a character in an element, if both are still free."""
     if battle.characters[which].element == NOBODY and battle.units[index].character == NOBODY:
         battle.characters[which].element, battle.units[index].character = index, which
 
@@ -132,13 +133,8 @@ def _raise_side(battle: Battle, setup: Setup, side: int) -> None:
                 listed = muster.elements[place]
                 one = _enrol(battle, side, number, listed.kind)
                 one.label, one.x, one.y, one.facing = listed.label, listed.x, listed.y, listed.facing
-            _fill(
-                battle,
-                number,
-                picks,
-                muster.points,
-                MAX_ARMY - later - battle.side_start[side + 1] + battle.side_start[side],
-            )
+            room = MAX_ARMY - later - battle.side_start[side + 1] + battle.side_start[side]
+            _fill(battle, number, picks, muster.points, room)
             _appoint(battle, setup, number, first, battle.side_start[side + 1])
     _enrol(battle, side, chief_of(battle, side).command, setup.stronghold)
 
@@ -156,7 +152,7 @@ def _cut_off(battle: Battle, one: Element, by_gem: int) -> None:
 
 @rule
 def generalship_for(total: int) -> int:
-    """1 for a tactical advantage, and -1 for an error."""
+    """What a roll for generalship gives: 1 for a tactical advantage, -1 for an error, or 0."""
     return int(total >= _ADVANTAGE) - (total <= _ERROR)
 
 
@@ -197,7 +193,7 @@ def wield_gem(battle: Battle, victim: int) -> None:
 
 @rule
 def _scatter(battle: Battle, count: int) -> None:
-    """Woods, rough ground and hills between the armies, each with a twin, so that both sides see the same field."""
+    """Scatter woods, rough ground and hills between the armies, in twins, so that both sides see the same field."""
     dice, depth = new_dice(), min(_ZONE, battle.width // 4)
     seed_stream(dice, battle, FIELD)
     for _ in range((count + 1) // 2):
@@ -221,15 +217,14 @@ def _starts_on_field(battle: Battle, one: Element) -> bool:
 
 @rule
 def _deploy(battle: Battle, number: int, muster: Muster, band: int, bands: int) -> None:
-    """In a line at the front of its zone, with its general in the middle; what does not fit forms a second."""
+    """Deploy a command in a line at the front of its zone, its general in the middle. Any more form a second line."""
     side, general, file = muster.command.side, battle.commands[number].general, 0
     front, length = max(min(_ZONE, battle.width // 4) - 1, 0), max(battle.height // bands - 1, 1)
     for step in range(-1, battle.side_start[2]):
         one = battle.units[general if step < 0 else step]
         if one.command == number and _starts_on_field(battle, one):
-            along = (file % length + 1) // 2 * (-1 if file % length % 2 else 1)
-            x, y = front - file // length, (2 * band + 1) * battle.height // (2 * bands) + along
-            x, y = (battle.width - 1 - x, battle.height - 1 - y) if side else (x, y)
+            row = (2 * band + 1) * battle.height // (2 * bands) + zigzag(file % length)
+            x, y = as_seen(battle, front - file // length, row, side)
             file += 1
             if not put_near(battle, one, x, y):
                 _cut_off(battle, one, 0)
@@ -269,6 +264,6 @@ def begin(battle: Battle, setup: Setup) -> None:
             if battle.commands[number].side == side and battle.commands[number].present:
                 _deploy(battle, number, setup.musters[number], band, bands)
                 band += 1
-    weigh(battle)
+    update_strength(battle)
     open_bound(battle)
     list_orders(battle)

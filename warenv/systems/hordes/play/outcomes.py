@@ -2,6 +2,7 @@
 
 from warenv.engine.jit import rule
 from warenv.game.events import note
+from warenv.game.geometry import on_map
 from warenv.game.status import NOBODY
 from warenv.systems.hordes.play.board import (
     ahead,
@@ -10,7 +11,6 @@ from warenv.systems.hordes.play.board import (
     is_pressed_from,
     neighbour,
     occupant,
-    on_map,
     shift,
     take_off,
     type_of,
@@ -22,7 +22,7 @@ from warenv.systems.hordes.state import Arm, Battle, Contest, Element, EventKind
 
 @rule
 def _recoil(battle: Battle, one: Element) -> bool:
-    """One square back, pushing a free friend that faces the same way. Returns False if it is blocked or hemmed in."""
+    """Move an element a square back, pushing a free friend that faces the same way. Returns whether it could."""
     x, y = ahead(one.x, one.y, one.facing, -1)
     for turn in range(1, 4):
         if is_pressed_from(battle, one, one.facing + turn):
@@ -41,7 +41,7 @@ def _recoil(battle: Battle, one: Element) -> bool:
 
 @rule
 def _flee(battle: Battle, one: Element) -> int:
-    """It turns about and runs, past friends. Returns what that comes to."""
+    """Turn an element about and run it back, past friends. Returns the outcome that this comes to."""
     kind, run = type_of(battle, one), 0
     for steps in range(1, battle.options.flee + 1):
         x, y = ahead(one.x, one.y, one.facing, -steps)
@@ -64,7 +64,7 @@ def _flee(battle: Battle, one: Element) -> int:
 
 @rule
 def suffer(battle: Battle, one: Element, outcome: int, tried: bool, modifier: int) -> int:
-    """Returns the outcome that it comes to."""
+    """Apply an outcome to an element, and return the outcome that it comes to."""
     if outcome == Outcome.RECOIL and not _recoil(battle, one):
         outcome = Outcome.DESTROYED.value
     elif outcome == Outcome.FLEE:
@@ -90,7 +90,7 @@ def _has_ground_help(battle: Battle, fort: Element) -> bool:
 
 @rule
 def verdict(battle: Battle, which: int, own: int, theirs: int) -> int:
-    """For one of the fight's two elements, at these totals."""
+    """The outcome for one of the fight's two elements, at these totals."""
     fight = battle.fight
     one, foe = battle.units[fight.elements[which]], battle.units[fight.elements[1 - which]]
     melee = fight.contest == Contest.MELEE
@@ -111,7 +111,7 @@ def _enslave(battle: Battle, caster: Element, target: Element) -> None:
 
 @rule
 def _settle(battle: Battle, which: int, outcome: int) -> int:
-    """Returns the outcome that it comes to. A second rank dies with it."""
+    """Apply an outcome to one of the fight's two elements, and return what it comes to. A second rank dies too."""
     fight = battle.fight
     one, foe = battle.units[fight.elements[which]], battle.units[fight.elements[1 - which]]
     rear = second_rank(battle, one, foe) if fight.contest == Contest.MELEE else NOBODY
@@ -150,9 +150,5 @@ def end_fight(battle: Battle) -> None:
     if champions[1]:
         credit(battle, second, first, outcomes[1], outcomes[0])
     if fight.contest == Contest.MELEE and own != theirs:
-        _pursue(
-            battle,
-            first if own > theirs else second,
-            second_x if own > theirs else first_x,
-            second_y if own > theirs else first_y,
-        )
+        x, y = (second_x, second_y) if own > theirs else (first_x, first_y)
+        _pursue(battle, first if own > theirs else second, x, y)

@@ -30,7 +30,7 @@ from warenv.systems.hordes.play.movement import (
 )
 from warenv.systems.hordes.play.outcomes import end_fight, suffer
 from warenv.systems.hordes.play.stakes import note_luck
-from warenv.systems.hordes.play.victory import judge, weigh
+from warenv.systems.hordes.play.victory import judge, update_strength
 from warenv.systems.hordes.state import (
     BOUND,
     MAX_VALIANT,
@@ -57,7 +57,7 @@ def _pay(battle: Battle, pips: int) -> None:
 
 @rule
 def _roll_pips(battle: Battle, number: int) -> None:
-    """On a 1 its gods leave. Allies that have not come yet need a high roll, which their coming uses up."""
+    """Roll a command's pips. On a 1 its gods leave. Allies yet to come need a high roll, which their coming uses up."""
     command, face = battle.commands[number], roll_die(battle.dice, 6)
     note(battle, EventKind.PIPS, NOBODY, NOBODY, number, face, 0)
     command.pips, command.horn_sounded = face * command.present, False
@@ -98,7 +98,7 @@ def champion_to_ask(battle: Battle) -> int:
 
 @rule
 def _fight_on(battle: Battle, is_rolled: bool) -> None:
-    """Until a champion has a choice to make, or the next bound has begun."""
+    """Settle fights until a champion has a choice to make, or the next bound has begun."""
     while is_rolled or next_fight(battle):
         if not is_rolled:
             note_luck(battle)
@@ -150,7 +150,7 @@ def _cast(battle: Battle, one: Element, aim: int) -> None:
 
 @rule
 def _order_element(battle: Battle, one: Element, action: int) -> bool:
-    """Returns whether its order goes on. Turning ends a move, and a pass before any costs nothing but its turn."""
+    """Give an element an order, and return whether it may take more. Turning ends a move, and a pass costs no pips."""
     if action >= Order.PICK:
         _cast(battle, one, picked(battle, action - Order.PICK).index)
     elif Order.ADVANCE <= action < Order.MOVE:
@@ -223,6 +223,6 @@ def give_order(battle: Battle, action: int) -> None:
             list_orders(battle)
         if waits(battle):
             if not only_moves:
-                weigh(battle)
+                update_strength(battle)
             return
         action = PASS

@@ -37,7 +37,7 @@ def is_hemmed(battle: Battle, one: Element, foe: Element) -> bool:
 
 @rule
 def note_luck(battle: Battle) -> None:
-    """What the fight's dice cost each of its elements, against the mean of all 36 throws."""
+    """Add to the luck what the fight's dice cost each of its elements, against the mean of all 36 throws."""
     fight = battle.fight
     for which in range(2):
         one, foe = battle.units[fight.elements[which]], battle.units[fight.elements[1 - which]]

@@ -1,7 +1,9 @@
 """Losses, and how a battle ends."""
 
 from warenv.engine.jit import rule
-from warenv.game.status import Result
+from warenv.game.endings import Ending
+from warenv.game.status import NOBODY, Result
+from warenv.game.victory import declare_winner
 from warenv.systems.hordes.play.board import type_of
 from warenv.systems.hordes.play.champions import roll_aftermath
 from warenv.systems.hordes.state import Arm, Battle, Element, Place
@@ -22,7 +24,7 @@ def chief_of(battle: Battle, side: int) -> Element:
 
 
 @rule
-def weigh(battle: Battle) -> None:
+def update_strength(battle: Battle) -> None:
     """Allies count half towards an army's total, and in full as losses. Those cut off count for neither."""
     for side in range(2):
         battle.totals[side] = battle.losses[side] = whole = 0
@@ -57,14 +59,24 @@ def is_beaten(battle: Battle, side: int) -> bool:
 
 @rule
 def judge(battle: Battle, is_last: bool) -> None:
-    """At the end of a bound. After the last, the side that has lost fewer points wins."""
-    weigh(battle)
+    """Decide whether a bound has ended the battle. After the last, the side that has lost fewer points wins."""
+    update_strength(battle)
     red, blue = is_beaten(battle, 0), is_beaten(battle, 1)
     if has_lost_hold(battle, 0) != has_lost_hold(battle, 1):
         red, blue = has_lost_hold(battle, 0), has_lost_hold(battle, 1)
     if is_last and not (red or blue):
         red, blue = battle.losses[0] >= battle.losses[1], battle.losses[1] >= battle.losses[0]
     if red or blue:
-        battle.result = (Result.DRAW if red and blue else Result.BLUE_WINS if red else Result.RED_WINS).value
-        weigh(battle)
+        declare_winner(battle, NOBODY if red and blue else int(red))
+        update_strength(battle)
         roll_aftermath(battle)
+
+
+@rule
+def ending_of(battle: Battle) -> Ending:
+    loser = int(battle.result == Result.RED_WINS)
+    if has_lost_hold(battle, loser):
+        return Ending.STRONGHOLD
+    if is_beaten(battle, loser):
+        return Ending.GENERAL if is_lost(chief_of(battle, loser)) else Ending.ROUT
+    return Ending.TIME if battle.result == Result.DRAW else Ending.FEWER_LOSSES

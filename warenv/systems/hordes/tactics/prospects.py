@@ -2,16 +2,7 @@
 
 from warenv.engine.jit import rule
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.play.board import (
-    ahead,
-    can_stand,
-    is_general,
-    lift,
-    occupant,
-    put,
-    span,
-    type_of,
-)
+from warenv.systems.hordes.play.board import ahead, can_stand, is_general, lift, occupant, put, span, type_of
 from warenv.systems.hordes.play.factors import (
     assailant,
     base_factor,
@@ -35,10 +26,8 @@ def expected_loss(
         beaten += min(max(theirs + 6 - own - die, 0), 6)
         doubled += min(max(theirs + 7 - max(2 * (own + die), own + die + 1), 0), 6)
     lightly = loss_by(battle, one, outcome_of(battle, one, foe, in_contact, False), hemmed)
-    return (
-        (beaten - doubled) * lightly
-        + doubled * loss_by(battle, one, outcome_of(battle, one, foe, in_contact, True), hemmed)
-    ) / 36
+    heavily = loss_by(battle, one, outcome_of(battle, one, foe, in_contact, True), hemmed)
+    return ((beaten - doubled) * lightly + doubled * heavily) / 36
 
 
 @rule
@@ -49,11 +38,8 @@ def melee_worth(battle: Battle, enemy: Element) -> tuple[float, float]:
         return 0.0, 0.0
     one = battle.units[index]
     own, theirs = melee_factor(battle, one, enemy), melee_factor(battle, enemy, one)
-    alone = (
-        type_of(battle, enemy).arm == Arm.STRONGHOLD
-        and type_of(battle, one).arm == Arm.AERIAL
-        and not hindrances(battle, enemy, one)
-    )
+    flies_at_fort = type_of(battle, enemy).arm == Arm.STRONGHOLD and type_of(battle, one).arm == Arm.AERIAL
+    alone = flies_at_fort and not hindrances(battle, enemy, one)
     gain = 0.0 if alone else expected_loss(battle, enemy, one, theirs, own, True, is_hemmed(battle, enemy, one))
     return gain, expected_loss(battle, one, enemy, own, theirs, True, is_hemmed(battle, one, enemy))
 
@@ -80,7 +66,7 @@ def distant_worth(battle: Battle, one: Element, target: Element, contest: int) -
 
 @rule
 def stand_worth(battle: Battle, one: Element, x: int, y: int, facing: int) -> tuple[float, float]:
-    """What it would add to the gains and losses by standing so. It is off the board, and is left so."""
+    """What an element would add to the gains and losses by standing so. It is off the board, and is left off."""
     gain, loss = melees_around(battle, x, y)
     put(battle, one, x, y)
     one.facing, one.charged = facing, True
@@ -93,7 +79,7 @@ def stand_worth(battle: Battle, one: Element, x: int, y: int, facing: int) -> tu
 
 @rule
 def best_stand(battle: Battle, one: Element, x: int, y: int) -> tuple[float, float, int]:
-    """The same with its best facing there, which is given too; or with -1 if no enemy is near enough to matter."""
+    """The gain and loss of standing on a square with the best facing, and that facing: -1 if no enemy is near."""
     best_gain, best_loss, best_facing, reach = 0.0, 0.0, NOBODY, max(type_of(battle, one).shoots, 1)
     for facing in range(4):
         matters = False
@@ -111,12 +97,11 @@ def best_stand(battle: Battle, one: Element, x: int, y: int) -> tuple[float, flo
 
 @rule
 def plain_edge(battle: Battle, one: Element, foe: Element) -> float:
-    """Of a fight between the two with no help."""
+    """An element's expected gain, less its loss, in a fight with a foe in which neither has help."""
     own = base_factor(battle, one, foe) + is_general(battle, one)
     theirs = base_factor(battle, foe, one) + is_general(battle, foe)
-    return expected_loss(battle, foe, one, theirs, own, True, False) - expected_loss(
-        battle, one, foe, own, theirs, True, False
-    )
+    gain = expected_loss(battle, foe, one, theirs, own, True, False)
+    return gain - expected_loss(battle, one, foe, own, theirs, True, False)
 
 
 @rule
@@ -133,3 +118,13 @@ def best_charge(battle: Battle, one: Element, x: int, y: int, reach: int) -> tup
                     if gain - loss > best_gain - best_loss:
                         best_gain, best_loss, best_x, best_y = gain, loss, near_x, near_y
     return best_gain, best_loss, best_x, best_y
+
+
+@rule
+def all_melees(battle: Battle) -> tuple[float, float]:
+    gain = loss = 0.0
+    for index in range(battle.side_start[2]):
+        if battle.units[index].side != battle.side:
+            theirs, own = melee_worth(battle, battle.units[index])
+            gain, loss = gain + theirs, loss + own
+    return gain, loss

@@ -1,4 +1,4 @@
-"""From a scenario's sides and the rules' units to what a battle is mustered from."""
+"""Encoding a scenario's sides and the rules' rosters in the setup record."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -9,8 +9,9 @@ from warenv.core.files import blame
 from warenv.core.names import resolve_entry, title_of
 from warenv.core.schema import validate
 from warenv.core.tables import overlay
-from warenv.game.rosters.files import RANDOM_FACTION, RulesFile, ScenarioFile, SideTable, UnitTable
-from warenv.game.rosters.records import ABSENT, DRAWN, MAX_KINDS, MAX_SIDE, Contingent, Levy
+from warenv.game.entries import RANDOM_FACTION
+from warenv.game.rosters.files import RulesFile, ScenarioFile, SideTable, UnitTable
+from warenv.game.rosters.records import ABSENT, DRAWN, MAX_KINDS, MAX_SIDE, Contingent, RosterSetup
 from warenv.game.status import SIDES
 
 Rosters = dict[str, list[str]]
@@ -22,9 +23,9 @@ class Kind:
     """One of the rules' units, or one that a scenario lists."""
 
     label: str
-    """Its id, or for a listed one its agent's name."""
+    """The unit's id, or for a listed unit its agent's name."""
     origin: str
-    """The id that it is based on, or ""."""
+    """The id that the unit is based on, or "" if there is none."""
     table: Any
     place: str
 
@@ -56,10 +57,8 @@ def kinds_of(scenario: ScenarioFile, rules: RulesFile, seated: type[UnitTable]) 
 def encode_faction(name: str, side: int, rules: RulesFile, contingent: Contingent) -> str:
     with blame("faction"):
         faction = resolve_entry("faction", name, rules.factions, RANDOM_FACTION)
-    contingent.faction, contingent.draw = (
-        DRAWN if faction == RANDOM_FACTION else list(rules.factions).index(faction),
-        side,
-    )
+    contingent.faction = DRAWN if faction == RANDOM_FACTION else list(rules.factions).index(faction)
+    contingent.draw = side
     return faction
 
 
@@ -79,19 +78,19 @@ def _encode_side(table: SideTable, side: int, rules: RulesFile, rosters: Rosters
             raise InputError(f"units: {count} of {key} is past its cap of {rules.units[key].cap}")
 
 
-def encode_rosters(rules: RulesFile, rosters: Rosters, levy: Levy) -> None:
+def encode_rosters(rules: RulesFile, rosters: Rosters, setup: RosterSetup) -> None:
     numbers = {key: number for number, key in enumerate(rules.units)}
-    levy.faction_count = len(rules.factions)
+    setup.faction_count = len(rules.factions)
     for key, number in numbers.items():
-        levy.caps[number] = rules.units[key].cap
+        setup.caps[number] = rules.units[key].cap
     for number, faction in enumerate(rules.factions):
-        roster = levy.rosters[number]
+        roster = setup.rosters[number]
         for key in rosters[faction]:
             roster.kinds[roster.count] = numbers[key]
             roster.count += 1
 
 
-def encode_sides(scenario: ScenarioFile, rules: RulesFile, rosters: Rosters, levy: Levy) -> None:
+def encode_sides(scenario: ScenarioFile, rules: RulesFile, rosters: Rosters, setup: RosterSetup) -> None:
     for side, table in enumerate(scenario.sides):
         with blame(SIDES[side], "."):
-            _encode_side(table, side, rules, rosters, levy.sides[side])
+            _encode_side(table, side, rules, rosters, setup.sides[side])

@@ -1,0 +1,1 @@
+"""What each legal order is worth: the features that scripts and networks score."""
