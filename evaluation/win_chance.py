@@ -1,6 +1,7 @@
 """The chance of winning from a position, found by playing it out many times (Monte Carlo playouts)."""
 
 import math
+import threading
 import time
 from dataclasses import dataclass
 from functools import partial
@@ -60,9 +61,14 @@ def win_chance(position: Battles, playouts: int | None = None, threads: int | No
     trials = np.arange(_PLAYOUTS if playouts is None else whole_number("playouts", playouts, 0, MAX_BATTLES))
     general, count = usual_general(position.system), min(cores() if threads is None else threads, _MOST_THREADS)
     _warm_up(position, general)
+    stop = threading.Event()
     with workers(count) as run:
-        shares = run(partial(_play_share, position, general, seconds), [trials[one::count] for one in range(count)])
-        return _summarise(np.concatenate(list(shares)), general)
+        try:
+            play = partial(_play_share, position, general, seconds, stop)
+            shares = list(run(play, [trials[one::count] for one in range(count)]))
+        finally:
+            stop.set()  # Ctrl-C reaches only this thread, and the pool waits for the others.
+    return _summarise(np.concatenate(shares), general)
 
 
 def _warm_up(position: Battles, general: General) -> None:
@@ -79,7 +85,7 @@ def _determinized(position: Battles, trials: Ints) -> Battles:
     return copies
 
 
-def _play_share(position: Battles, general: General, seconds: float, trials: Ints) -> Floats:
+def _play_share(position: Battles, general: General, seconds: float, stop: threading.Event, trials: Ints) -> Floats:
     """The scores of as many of `trials` as there is time for, in batches that are sized to fit.
 
     A batch that is cut short is dropped whole, since keeping only its short battles would bias the figure. If it is
@@ -87,7 +93,7 @@ def _play_share(position: Battles, general: General, seconds: float, trials: Int
     """
     start, size, scores = time.thread_time(), 1, np.empty(0, np.float32)
     while len(batch := trials[len(scores) :][:size]):
-        played = _play_out(_determinized(position, batch), general, start + seconds)
+        played = _play_out(_determinized(position, batch), general, start + seconds, stop)
         if played is None:
             return scores if len(scores) else np.full(1, np.nan, np.float32)
         scores, spent = np.concatenate([scores, played]), time.thread_time() - start
@@ -96,11 +102,11 @@ def _play_share(position: Battles, general: General, seconds: float, trials: Int
     return scores
 
 
-def _play_out(copies: Battles, general: General, deadline: float) -> Floats | None:
-    """The scores of the side that is to act, or None if this thread's clock passes the deadline first."""
+def _play_out(copies: Battles, general: General, deadline: float, stop: threading.Event) -> Floats | None:
+    """The scores of the side that is to act, or None if `stop` is set or this thread's clock passes the deadline."""
     sign = 1 - 2 * copies.first.side
     while len(rows := copies.ongoing(copies.rows)):
-        if time.thread_time() > deadline:
+        if stop.is_set() or time.thread_time() > deadline:
             return None
         general.play(copies, rows)
     return ((1 + sign * copies.red_rewards(copies.rows)) / 2).astype(np.float32)

@@ -11,6 +11,7 @@ from tests.tabletop import blue, lay_out, red
 from warenv.cli.main import main
 from warenv.core.errors import InputError
 from warenv.engine.dice import fix_rolls
+from warenv.evaluation import win_chance as module
 from warenv.evaluation.win_chance import win_chance
 from warenv.game.battles import Battles
 
@@ -106,3 +107,18 @@ def test_playouts_can_be_skipped_but_not_negative():
     assert (advice.low, advice.high, advice.playouts.wins + advice.playouts.losses) == (0, 1, 0)
     with pytest.raises(InputError, match="playouts must be from 0"):
         warenv.advise(even_duel(), playouts=-1)
+
+
+def test_an_interruption_stops_the_playouts_on_every_thread(monkeypatch):
+    position, determinized, trials = even_duel().battles, module._determinized, []
+
+    def interrupted_at_trial_2(position, batch):
+        if 2 in batch:
+            raise KeyboardInterrupt
+        trials.extend(batch)
+        return determinized(position, batch)
+
+    monkeypatch.setattr(module, "_determinized", interrupted_at_trial_2)
+    with pytest.raises(KeyboardInterrupt):
+        win_chance(position, 40_000, threads=2)
+    assert len(trials) < 20_000
