@@ -126,6 +126,9 @@ def test_a_bad_row_is_skipped_with_its_line_and_reason(imported, cells, reason):
         (HEADER.replace("Range", "Bow range"), "'Bow range' may be a range"),
         (HEADER.replace("HP", "HP (x10)"), "'HP (x10)' has a multiplier"),
         (HEADER + ",,,yards,,,,\n", "line 2: the column 'Speed (yards)' is not in feet"),
+        ("All measurements in metres\n" + pikes(), "says that distances are not in feet"),
+        ("Army list (metric)\n" + pikes(), "says that distances are not in feet"),
+        (pikes() + "Scale: inches\n", "says that distances are not in feet"),
         ("All distances are in metres\n" + pikes(), "says that distances are not in feet"),
         (HEADER + '"Pikes,1,1,1,1,1\nBows,1,1,1,1,1', "line 2: a quotation mark is opened and never closed"),
         (pikes(AC="high"), "Pikes (line 2): AC: 'high' is not a whole number"),
@@ -150,6 +153,20 @@ def test_harmless_remarks_change_nothing(imported):
     result = imported("units", header + 'Pikes,15 (17 with shield),40 (9d8),60 ft. (18 m),5,2d8+3,="5"\n')
     assert result.units == imported("units", pikes()).units
     assert [part["name"] for part in result.imported[0]["dropped"]] == ["remark on AC (17 with shield)"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        pikes().replace("Speed", "Speed (land)"),
+        pikes().replace("Range", "Range (leave blank for melee)"),
+        pikes().replace("Range", "Range (e.g. 150/600)"),
+        "Speed in feet (squares are 30 ft)\n" + pikes(),
+        pikes(Flight="no").replace("Faction", "Fly Speed"),
+    ],
+)
+def test_a_sheet_in_feet_is_not_refused_for_its_wording(imported, content):
+    assert imported("units", content).units == imported("units", pikes()).units
 
 
 def test_a_bare_number_that_may_count_squares_is_pointed_out(imported):
@@ -193,7 +210,7 @@ def test_a_statistic_may_be_spread_over_columns(imported, header):
     assert unit["ranged"] == {"bonus": 5, "damage": "2d6+3", "type": "fire", "range": [150, 600]}
 
 
-@pytest.mark.parametrize("heading", ["Cost", "Points", "cost (pts)"])
+@pytest.mark.parametrize("heading", ["Cost", "Points", "cost (pts)", "Cost per unit"])
 def test_given_costs_are_kept_and_only_the_others_are_estimated(imported, heading):
     costs = {"Levy": "9", "Wights": "200 pts", "Free": "0", "Pikes": "", "Odd": "cheap"}
     rows = "".join(f"{name},15,40,60,5,2d8+3,,{cost}\n" for name, cost in costs.items())

@@ -11,7 +11,10 @@ from warenv.importers.measures import DASH
 from warenv.importers.stat_blocks import Action, DamagePart
 
 _HELPLESS = r"\b(?:prone|grappl(?:ed|ing)|incapacitated|restrained|paraly[sz]ed|unconscious|stunned|swallowed)\b"
-_NO_DEMAND = r"(?:\b(?:not|neither|non|no longer|other than|(?:dis)?advantage)|n't)\b[^.;]*|\([^()]*\)"
+_NO_DEMAND = (
+    r"(?:\b(?:not|neither|non|no longer|other than|except|even if|unless it is grappling|(?:dis)?advantage)|n't"
+    r"|\bcannot(?![^.;]*unless))\b[^.;]*|\([^()]*\)"
+)
 _DISTANCE = rf"\d+(?:[.,]\d+)?(?: ?(?:{distances.FEET}|{distances.OTHER_UNIT}))?"
 _COUNTED = (
     rf"the target must \w+ (?:on )?a dc \d+ \w+ saving throw(?:, taking|,? or takes?) {HURT}(?: on a failed save)?"

@@ -26,7 +26,7 @@ _COLUMNS = {
     "Long Range": "longrange rangelong maxrange rangemax maximumrange",
     "Fly Speed": "flyspeed flyingspeed speedfly speedflying",
     "Faction": "faction",
-    "Cost": "cost pointcost pointscost unitcost points pts pointvalue pointsvalue price",
+    "Cost": "cost pointcost pointscost unitcost costperunit points pts pointvalue pointsvalue price",
 }
 _SPELLINGS = {word: (column, rank) for column, words in _COLUMNS.items() for rank, word in enumerate(words.split())}
 REQUIRED = tuple(_COLUMNS)[:6]
@@ -36,7 +36,8 @@ _UNIT = rf"(?:\bin )?(?:{FEET}|{OTHER_UNIT})"
 # What a remark on a distance may say without naming feet. Any other word could be a unit.
 _HARMLESS = re.compile(
     r"\b(?:normal|short|long|max|maximum|optional|required|base|walk|walking|fly|flying|per|a|round|turn|rd|if|any"
-    r"|blank|empty|for|or|and|melee|ranged|reach|only)\b|[\s,./:;()[\]-]"
+    r"|blank|empty|for|or|and|melee|ranged|reach|only|land|ground|combat|thrown|effective|near|far|leave|5e)\b"
+    r"|\be\.g\. ?[\d/]+|[\s,./:;()[\]-]"
 )
 
 

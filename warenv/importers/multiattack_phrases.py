@@ -14,7 +14,7 @@ _ITS = "(?:its|his|her|their)"
 _SYNONYMS = {
     # "Claw (x2)", "Claw (2)" and "2x claw"
     r"\(?(?<![a-z])[x\u00d7] ?(\d\d?)\b\)?|\((\d\d?)\)|\b(\d\d?) ?[x\u00d7](?![a-z])": r" \1\2\3 ",
-    r"\bonce\b|\ba single\b|\banother\b|\bthe other\b(?= with)": "one time",
+    r"\bonce\b|\ba single\b|\banother\b|\b(?:the other|a second|a third|a fourth)\b(?= with)": "one time",
     r"\btwice\b": "two times",
     r"\bthrice\b": "three times",
     r"\ba pair of\b|(?<=with )both(?: of)?\b|(?<=and )both\b(?! attacks)": "two",
@@ -26,6 +26,7 @@ _SYNONYMS = {
     rf"\b(?:one|an?)(?: attack| time)? with each of {_ITS} ({_NUMBER})\b": r"\1 attacks with its",
     rf"\bcan(?=[^.]* only)(?: only)? (?:use|make) ([^.]*?)(?: only)? ({_NUMBER}) times?": r". only \2 of \1",
     rf",? (?:but )?(?:it )?can(?:'t|not) (?:use|make) ([^.]*?) more than ({_NUMBER}) times?": r". only \2 of \1",
+    r"&|(?<=[a-z]) ?(?:/|\+(?= ))(?= ?\w)": " and ",
     r", (?=using |either with )": " ",
     # Numbers that count no attacks.
     r"(?<!\d)(?<!\d )\+\d": "",
@@ -70,7 +71,8 @@ class Phrase:
     def is_attack(self) -> bool:
         """Whether it tells of something that the monster does in its turn."""
         if self.named is not None:
-            return self.times is not None or not self._others() or bool(_VERBS & {*self.words})
+            is_verb = re.search(r"\bcan (?:also |then )?@", " ".join(self.words))  # as in "it can bite"
+            return self.times is not None or not self._others() or bool(is_verb or _VERBS & {*self.words})
         return self.times is not None and bool({"attack", "attacks", "with", "time", "times"} & {*self.words})
 
     @property

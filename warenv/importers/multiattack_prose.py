@@ -89,7 +89,10 @@ class _Reader:
         self.lacking += [phrase.unknown_weapon for phrase, _ in found if phrase.unknown_weapon]
         if first.times and first.named is None and link in (",", ":") and rest:
             return first.times, self._itemised(first.times, first.kind, rest)
-        if first.times and first.named and "with" in first.words and rest and all(one.is_bare_name for one in rest):
+        shares_total = "with" in first.words and "then" not in link and all(one.is_bare_name for one in rest)
+        if first.times and first.named and rest and shares_total:
+            if "each" in first.words:
+                return None, [Choice(first.times, self.phrasing.attacks_meant(phrase)) for phrase, _ in found]
             return first.times, self._itemised(first.times, first.kind, [Phrase([], None, first.named), *rest])
         return None, [Choice(phrase.times or 1, self.phrasing.attacks_meant(phrase)) for phrase, _ in found]
 

@@ -13,7 +13,7 @@ from warenv.importers import distances, measures
 from warenv.importers.headers import REQUIRED, Header
 from warenv.importers.report import Omission
 
-_NOTHING = re.compile(r"[\u2010-\u2015\u2212-]*|n/?a|none|null", re.IGNORECASE)
+_NOTHING = re.compile(r"[\u2010-\u2015\u2212-]*|n/?a|no|none|null", re.IGNORECASE)
 _MELEE = re.compile(r"(melee|touch|reach)( ?\(?\d\d? ?(ft\.?|feet)?\)?)?", re.IGNORECASE)
 _MONTH = "jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz]"
 _DATE = re.compile(rf"\d+([-/.])\d+\1\d+.*|\d+[-. ]+({_MONTH})\w*|({_MONTH})\w*[-. ]+\d+", re.IGNORECASE)

@@ -9,14 +9,17 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import shown
 from warenv.importers import headers
-from warenv.importers.distances import OTHER_UNIT
+from warenv.importers.distances import FEET, OTHER_UNIT
 from warenv.importers.grids import DELIMITERS, Grid, read_csv
 from warenv.importers.headers import REQUIRED, Header, columns_in, missing_from
 from warenv.importers.report import Omission, Report
 from warenv.importers.rows import SheetUnit, read_row, row_of, unlike_feet
 
 _MOST_LINES_ABOVE = 1000
-_IN_OTHER_UNITS = re.compile(rf"\b(distance|speed|range|move|movement)s?\b[^.;]{{0,40}}(\bin |: ?|\(){OTHER_UNIT}")
+_IN_OTHER_UNITS = re.compile(
+    rf"\b(distance|speed|range|move|movement|measure|measurement|value)s?\b((?!{FEET})[^.;]){{0,40}}(\bin |: ?|\()"
+    rf"{OTHER_UNIT}|\b(units|scale): ?{OTHER_UNIT}|\bmetric\b"
+)
 
 
 class _Table(NamedTuple):
