@@ -126,6 +126,13 @@ def test_the_attacker_cannot_undo_the_defenders_traps(client, side):
     assert battle.post("undo", side="blue")["notes"] == ["Pitfall at P5"]
 
 
+def test_a_correction_does_not_take_back_the_other_sides_roll(client):
+    battle = Battle(client, scenario=duel(), seats=PEOPLE, real_dice=True)
+    battle.give("attack the Archers", side="red", rolls=[20])
+    assert "red has begun an order" in battle.post("corrections", 422, "blue", piece=2, hp=9)["detail"]
+    assert battle.get(side="red").json()["wanted"]["rolls"] == [20]
+
+
 def test_a_side_undoes_only_its_own_changes_and_is_told_which(client):
     battle = Battle(client, scenario=duel(), seats=PEOPLE)
     battle.give("move to D1")

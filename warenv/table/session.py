@@ -150,7 +150,9 @@ class GameSession:
         self._commit(command)
 
     def commit_edit(self, log: list[str]) -> None:
-        """Keep what the editor has just changed. It ends any order that had begun."""
+        """Keep what the editor has just changed. It ends any order that had begun, so that must be one's own."""
+        if self.pending and self.window not in (None, self.pending.side) and self.commander == HUMAN:
+            raise InputError(f"{SIDES[self.status.side]} has begun an order; correct this once it is finished")
         self.wanted = self.pending = None
         self._record(log)
         self._commit(Command(log[0], self.window))
