@@ -61,13 +61,13 @@ def missing_for_training() -> str | None:
 
 
 def files_named(*sources: Source | None) -> list[Path]:
-    """With the general in each that is a run's folder. Those that are built-in names lead nowhere."""
+    """The paths that these arguments may stand for, with the general's file in each that is a run's folder."""
     typed = [source for source in sources if source and not isinstance(source, BuiltIn)]
     return [Path(source, inside) for source in typed for inside in ("", FILE_NAME)]
 
 
 def files_read(arguments: Namespace, *others: Source | None) -> list[Path]:
-    """By a command that takes a scenario and rules."""
+    """The files that are read by a command that takes a scenario and rules."""
     return files_named(arguments.scenario, *others) + rules_files(arguments.scenario, arguments.rules)
 
 
@@ -88,6 +88,6 @@ def check_free(out: Path, overwrite: bool, inputs: Iterable[Path] = ()) -> None:
 
 
 def make_folder(folder: Path) -> None:
-    """Fail now, and not after the long job whose result was to go there."""
+    """Make a folder for output now, so that a fault shows before the long job and not after it."""
     with blame(folder):
         make_writable(folder)

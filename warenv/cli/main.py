@@ -56,7 +56,7 @@ def _number(kind: type[int] | type[float], low: float, high: float) -> Callable[
 
 
 def _cluster(text: str) -> str:
-    """Checked here, so that nothing has been written when it is refused."""
+    """Check a cluster's address while parsing, so that nothing has been written when it is refused."""
     from warenv.evaluation.cluster import checked_address
 
     try:

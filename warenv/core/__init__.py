@@ -1,1 +1,1 @@
-"""What every rule system builds on: dice, compiled records, files and the `System` interface."""
+"""Plain helpers that know no game: errors, limits, names, and reading, checking and writing files."""

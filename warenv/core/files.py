@@ -78,7 +78,7 @@ def built_in_name(
 
 
 def refuse_if_ambiguous(what: str, name: str, folder: Path, is_one: Callable[[Path], bool]) -> None:
-    """`name` is known to be that of a built-in."""
+    """Raise `InputError` if `name`, which is a built-in's, is also a path from `folder` to such a thing."""
     # Unlike Path.exists, this raises nothing for a folder that cannot be read.
     if not isinstance(name, BuiltIn) and os.path.exists(folder / name) and is_one(folder / name):  # noqa: PTH110
         raise InputError(
@@ -97,7 +97,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_start(path: Path) -> bytes:
-    """Enough of a file to tell what it is meant to be. Nothing, for a folder or whatever else cannot be read."""
+    """Enough of a file to tell what it is meant to be, or nothing if it is a folder or cannot be read."""
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
@@ -112,7 +112,7 @@ def read_toml(path: Path) -> Table:
 
 
 def skim_toml(path: Path) -> Table:
-    """What a file seems to hold, to tell what it is meant as. Of broken TOML, that is the keys that start lines."""
+    """What a file seems to hold, to tell its kind. Of broken TOML, this gives the keys that start lines."""
     if not (start := read_start(path)):
         return {}
     try:

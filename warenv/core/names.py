@@ -23,7 +23,7 @@ class BuiltIn(str):
 
 
 def _normalized(form: Literal["NFC", "NFKC"], text: str) -> str:
-    """In pieces, because the time to sort a run of accents grows with the square of its length."""
+    """Normalize in pieces, because the time to sort a run of accents grows with the square of its length."""
     starts = range(0, len(text), _NORMALIZED_AT_ONCE)
     return "".join([unicodedata.normalize(form, text[start : start + _NORMALIZED_AT_ONCE]) for start in starts])
 
@@ -79,6 +79,6 @@ def resolve(what: str, name: str, valid: Iterable[str]) -> str:
 
 
 def one_line(text: str) -> str:
-    """Without the line breaks and invisible characters that come with pasted text."""
+    """The text without the line breaks and invisible characters that come with pasted text."""
     words = ("".join(filter(str.isprintable, word)) for word in _normalized("NFC", text).split())
     return " ".join(filter(None, words))

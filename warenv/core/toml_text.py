@@ -33,7 +33,7 @@ def _key(key: str) -> str:
 
 
 def value_text(value: Any) -> str:
-    """TOML has no null, so a table leaves such keys out."""
+    """A value on one line. TOML has no null, so a table leaves out the keys whose value is None."""
     if isinstance(value, dict):
         return f"{{ {', '.join(entry(key, item) for key, item in value.items() if item is not None)} }}"
     return str(tomlkit.item(value).as_string())

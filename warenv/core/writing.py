@@ -20,14 +20,14 @@ _RETRY_SECONDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 @dataclass
 class _Replacement:
     path: Path
-    """As the user wrote it, for messages."""
+    """The path as the user wrote it, for messages."""
     target: Path
     draft: Path
     backup: Path | None = None
 
 
 def make_writable(folder: Path) -> None:
-    """Raises `OSError` unless files can then be made in it."""
+    """Create the folder, and raise `OSError` unless files can be made in it."""
     folder.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=folder).close()
 
@@ -130,7 +130,7 @@ def _copy_permissions(target: Path, draft: Path) -> None:
 
 
 def _move(source: Path, target: Path) -> None:
-    """Windows refuses to replace a file that is open, and most readers, such as virus scanners, soon close it."""
+    """Move, with retries: Windows refuses to replace an open file, and a virus scanner soon closes it."""
     for seconds in _RETRY_SECONDS:
         with suppress(PermissionError):
             source.replace(target)

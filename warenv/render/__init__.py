@@ -1,1 +1,1 @@
-"""Scenes as text and as pictures."""
+"""Scenes as text and as pictures, and replays of them."""

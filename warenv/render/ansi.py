@@ -2,9 +2,9 @@
 
 from warenv.core.squares import column_name
 from warenv.game.drawing import Scene, Token
+from warenv.render.replay import GROUND_SIGNS
 
-_GROUND = {"open": " . ", "difficult": " ~ ", "impassable": "###", "objective": " O ", "trap": " ! ", "fire": "^^^"}
-_GROUND |= {"sea": "===", "shore": " : ", "woods": " T ", "hill": " n ", "road": " + "}
+_GROUND = {ground: sign * 3 if sign in "#^=" else f" {sign} " for ground, sign in GROUND_SIGNS.items()}
 _COLOURS = {0: "31", 1: "34", None: "33"}
 
 

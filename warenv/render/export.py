@@ -11,9 +11,8 @@ from warenv.render.replay import Replay
 
 VIEWER = Path(__file__).parent / "viewer"
 
-_MOST_PIXELS, _LONGEST_SIDE = 400_000_000, 1100
-"""Of all frames together, which Pillow holds until it writes; and of one frame."""
-
+_MOST_PIXELS = 400_000_000  # of all frames together, which Pillow holds until it writes
+_LONGEST_SIDE = 1100
 _FRAME_MS, _LAST_MS = 600, 2500
 
 
@@ -23,7 +22,7 @@ def as_page(replay: Replay) -> bytes:
 
 
 def as_gif(replay: Replay) -> bytes:
-    """A large map is scaled down, and a very long battle leaves frames out evenly."""
+    """The replay as an animation. A large map is scaled down, and a very long battle leaves frames out evenly."""
 
     def picture(place: int) -> Image.Image:
         return to_image(replay.scene(replay.frames[place]), _LONGEST_SIDE).quantize(128, Image.Quantize.FASTOCTREE)

@@ -34,8 +34,8 @@ def to_rgb(scene: Scene) -> Bytes:
 
 
 @functools.lru_cache(1)
-def _field(rows: tuple[tuple[str, ...], ...], hexes: bool, cell: int) -> Image.Image:
-    """Hexes are drawn as bricks, which have the same neighbours."""
+def _background(rows: tuple[tuple[str, ...], ...], hexes: bool, cell: int) -> Image.Image:
+    """The map without its tokens. Hexes are drawn as bricks, which have the same neighbours."""
     image = Image.new("RGB", (int((len(rows[0]) + 0.5 * hexes) * cell), len(rows) * cell + _BAR), "#2b2a27")
     pen = ImageDraw.Draw(image)
     for y, row in enumerate(rows):
@@ -46,10 +46,10 @@ def _field(rows: tuple[tuple[str, ...], ...], hexes: bool, cell: int) -> Image.I
 
 
 def to_image(scene: Scene, longest: int = 10_000) -> Image.Image:
-    """A small map gets larger cells, and one that would be over `longest` pixels smaller ones."""
+    """Draw a scene. A small map gets larger cells, and one that would be over `longest` pixels smaller ones."""
     squares = max(len(scene.ground[0]), len(scene.ground))
     cell = min(_CELL * (2 if squares < 16 else 1), max(longest // squares, 1))
-    pen = ImageDraw.Draw(image := _field(tuple(map(tuple, scene.ground)), scene.hexes, cell).copy())
+    pen = ImageDraw.Draw(image := _background(tuple(map(tuple, scene.ground)), scene.hexes, cell).copy())
     pen.text((6, _BAR // 2), scene.title, "white", _font(15), anchor="lm")
     stacks: dict[tuple[int, int], list[Token]] = {}
     for token in scene.tokens:

@@ -30,10 +30,10 @@ class Frame:
     title: str
     ground: int
     tokens: list[int]
-    """Places in the replay's lists, since most frames repeat most of the one before."""
+    """`ground` and `tokens` are indices into the replay's lists, since a frame repeats most of the last."""
     notes: list[str]
     log: list[str]
-    """What led to it."""
+    """The events that led to this frame."""
 
 
 @dataclass
