@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from warenv.cli.main import main
 from warenv.game.catalogue import load_system
 from warenv.systems.war_scene.importing.costs import estimate_cost
 
@@ -95,3 +96,9 @@ def test_a_file_is_replaced_only_when_asked(run, data):
     Path("mine.toml").write_text("mine")
     assert "--overwrite" in run("import", "units", data / "army.csv", "--out", "mine.toml", status=2).err
     assert Path("mine.toml").read_text() == "mine"
+
+
+def test_rules_of_a_system_without_the_part_say_so(tmp_path, capsys):
+    (rules := tmp_path / "mine.toml").write_text('system = "stamina"')
+    assert main(["import", "units", "army.csv", "--rules", str(rules), "--out", str(tmp_path / "out.toml")]) == 2
+    assert "mine.toml: stamina has no Importing part" in capsys.readouterr().err

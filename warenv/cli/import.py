@@ -6,24 +6,23 @@ from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any, cast
+from pathlib import Path
+from typing import Any
 
 from warenv.cli.inputs import check_free
 from warenv.cli.terminal import show
 from warenv.core.errors import InputError
-from warenv.core.files import blame
+from warenv.core.files import blame, skim_toml
 from warenv.core.names import BuiltIn, one_line
 from warenv.core.writing import write_atomically
 from warenv.game.catalogue import load_system, rules_files, rules_reference
+from warenv.game.importing import Importing
+from warenv.game.registry import DEFAULT_SYSTEM, system_class
 from warenv.importers.maps import NO_RULE, ImportedPart, read_map
 from warenv.importers.report import ImportedUnit, Omission, Report
 from warenv.importers.terrain_table import TerrainTable
 from warenv.importers.terrain_words import Ground
 from warenv.importers.units import only, read_units
-from warenv.systems.war_scene.importing.battlefield import scenario_text
-from warenv.systems.war_scene.importing.roster import enlist
-from warenv.systems.war_scene.importing.roster_text import rules_text
-from warenv.systems.war_scene.system import WarScene
 
 _MOST_DROPPED_SHOWN = 3
 
@@ -32,32 +31,35 @@ _Imported = tuple[str, dict[str, Any], list[str]]
 
 
 def run(arguments: Namespace) -> None:
-    _check_out(arguments)
-    system, report = cast(WarScene, load_system(BuiltIn("skirmish"), arguments.rules)), Report()
-    base = rules_reference(BuiltIn("skirmish"), arguments.rules, arguments.out.parent)
-    if arguments.kind == "units":
-        text, figures, lines = _import_units(arguments, system, base, report)
-    else:
-        text, figures, lines = _import_map(arguments, base, report)
+    _check_out(arguments, scenario := _scenario_for(arguments.rules))
+    part, report = Importing.of(load_system(scenario, arguments.rules)), Report()
+    base = rules_reference(scenario, arguments.rules, arguments.out.parent)
+    text, figures, lines = (_import_units if arguments.kind == "units" else _import_map)(arguments, part, base, report)
     write_atomically(arguments.out, text.encode())
     figures = {"file": str(arguments.file), "out": str(arguments.out), **figures, **asdict(report)}
     show(arguments.json, figures, *lines, *_skipped_lines(report.skipped), *(f"note: {note}" for note in report.notes))
 
 
-def _check_out(arguments: Namespace) -> None:
+def _scenario_for(rules: str | None) -> BuiltIn:
+    """The scenario to set the rules up with. An import is for the system that a rules file names, or the default."""
+    with blame(rules):
+        system = system_class((rules and skim_toml(Path(rules)).get("system")) or DEFAULT_SYSTEM)
+        return BuiltIn(Importing.class_in(system).scenario)
+
+
+def _check_out(arguments: Namespace, scenario: BuiltIn) -> None:
     out = arguments.out
-    inputs = [arguments.file, getattr(arguments, "terrain", None), *rules_files(BuiltIn("skirmish"), arguments.rules)]
+    inputs = [arguments.file, getattr(arguments, "terrain", None), *rules_files(scenario, arguments.rules)]
     if out.suffix.lower() == ".json":
         raise InputError(f"{out}: the result is TOML, and a .json file would be taken for a saved battle")
     check_free(out, arguments.overwrite, filter(None, inputs))
 
 
-def _import_units(arguments: Namespace, system: WarScene, base: str, report: Report) -> _Imported:
-    recruits = read_units(arguments.file, report, arguments.encoding)
+def _import_units(arguments: Namespace, part: Importing, base: str, report: Report) -> _Imported:
+    sources = read_units(arguments.file, report, arguments.encoding)
     with blame(arguments.file):
-        wanted = only(arguments.only, recruits, report) if arguments.only else recruits
-        roster = enlist(wanted, one_line(arguments.prefix), system.rules, report)
-        text, units = rules_text(roster, base, arguments.file.name, report), roster.imported
+        wanted = only(arguments.only, sources, report) if arguments.only else sources
+        text, units = part.rules_text(wanted, one_line(arguments.prefix), base, arguments.file.name, report)
     lines = [*map(_unit_line, units), f"{arguments.out}: {len(units)} imported, {len(report.skipped)} skipped"]
     if any(unit.dropped for unit in units):
         lines.append("the file names all that was dropped, and --json gives the reasons")
@@ -71,18 +73,18 @@ def _unit_line(unit: ImportedUnit) -> str:
     return f"{unit.id}{f' ({unit.faction})' if unit.faction else ''}: {unit.cost} points{dropped}"
 
 
-def _import_map(arguments: Namespace, base: str, report: Report) -> _Imported:
+def _import_map(arguments: Namespace, part: Importing, base: str, report: Report) -> _Imported:
     table = TerrainTable.read(arguments.terrain) if arguments.terrain else TerrainTable()
-    field = read_map(arguments.file, table, report)
+    terrain = read_map(arguments.file, table, report)
     with blame(arguments.file):
-        text = scenario_text(field, base, arguments.file.name, report)
+        text = part.scenario_text(terrain, base, arguments.file.name, report)
     if any(omission.reason == NO_RULE for omission in report.skipped):
         report.notes.append('to give tiles a terrain, pass --terrain a file such as: difficult.tiles = ["tileset:4-7"]')
-    height, width = field.ground.shape
-    squares = {ground.word: int((field.ground == ground).sum()) for ground in Ground}
+    height, width = terrain.ground.shape
+    squares = {ground.word: int((terrain.ground == ground).sum()) for ground in Ground}
     summary = f"{arguments.out}: {width} x {height}, {', '.join(f'{count} {word}' for word, count in squares.items())}"
-    figures = {"width": width, "height": height, "squares": squares, "imported": list(map(asdict, field.parts))}
-    return text, figures, [*_terrain_lines(field.parts), summary]
+    figures = {"width": width, "height": height, "squares": squares, "imported": list(map(asdict, terrain.parts))}
+    return text, figures, [*_terrain_lines(terrain.parts), summary]
 
 
 def _terrain_lines(parts: list[ImportedPart]) -> Iterator[str]:
@@ -90,8 +92,8 @@ def _terrain_lines(parts: list[ImportedPart]) -> Iterator[str]:
     for part in parts:
         if part.terrain:
             alike[f"{part.terrain}, by {part.reason}"].append(part.name)
-    for verdict, names in alike.items():
-        yield f"{verdict}: {_listed(names)}"
+    for label, names in alike.items():
+        yield f"{label}: {_listed(names)}"
 
 
 def _skipped_lines(skipped: list[Omission]) -> Iterator[str]:
@@ -103,7 +105,7 @@ def _skipped_lines(skipped: list[Omission]) -> Iterator[str]:
 
 
 def _listed(names: list[str]) -> str:
-    """Runs of tiles are joined as the terrain table writes them: "tile desert:4-7"."""
+    """A list of names, in which runs of tiles are joined as the terrain table writes them: "tile desert:4-7"."""
     runs: list[tuple[str, list[int]]] = []
     for name in dict.fromkeys(names):
         tile = re.fullmatch(r"(tile (?:.*:)?)(\d{1,9})", name)

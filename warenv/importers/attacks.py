@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from warenv.core.names import fold
 from warenv.core.notation import parse_dice
 from warenv.importers import distances
-from warenv.importers.hits import HURT, TWO_HANDS, Hurt, When, stated_damage
+from warenv.importers.hits import AMOUNT, TWO_HANDS, Amount, When, stated_damage
 from warenv.importers.measures import DASH
 from warenv.importers.stat_blocks import Action, DamagePart
 
@@ -17,11 +17,11 @@ _NO_DEMAND = (
 )
 _DISTANCE = rf"\d+(?:[.,]\d+)?(?: ?(?:{distances.FEET}|{distances.OTHER_UNIT}))?"
 _COUNTED = (
-    rf"the target must \w+ (?:on )?a dc \d+ \w+ saving throw(?:, taking|,? or takes?) {HURT}(?: on a failed save)?"
+    rf"the target must \w+ (?:on )?a dc \d+ \w+ saving throw(?:, taking|,? or takes?) {AMOUNT}(?: on a failed save)?"
     r"(?:,? or half as much[^.]*)?",
-    rf"(?:or )?{HURT}{TWO_HANDS}",
-    rf"(?:or )?{HURT} (?:in melee|at range)",
-    HURT,
+    rf"(?:or )?{AMOUNT}{TWO_HANDS}",
+    rf"(?:or )?{AMOUNT} (?:in melee|at range)",
+    AMOUNT,
 )
 _THROWING_RANGE = (20, 60)
 _SHARE_AFTER_A_SAVE = {When.FAILED_SAVE: 0.5, When.HALVED_BY_SAVE: 0.75}  # if half of all saving throws succeed
@@ -32,10 +32,10 @@ class Attack:
     name: str
     bonus: int
     damage: float
-    """The mean of a hit."""
+    """The mean damage of a hit."""
     type: str
     range: tuple[int, int] | None
-    """None for melee."""
+    """The normal and the long range in feet, or None for melee."""
 
     @property
     def kind(self) -> str:
@@ -43,7 +43,7 @@ class Attack:
 
 
 def attacks_of(action: Action) -> list[Attack]:
-    """Two for a weapon that can be thrown, and none for an action that is no roll to hit for damage."""
+    """An action's attacks: two for a weapon that can be thrown, and none if it is no roll to hit for damage."""
     prose = _prose(action)
     if (bonus := _bonus(action, prose)) is None:
         return []
@@ -56,7 +56,7 @@ def attacks_of(action: Action) -> list[Attack]:
 
 
 def is_occasional(action: Action) -> bool:
-    """Whether it has to recharge, or needs a target that is already prone or held."""
+    """Whether an action has to recharge, or needs a target that is already prone or held."""
     limited = re.search(r"recharge|/ ?(day|rest)|per (day|rest)", f"{action.name.lower()} {_opening(action)}")
     demands = re.sub(_NO_DEMAND, "", _opening(action)) if "hit:" in _prose(action) else ""
     return bool(action.usage or limited or re.search(_HELPLESS, demands))
@@ -114,27 +114,29 @@ def _ranges(opening: str) -> list[tuple[int, int] | None]:
     return [None, distance] if re.search(r"melee|reach \d.* or range", opening) else [distance]
 
 
-def _listed(part: DamagePart) -> Hurt:
-    return Hurt(parse_dice(part.damage_dice).mean + part.damage_bonus, fold(part.damage_type).rstrip("."))
+def _listed(part: DamagePart) -> Amount:
+    return Amount(parse_dice(part.damage_dice).mean + part.damage_bonus, fold(part.damage_type).rstrip("."))
 
 
-def _hit(action: Action, stated: list[tuple[Hurt, When]], thrown: bool) -> list[Hurt]:
+def _hit(action: Action, stated: list[tuple[Amount, When]], thrown: bool) -> list[Amount]:
     """The damage that no saving throw lessens."""
-    always = [hurt for hurt, when in stated if when is When.ALWAYS]
+    always = [amount for amount, when in stated if when is When.ALWAYS]
     # Some monsters list, as if every hit dealt it, damage that the prose gives as an alternative or for later.
-    sometimes = {hurt.mean for hurt, _ in stated} - {hurt.mean for hurt in always}
+    sometimes = {amount.mean for amount, _ in stated} - {amount.mean for amount in always}
     choices = [
         [_listed(part) for part in choice if part.damage_dice and not part.dc and not (thrown and _needs_both(part))]
         for choice in action.damage
     ]
-    parts = [max(usual) for choice in choices if (usual := [hurt for hurt in choice if hurt.mean not in sometimes])]
+    parts = [
+        max(usual) for choice in choices if (usual := [amount for amount in choice if amount.mean not in sometimes])
+    ]
     if len(parts) < len(always):
-        parts = parts + [hurt for hurt in always if hurt.type not in {part.type for part in parts}]
-    for hurt, when in stated if parts else ():
+        parts = parts + [amount for amount in always if amount.type not in {part.type for part in parts}]
+    for amount, when in stated if parts else ():
         if when is When.THROWN and thrown:
-            parts[0] = hurt
+            parts[0] = amount
         elif when is When.TWO_HANDED and not thrown:
-            parts[0] = max(parts[0], hurt)
+            parts[0] = max(parts[0], amount)
     return parts
 
 
@@ -142,11 +144,11 @@ def _needs_both(part: DamagePart) -> bool:
     return "two hand" in part.notes.lower().replace("-", " ")
 
 
-def _after_a_save(action: Action, stated: list[tuple[Hurt, When]]) -> list[Hurt]:
-    """The mean of poison and the like."""
-    riders = [(hurt, when) for hurt, when in stated if when in _SHARE_AFTER_A_SAVE] or [
+def _after_a_save(action: Action, stated: list[tuple[Amount, When]]) -> list[Amount]:
+    """The mean of the damage that a saving throw lessens, such as poison."""
+    riders = [(amount, when) for amount, when in stated if when in _SHARE_AFTER_A_SAVE] or [
         (_listed(part), When.HALVED_BY_SAVE if part.dc.get("success_type") == "half" else When.FAILED_SAVE)
         for part, *_ in action.damage
         if part.dc and part.damage_dice and (_listed(part), When.OTHERWISE) not in stated
     ]
-    return [Hurt(hurt.mean * _SHARE_AFTER_A_SAVE[when], hurt.type) for hurt, when in riders]
+    return [Amount(amount.mean * _SHARE_AFTER_A_SAVE[when], amount.type) for amount, when in riders]

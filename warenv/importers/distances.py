@@ -19,7 +19,7 @@ _CONDITION = r"\b(?:form|while|when|if|with|without|in|on|as|mounted)\b"
 
 
 def feet(text: str) -> int:
-    """Reads "60", "60 ft." and "60 ft. (hover)"."""
+    """A distance from text such as "60", "60 ft." and "60 ft. (hover)"."""
     figure, units = re.subn(rf"(?<=\d)[ -]?{FEET}", "", REMARK.sub(" ", text.lower()).strip())
     if re.fullmatch(r"[\d\s.,'=+]+", figure):
         distance = whole_number(figure)

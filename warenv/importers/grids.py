@@ -26,9 +26,9 @@ _MERGED = rb"""mergeCell\s+ref=["']([$A-Z]+\d+:[$A-Z]+\d+)"""
 
 class Grid(NamedTuple):
     sheet: str
-    """Empty for a CSV file."""
+    """The sheet's name, which is empty for a CSV file."""
     rows: dict[int, list[str]]
-    """Those that are not empty, by number from 1."""
+    """The rows that are not empty, by number from 1."""
 
     def place(self, number: int) -> str:
         return f"sheet {self.sheet!r}, row {number}" if self.sheet else f"line {number}"
@@ -96,7 +96,7 @@ def _rows(results: Any, typed: Any) -> Iterator[tuple[int, list[str]]]:
 
 
 def _cell_text(cell: Any, entry: object) -> str:
-    """`cell` holds the saved result, and `entry` is what was typed."""
+    """A cell as text. `cell` holds the saved result, and `entry` is what was typed."""
     entry = getattr(entry, "text", entry)  # an array formula comes as an object
     # "+20/60" typed into Excel is a division, whose formula still holds the range.
     division = re.fullmatch(r"=\+?(\d{1,9})/(\d{1,9})", entry) if isinstance(entry, str) else None
@@ -111,7 +111,7 @@ def _cell_text(cell: Any, entry: object) -> str:
 
 
 def _unit_shown(number_format: str) -> str:
-    """A format such as `0 "m"` shows a unit that the number does not hold."""
+    """The unit in a number format. One such as `0 "m"` shows a unit that the number does not hold."""
     literal = "".join(map("".join, re.findall(r'"([^"]*)"|\\(.)', number_format.partition(";")[0])))
     return one_line(literal) if re.search(rf'{OTHER_UNIT}|"', literal.lower()) else ""
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from warenv.core.notation import parse_dice
 
 _DICE = r"\d{0,4}d\d{1,4}(?: ?[+-] ?\d{1,4})?"
-HURT = (
+AMOUNT = (
     r"(?<![\w+-])(?<!\d [+-] )"
     rf"(?:(?:\d{{1,4}} ?)?\((?P<roll>\d*d\d[^()]{{0,30}})\)|(?P<bare>{_DICE}|\d{{1,4}}(?= (?!damage)[a-z]+ )))"
     r"(?: points? of)?(?: (?:non)?magical)?(?: (?P<type>[a-z]+)(?:(?:, [a-z]+){0,9},? or [a-z]+)?)? damage"
@@ -21,7 +21,7 @@ _ADDED = r"(?:\bplus|\band|\+|\bextra|\badditional|\b(?:also|and the target|and 
 _CONTEXT = 300  # characters either side of an amount, so that an endless sentence is still read quickly
 
 
-class Hurt(NamedTuple):
+class Amount(NamedTuple):
     mean: float
     type: str
 
@@ -33,23 +33,23 @@ class When(Enum):
     FAILED_SAVE = auto()
     HALVED_BY_SAVE = auto()
     OTHERWISE = auto()
-    """Later, or only in some circumstance."""
+    """The damage is dealt later, or only in some circumstance."""
 
 
-def stated_damage(prose: str) -> list[tuple[Hurt, When]]:
+def stated_damage(prose: str) -> list[tuple[Amount, When]]:
     """Each amount of damage in an action's lower-case text, in order."""
     effects = prose.partition("hit:")[2] or prose
-    stated: list[tuple[Hurt, When]] = []
-    for found in re.finditer(HURT, effects):
-        hurt = Hurt(parse_dice(found["roll"] or found["bare"]).mean, found["type"] or "")
+    stated: list[tuple[Amount, When]] = []
+    for found in re.finditer(AMOUNT, effects):
+        amount = Amount(parse_dice(found["roll"] or found["bare"]).mean, found["type"] or "")
         before = effects[: found.start()][-_CONTEXT:].rpartition(". ")[2]
         after = effects[found.end() :][:_CONTEXT]
-        stated.append((hurt, _when(before, after, stated[-1][1] if stated else None)))
+        stated.append((amount, _when(before, after, stated[-1][1] if stated else None)))
     return stated
 
 
 def _when(before: str, after: str, previous: When | None) -> When:
-    """`before` is the sentence up to the amount, and `previous` is the answer for the amount before it."""
+    """When an amount is dealt. `before` is its sentence up to it, and `previous` the answer for the last amount."""
     ongoing = re.match(_LATER, after) or re.search(_LATER, f" {before}")
     if not ongoing and (re.search(_ON_FAILURE, before) or re.match(r" on a fail", after)):
         halved = re.search(r"\bhalf (?:as much|damage|the damage|that)", " ".join(after.split(". ")[:2]))

@@ -25,7 +25,7 @@ class Damage(NamedTuple):
 
 
 def whole_number(text: str, label: str = "") -> int:
-    """Reads "15", "+5", "15.0", "1,200" and "15 (shield)". `label` is a pattern for words beside it, as "to hit"."""
+    """A number from text such as "+5", "1,200" or "15 (shield)". `label` matches words beside it, as "to hit"."""
     if any(map(SCALE.search, REMARK.findall(text.lower()))):
         raise InputError(f"{shown(text)} has a multiplier; write the one number that is meant")
     plain = REMARK.sub(" ", DASH.sub("-", text.lower())).strip()
@@ -44,7 +44,7 @@ def whole_number(text: str, label: str = "") -> int:
 
 
 def damage(text: str) -> Damage:
-    """Reads "2D8 + 3", "2d8+3 fire" and a stat block's "12 (2d8 + 3) fire damage"."""
+    """Damage from text such as "2D8 + 3", "2d8+3 fire" or a stat block's "12 (2d8 + 3) fire damage"."""
     plain = text.lower().rstrip(". ").removesuffix("damage").strip()
     kind = re.search(rf"[,(]? ?\(?\b({'|'.join(DAMAGE_TYPES)})\)?$", plain)
     plain = plain[: kind.start()].strip() if kind else plain

@@ -8,10 +8,10 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import one_line
 from warenv.importers import distances
+from warenv.importers.attack_index import AttackIndex, Plan
 from warenv.importers.attacks import Attack, assumed_range, attacks_of, does_more_than_damage, is_occasional
 from warenv.importers.measures import DAMAGE_TYPES
 from warenv.importers.multiattack import Routine, best_routine, read_multiattack
-from warenv.importers.repertoire import Plan, Repertoire
 from warenv.importers.report import Omission, Report
 from warenv.importers.stat_blocks import Action, StatBlock, is_multiattack, read_stat_block
 
@@ -70,7 +70,7 @@ def _creature(block: StatBlock, place: str, report: Report) -> Creature:
     usable = everyday or [attack for _, attacks in offered for attack in attacks]
     if not usable:
         raise InputError("it has no attack that deals damage")
-    plans, unread = _multiattacks(Repertoire(block, usable))
+    plans, unread = _multiattacks(AttackIndex(block, usable))
     report.notes += [f"{block.name}: {part.name} is not counted, since {part.reason}" for part in unread]
     melee, ranged = (best_routine(plans, usable, kind) for kind in ("melee", "ranged"))
     used = [attack for routine in (melee, ranged) if routine for attack, _ in routine.blows]
@@ -80,16 +80,16 @@ def _creature(block: StatBlock, place: str, report: Report) -> Creature:
     return Creature(block.name, place, ac, block.hit_points, _speeds(block), melee, ranged, [*dropped, *_extras(block)])
 
 
-def _multiattacks(repertoire: Repertoire) -> tuple[list[Plan], list[Omission]]:
+def _multiattacks(attack_index: AttackIndex) -> tuple[list[Plan], list[Omission]]:
     """The turns that the monster's multiattacks offer, and what in them could not be read."""
     plans: list[Plan] = []
     unread = Report()
-    for action in repertoire.block.actions:
+    for action in attack_index.block.actions:
         if is_multiattack(action.name):
             with unread.skipping(action.name, ""):
-                reading = read_multiattack(action, repertoire)
-                plans += reading.plans
-                lacking = dict.fromkeys(reading.lacking)
+                parse = read_multiattack(action, attack_index)
+                plans += parse.plans
+                lacking = dict.fromkeys(parse.lacking)
                 unread.skipped += [Omission(f"{name} in {action.name}", "it has no such action") for name in lacking]
     return plans, unread.skipped
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from warenv.core.errors import InputError
+from warenv.importers.attack_index import AttackIndex, Choice, Multiattack, Plan, of_kind
 from warenv.importers.attacks import Attack
-from warenv.importers.multiattack_prose import in_prose
-from warenv.importers.repertoire import Choice, Plan, Reading, Repertoire, of_kind
+from warenv.importers.multiattack_prose import parse_prose
 from warenv.importers.stat_blocks import Action, Blow
 
 
@@ -30,31 +30,31 @@ class Routine:
         return max(self.blows, key=lambda blow: blow[0].damage * blow[1])[0]
 
 
-def read_multiattack(action: Action, repertoire: Repertoire) -> Reading:
-    """From the action's data or, where that falls short, its text. Raises `InputError` if neither is clear."""
-    readings, faults = [], []
-    for read in (_in_data, in_prose) if any(action.routines) else (in_prose,):
+def read_multiattack(action: Action, attack_index: AttackIndex) -> Multiattack:
+    """Parse a multiattack's data or, where that falls short, its text. Raises `InputError` if neither is clear."""
+    parses, faults = [], []
+    for read in (_parse_data, parse_prose) if any(action.routines) else (parse_prose,):
         try:
-            readings.append(read(action, repertoire))
+            parses.append(read(action, attack_index))
         except InputError as fault:
             faults.append(fault)
-    if not readings:
+    if not parses:
         raise faults[0]
-    return min(readings, key=lambda reading: len(reading.lacking))
+    return min(parses, key=lambda parse: len(parse.lacking))
 
 
-def _in_data(action: Action, repertoire: Repertoire) -> Reading:
+def _parse_data(action: Action, attack_index: AttackIndex) -> Multiattack:
     named = [blow for blows in action.routines for blow in blows if blow.type not in ("ability", "magic")]
-    return Reading(
-        [[_choice(blow, repertoire) for blow in blows] for blows in action.routines],
-        [name for blow in named if repertoire.called(name := blow.action_name or blow.name) is None],
+    return Multiattack(
+        [[_choice(blow, attack_index) for blow in blows] for blows in action.routines],
+        [name for blow in named if attack_index.called(name := blow.action_name or blow.name) is None],
     )
 
 
-def _choice(blow: Blow, repertoire: Repertoire) -> Choice:
-    named = repertoire.called(blow.action_name or blow.name)
+def _choice(blow: Blow, attack_index: AttackIndex) -> Choice:
+    named = attack_index.called(blow.action_name or blow.name)
     # The blow's type is often wrong, so it decides only for a weapon that can be used either way.
-    return Choice(repertoire.count(blow.count), of_kind(named, blow.type) or named) if named else Choice(0, ())
+    return Choice(attack_index.count(blow.count), of_kind(named, blow.type) or named) if named else Choice(0, ())
 
 
 def best_routine(plans: list[Plan], attacks: list[Attack], kind: str) -> Routine | None:
@@ -73,5 +73,5 @@ def _best_of(plan: Plan, kind: str) -> Routine:
 
 
 def _merit(routine: Routine) -> float:
-    """Range counts too, or a gnoll would throw spears and leave its longbow."""
+    """How good a turn is. Range counts too, or a gnoll would throw spears and leave its longbow."""
     return routine.damage * math.sqrt(max(routine.main.range[0], 1) if routine.main.range else 1)

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from warenv.core.errors import InputError
+from warenv.importers.attack_index import NUMBERS, AttackIndex, of_kind, stem
 from warenv.importers.attacks import Attack
 from warenv.importers.measures import DASH, REMARK
-from warenv.importers.repertoire import NUMBERS, Repertoire, of_kind, stem
 
 _NUMBER = rf"(?:{'|'.join(NUMBERS)}|\d\d?d\d\d?(?: ?[+-] ?\d\d?)?|\d\d?)"
 _ITS = "(?:its|his|her|their)"
@@ -52,12 +52,12 @@ _VERBS = {"make", "makes", "use", "uses", "attack", "attacks"}
 
 @dataclass(frozen=True)
 class Phrase:
-    """Such as "two with its claws", "three melee attacks" or "its bite"."""
+    """A piece of a sentence, such as "two with its claws", "three melee attacks" or "its bite"."""
 
     words: list[str]
     times: float | None
     named: tuple[Attack, ...] | None
-    """None if it names nothing of the monster's, and empty if it names only what is no usable attack."""
+    """The attacks that the phrase names: None if nothing of the monster's, and empty if nothing usable."""
 
     @property
     def kind(self) -> str:
@@ -69,7 +69,7 @@ class Phrase:
 
     @property
     def is_attack(self) -> bool:
-        """Whether it tells of something that the monster does in its turn."""
+        """Whether the phrase tells of something that the monster does in its turn."""
         if self.named is not None:
             is_verb = re.search(r"\bcan (?:also |then )?@", " ".join(self.words))  # as in "it can bite"
             return self.times is not None or not self._others() or bool(is_verb or _VERBS & {*self.words})
@@ -86,17 +86,17 @@ class Phrase:
         return {word for word in self.words if word[0] not in "#@"} - _PLAIN - _LINKS
 
 
-class Phrasing:
+class Tokenizer:
     """Marks numbers as "#2" and names as "@0", so that neither is taken for the words around it."""
 
-    def __init__(self, repertoire: Repertoire) -> None:
-        self.repertoire = repertoire
-        self._names = list(repertoire.names)
+    def __init__(self, attack_index: AttackIndex) -> None:
+        self.attack_index = attack_index
+        self._names = list(attack_index.names)
 
     def sentences(self, text: str) -> list[str]:
         plain = re.sub(r"[*_#@]|</?[a-z]+>", "", DASH.sub(" - ", text.lower()).replace("\u2019", "'"))
         for pattern in _PER_PART:
-            plain = re.sub(pattern, lambda found: f"{self.repertoire.count(found['part']):g} {found['what']}", plain)
+            plain = re.sub(pattern, lambda found: f"{self.attack_index.count(found['part']):g} {found['what']}", plain)
         for pattern, plainer in _SYNONYMS.items():
             plain = re.sub(pattern, plainer, plain)
         plain = re.sub(r";(?= (?:or|it|he|she|they|the|if|alternatively)\b)", ".", plain).replace(";", ",")
@@ -104,7 +104,7 @@ class Phrasing:
 
     def _marked(self, sentence: str) -> str:
         # A chain devil's own name is not a mention of its chain.
-        own = "|".join(map(re.escape, re.findall(r"\w+", self.repertoire.block.name.lower())))
+        own = "|".join(map(re.escape, re.findall(r"\w+", self.attack_index.block.name.lower())))
         subject = rf"(?:^\s*|\bthe )(?:(?:{own})[ -])+(?=makes|can|may|attacks|uses|then|also)"
         sentence = re.sub(subject, "it ", sentence)
         words, marked = re.findall(rf"\b{_NUMBER}\b|[^\W\d_]+(?:'t)?|\d+|[,:]", sentence), []
@@ -120,21 +120,21 @@ class Phrasing:
             return f"@{self._names.index(name)}", len(name)
         if ends := [name for name in self._names if _is_short_for(name, words[0])]:
             return "".join(f"@{self._names.index(name)}" for name in ends), 1
-        return (f"#{self.repertoire.count(words[0]):g}" if re.fullmatch(_NUMBER, words[0]) else words[0]), 1
+        return (f"#{self.attack_index.count(words[0]):g}" if re.fullmatch(_NUMBER, words[0]) else words[0]), 1
 
     def phrase(self, text: str) -> Phrase:
         article = re.search(r"\ban? (?:\w+ )?(@\S+ )?attack\b|^ ?an? @", text)
         numbers = re.findall(r"#(\S+)", text) or (["1"] if article else [])
         if len(numbers) > 1:
             raise InputError("it is not clear which attack each number counts")
-        mentioned = [self.repertoire.names[self._names[int(index)]] for index in re.findall(r"@(\d+)", text)]
+        mentioned = [self.attack_index.names[self._names[int(index)]] for index in re.findall(r"@(\d+)", text)]
         named = tuple(dict.fromkeys(attack for attacks in mentioned for attack in attacks)) if mentioned else None
         return Phrase(text.split(), float(numbers[0]) if numbers else None, named)
 
     def attacks_meant(self, phrase: Phrase, kind: str = "") -> tuple[Attack, ...]:
-        """Those that it names, or else all of its kind. `kind` stands in if it gives none."""
+        """The attacks that a phrase names, or else all of its kind. `kind` stands in if it gives none."""
         if phrase.named is None:
-            return () if phrase.unknown_weapon else of_kind(self.repertoire.attacks, phrase.kind or kind)
+            return () if phrase.unknown_weapon else of_kind(self.attack_index.attacks, phrase.kind or kind)
         return of_kind(phrase.named, phrase.kind or kind) or phrase.named
 
 

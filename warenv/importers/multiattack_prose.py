@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from warenv.core.errors import InputError
-from warenv.importers.multiattack_phrases import Phrase, Phrasing
-from warenv.importers.repertoire import Choice, Plan, Reading, Repertoire, of_kind
+from warenv.importers.attack_index import AttackIndex, Choice, Multiattack, Plan, of_kind
+from warenv.importers.multiattack_phrases import Phrase, Tokenizer
 from warenv.importers.stat_blocks import Action
 
 _LONGEST_TEXT = 2000
@@ -27,21 +27,21 @@ _SWAPS = (
 )
 
 
-def in_prose(action: Action, repertoire: Repertoire) -> Reading:
+def parse_prose(action: Action, attack_index: AttackIndex) -> Multiattack:
     if len(action.desc) > _LONGEST_TEXT:
         raise InputError(f"its text is past the limit of {_LONGEST_TEXT:,} characters")
-    reader = _Reader(Phrasing(repertoire))
-    for sentence in reader.phrasing.sentences(action.desc):
+    parser = _Parser(Tokenizer(attack_index))
+    for sentence in parser.tokenizer.sentences(action.desc):
         for clause in re.split(_RIDER, f" {sentence}", maxsplit=1):
-            reader.read(clause.strip())
-    if not reader.lacking and not any(choice.attacks for plan in reader.plans for choice in plan):
+            parser.read(clause.strip())
+    if not parser.lacking and not any(choice.attacks for plan in parser.plans for choice in plan):
         raise InputError("its text does not say which attacks it makes, or how many")
-    return Reading(reader.plans, reader.lacking)
+    return Multiattack(parser.plans, parser.lacking)
 
 
-class _Reader:
-    def __init__(self, phrasing: Phrasing) -> None:
-        self.phrasing = phrasing
+class _Parser:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
         self.plans: list[Plan] = []
         self.lacking: list[str] = []
 
@@ -50,7 +50,7 @@ class _Reader:
         clause = re.sub(_CONDITION, "", sentence)
         swap = next(filter(None, (re.fullmatch(pattern, clause) for pattern in _SWAPS)), None)
         if limit := re.match(r"(?:only|no more than) #(\S+) .*?(@.*)", clause):
-            self.plans = [self._limited(plan, float(limit[1]), self.phrasing.phrase(limit[2])) for plan in self.plans]
+            self.plans = [self._limited(plan, float(limit[1]), self.tokenizer.phrase(limit[2])) for plan in self.plans]
         elif re.match(r"each .*with a different", clause):
             self.plans = [varied for plan in self.plans for varied in _all_different(plan)]
         elif swap and self.plans:
@@ -81,7 +81,7 @@ class _Reader:
     def _turn(self, text: str) -> tuple[float | None, Plan]:
         """The total that the text states, if it goes on to list the attacks, and the turn."""
         parts = re.split(r"([,:]? ?\b(?:and|then|plus|followed by|as well as)\b|[,:])", text)
-        found = [(self.phrasing.phrase(part), link) for part, link in zip(parts[::2], [*parts[1::2], ""], strict=True)]
+        found = [(self.tokenizer.phrase(part), link) for part, link in zip(parts[::2], [*parts[1::2], ""], strict=True)]
         found = [(phrase, link) for phrase, link in found if phrase.is_attack]
         if not found:
             return None, []
@@ -94,22 +94,22 @@ class _Reader:
             if "each" in first.words:
                 return None, [Choice(first.times, self.phrasing.attacks_meant(phrase)) for phrase, _ in found]
             return first.times, self._itemised(first.times, first.kind, [Phrase([], None, first.named), *rest])
-        return None, [Choice(phrase.times or 1, self.phrasing.attacks_meant(phrase)) for phrase, _ in found]
+        return None, [Choice(phrase.times or 1, self.tokenizer.attacks_meant(phrase)) for phrase, _ in found]
 
     def _itemised(self, total: float, kind: str, items: list[Phrase]) -> Plan:
         """The turn that "three attacks: ..." goes on to list."""
         # "..., and uses its gaze" comes on top of the total.
         items = [item for item in items if item.named != () or item.times or item.is_bare_name]
         if not items:
-            return [Choice(total, of_kind(self.phrasing.repertoire.attacks, kind))]
+            return [Choice(total, of_kind(self.tokenizer.attack_index.attacks, kind))]
         each = total if len(items) == 1 else 1
-        turn = [Choice(item.times or each, self.phrasing.attacks_meant(item, kind)) for item in items]
+        turn = [Choice(item.times or each, self.tokenizer.attacks_meant(item, kind)) for item in items]
         if all(_size(turn[:end]) != total for end in range(1, len(turn) + 1)):
             raise InputError(f"its text gives {total:g} attacks, and lists {_size(turn):g}")
         return turn
 
     def _limited(self, plan: Plan, most: float, limited: Phrase) -> Plan:
-        """After "only one of which can be a bite"."""
+        """A turn as it is changed by a clause such as "only one of which can be a bite"."""
         turn = []
         for times, attacks in plan:
             others = tuple(attack for attack in attacks if attack not in (limited.named or ()))
@@ -117,11 +117,11 @@ class _Reader:
         return turn
 
     def _swapped(self, plan: Plan, old_text: str, new_text: str) -> Iterator[Plan]:
-        """After "it can use its sting in place of one claw attack"."""
-        old, new = self.phrasing.phrase(old_text), self.phrasing.phrase(new_text)
+        """The turns that are added by a clause such as "it can use its sting in place of one claw attack"."""
+        old, new = self.tokenizer.phrase(old_text), self.tokenizer.phrase(new_text)
         if not new.named and not new.kind:
             return
-        gained, given = Choice(new.times or 1, self.phrasing.attacks_meant(new)), self.phrasing.attacks_meant(old)
+        gained, given = Choice(new.times or 1, self.tokenizer.attacks_meant(new)), self.tokenizer.attacks_meant(old)
         places = [place for place, choice in enumerate(plan) if {*choice.attacks} & {*given}]
         if not old.times and {"any", "each", "all", "both"} & {*old.words} and not (old.named and "both" in old.words):
             yield [Choice(times, attacks + gained.attacks * (at in places)) for at, (times, attacks) in enumerate(plan)]
@@ -139,7 +139,7 @@ def _size(plan: Plan) -> float:
 
 
 def _all_different(plan: Plan) -> Iterator[Plan]:
-    """After "each one with a different weapon"."""
+    """The turns that are left by a clause such as "each one with a different weapon"."""
     for kind in ("melee", "ranged"):
         offered = dict.fromkeys(attack for choice in plan for attack in of_kind(choice.attacks, kind))
         best = sorted(offered, key=lambda attack: -attack.damage)[: int(_size(plan))]

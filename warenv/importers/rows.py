@@ -27,7 +27,7 @@ Row = dict[str, str]
 
 @dataclass(frozen=True)
 class SheetUnit:
-    """A row, with distances in feet."""
+    """A unit as a sheet's row gives it, with distances in feet."""
 
     name: str
     place: str
@@ -116,7 +116,7 @@ def _damage(row: Row) -> measures.Damage:
 
 
 def _range(row: Row) -> tuple[int, int] | None:
-    """None for melee, which people also write as a dash, a word or a reach."""
+    """The normal and the long range, or None for melee, which people also write as a dash, a word or a reach."""
     usual, far = (_optional(row, column, _distances) for column in ("Range", "Long Range"))
     if usual and far and usual[1] not in (usual[0], far[1]):
         raise InputError("Range and Long Range give two long ranges")

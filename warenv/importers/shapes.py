@@ -18,7 +18,7 @@ _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
 
 def covered(thing: MapObject, offset: Pair, tiled: TiledMap) -> NDArray[np.bool_]:
-    """Those whose centres it covers, or else the one under its own centre."""
+    """The squares whose centres an object covers, or else the one under its own centre."""
     box, points = tiled.box, _in_squares(thing, offset, tiled)
     shape = "tile" if thing.tile else thing.shape.name
     squares = _along(points, box) if shape == "polyline" else _inside(points, box)
@@ -64,7 +64,7 @@ def _in_squares(thing: MapObject, offset: Pair, tiled: TiledMap) -> Points:
 
 
 def _outline(thing: MapObject, grid: Grid) -> Points:
-    """In the map's pixels from the object's position."""
+    """A shape's outline, in the map's pixels from the object's position."""
     if thing.shape.name in ("point", "polygon", "polyline"):
         return np.array(thing.shape.points or [(0, 0)], float)
     centre = np.array(thing.size, float) / 2
@@ -82,7 +82,7 @@ def _widened(size: Points, grid: Grid) -> Points:
 
 
 def _tile_outline(tile: Tile, size: Pair, grid: Grid) -> Points:
-    """On the screen, from the object's position."""
+    """A tile object's outline on the screen, from the object's position."""
     own = tile.size(grid.tile_size)
     frame = size[0] or own[0], size[1] or own[1]
     picture = Picture.of(tile, frame)

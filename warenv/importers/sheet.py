@@ -29,7 +29,7 @@ class _Table(NamedTuple):
 
 
 def csv_grid(text: str) -> Grid:
-    """Split at the delimiter that gives the best header."""
+    """Read CSV text with the delimiter that gives the best header."""
     lines = list(islice(filter(str.strip, text.splitlines()), _MOST_LINES_ABOVE))
 
     def columns_found(delimiter: str) -> int:
@@ -62,7 +62,7 @@ def _why_no_header(grids: list[Grid]) -> str:
 
 
 def _tables(grid: Grid, report: Report) -> list[_Table]:
-    """A further header starts a further table, which is never read by the columns of the one before."""
+    """The tables of a sheet. Each header starts another, which is never read by the columns of the one before."""
     tables: list[_Table] = []
     for number, cells in grid.rows.items():
         place, last = grid.place(number), tables[-1] if tables else None
@@ -87,7 +87,7 @@ def _header(cells: list[str], place: str) -> Header:
 
 
 def _check_caption(cells: list[str]) -> None:
-    """A title or a footnote may give the unit of every distance."""
+    """Refuse a title or a footnote that gives every distance a unit other than feet."""
     filled = list(filter(None, cells))
     if len(filled) < len(REQUIRED) and _IN_OTHER_UNITS.search(" ".join(filled).casefold()):
         raise InputError(f"{_quoted(cells)} says that distances are not in feet; give them in feet, and remove it")

@@ -84,7 +84,7 @@ class Action(_Part):
     desc: Prose = ""
     attack_bonus: Bonus | None = None
     damage: list[Annotated[list[DamagePart], BeforeValidator(_choices)]] = []
-    """Parts that add up, each a choice."""
+    """The parts of the damage, which add up. Each is a list of alternatives."""
     usage: Any = None
     routines: list[list[Blow]] = []
     """The ways to take a multiattack."""

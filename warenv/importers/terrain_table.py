@@ -18,7 +18,7 @@ from warenv.importers.tiled_tilesets import Tile
 
 class _Span(NamedTuple):
     tileset: str
-    """Empty where the numbers are those in the map's own data."""
+    """The tileset's name, which is empty where the numbers are those in the map's own data."""
     first: int
     last: int
 
@@ -77,7 +77,7 @@ class TerrainTable:
         return _agreed(rules, f"tile {tile}")
 
     def for_name(self, key: str, name: str) -> Ground | None:
-        """`key` is "classes" or "layers"."""
+        """The terrain that the table gives a name, where `key` is "classes" or "layers"."""
         return _agreed([rule for rule in self.rules if (rule.key, rule.entry) == (key, fold(name))], shown(name))
 
     def unused(self) -> Iterator[Omission]:

@@ -24,7 +24,7 @@ WORDS = {
     Ground.OPEN: "open passable walkable bridge road path door gate",
 }
 BACKGROUND_WORDS = "grass ground floor dirt sand plain field"
-"""Open ground, unless the tile's layer says otherwise. As a layer's name they say nothing of its tiles."""
+"""These mean open ground, unless the tile's layer says otherwise. As a layer's name they say nothing of its tiles."""
 
 FLAGS = {
     **dict.fromkeys(("impassable", "blocked", "solid", "collides", "collision"), (Ground.IMPASSABLE, None)),
@@ -46,7 +46,7 @@ def is_background(name: str) -> bool:
 
 
 def ground_in(properties: Mapping[str, Any]) -> tuple[Ground, str] | None:
-    """With the property that says so."""
+    """The terrain that these properties give, and the name of the one that gives it."""
     values = {str(key).lower(): str(value).lower() for key, value in properties.items()}
     terrain = values.get("terrain", "")
     if _last_known_word(terrain):
@@ -59,7 +59,7 @@ def ground_in(properties: Mapping[str, Any]) -> tuple[Ground, str] | None:
 
 
 def _last_known_word(name: str) -> str:
-    """English puts the thing itself last: a "forest path" is a path."""
+    """The last terrain word in a name, since English puts the thing itself last: a "forest path" is a path."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
     spaced = re.sub(r"deep[\W_]*water|water[\W_]*deep", "deepwater", spaced)
     words = re.findall(r"[^\W\d_]+", re.sub(r"(?<![a-z])no[nt]?[\W_]+[a-z]+", " ", spaced))

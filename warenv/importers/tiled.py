@@ -39,17 +39,16 @@ class Box(NamedTuple):
 
 
 @dataclass
-class Placed:
+class PlacedLayer:
     """A layer, with what it holds."""
 
     lineage: tuple[Layer, ...]
     """The layer and its groups, innermost first."""
     offset: Pair = (0, 0)
-    """On the screen, with that of its groups."""
+    """The layer's offset on the screen, with that of its groups."""
     tiles: list[tuple[Tile, NDArray[np.int64]]] = field(default_factory=list)
     """Each tile, with the column and row of every square on which it is drawn."""
-    objects: list[MapObject] = field(default_factory=list)
-    """From the bottom up."""
+    objects: list[MapObject] = field(default_factory=list)  # from the bottom up
 
     @property
     def layer(self) -> Layer:
@@ -68,8 +67,7 @@ class Placed:
 class TiledMap:
     box: Box
     grid: Grid
-    layers: list[Placed]
-    """From the bottom up."""
+    layers: list[PlacedLayer]  # from the bottom up
 
 
 def read_tiled(root: Table, folder: Path, report: Report) -> TiledMap:
@@ -114,7 +112,7 @@ def _check_size(box: Box) -> None:
         raise InputError(f"the map is {box.width} x {box.height}; the limit is 1 to {MAX_MAP_SIDE} squares a side")
 
 
-def _flatten(tables: list[Table], groups: tuple[Layer, ...]) -> Iterator[Placed]:
+def _flatten(tables: list[Table], groups: tuple[Layer, ...]) -> Iterator[PlacedLayer]:
     if len(groups) > _DEEPEST_GROUP:
         raise InputError(f"groups are nested past the limit of {_DEEPEST_GROUP}")
     for table in tables:
@@ -123,10 +121,10 @@ def _flatten(tables: list[Table], groups: tuple[Layer, ...]) -> Iterator[Placed]
         if layer.type == "group":
             yield from _flatten(layer.layers, (layer, *groups))
         else:
-            yield Placed((layer, *groups))
+            yield PlacedLayer((layer, *groups))
 
 
-def _offset(placed: Placed, grid: Grid, report: Report) -> Pair:
+def _offset(placed: PlacedLayer, grid: Grid, report: Report) -> Pair:
     x, y = sum(layer.offsetx for layer in placed.lineage), sum(layer.offsety for layer in placed.lineage)
     # Tiled has no heights, so the storeys of an isometric map are layers that are drawn further up.
     if grid.isometric and x == 0 and y < 0 and placed.layer.type == "tilelayer":
@@ -141,7 +139,7 @@ def _by_tile(cells: Cells, tilesets: Tilesets) -> Iterator[tuple[Tile, NDArray[n
     return zip(map(tilesets.tile, gids.tolist()), np.split(cells[:, :2], starts[1:]), strict=False)
 
 
-def _painted_part(layers: list[Placed]) -> Box | None:
+def _painted_part(layers: list[PlacedLayer]) -> Box | None:
     parts = [squares for placed in layers for _, squares in placed.tiles]
     if not parts:
         return None

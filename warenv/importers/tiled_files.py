@@ -41,7 +41,7 @@ def _parse_xml(text: str) -> Table:
 
 
 def _as_table(element: Element) -> Table:
-    """Numbers stay text, and are checked along with those of the JSON format."""
+    """An element in the form of the JSON format. Numbers stay text, and are checked along with that format's."""
     table: Table = {}
     for child in element:
         if child.tag in _LAYER_TYPES:

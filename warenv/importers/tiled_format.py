@@ -1,5 +1,6 @@
 """The keys of Tiled's files that bear on terrain, with the values that they have when Tiled leaves them out."""
 
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -28,7 +29,7 @@ _FAR = 10**9
 
 
 def _by_name(properties: Any) -> Any:
-    """Tiled wrote a table up to version 1.1, and has written a list since."""
+    """Properties as a table. Tiled wrote one up to version 1.1, and has written a list since."""
     if isinstance(properties, list) and all(isinstance(entry, dict) for entry in properties):
         return {str(entry.get("name")): entry.get("value") for entry in properties}
     return properties
@@ -58,7 +59,7 @@ Properties = Annotated[Table, BeforeValidator(_by_name), AfterValidator(_plain)]
 
 
 class Part(BaseModel):
-    """Other keys are ignored, as the format asks."""
+    """A table of a Tiled file. Keys that it does not declare are ignored, as the format asks."""
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
@@ -95,7 +96,7 @@ class _Classed(Part):
 
     @property
     def kind(self) -> str:
-        """Its class, which all versions of Tiled but 1.9 save as `type`."""
+        """The class, which all versions of Tiled but 1.9 save as `type`."""
         return self.class_ or self.type
 
 
@@ -122,7 +123,7 @@ class TileEntry(_Classed):
     imagewidth: Count = 0
     imageheight: Count = 0
     width: Count = 0
-    """Of the part of the image that it uses."""
+    """The width of the part of the image that the tile uses."""
     height: Count = 0
 
 
@@ -141,6 +142,10 @@ class TilesetFile(Part):
     tilerendersize: Literal["tile", "grid"] = "tile"
     fillmode: Literal["stretch", "preserve-aspect-fit"] = "stretch"
     tiles: list[TileEntry] = []
+
+    @cached_property
+    def entries(self) -> dict[int, TileEntry]:
+        return {entry.id: entry for entry in self.tiles}
 
     @model_validator(mode="before")
     @classmethod

@@ -17,7 +17,7 @@ class Picture(NamedTuple):
 
     size: Points
     offset: Points
-    """Of its bottom left corner from the frame's."""
+    """The offset of the picture's bottom left corner from the frame's."""
 
     @classmethod
     def of(cls, tile: Tile, frame: Pair) -> "Picture":
@@ -46,12 +46,12 @@ class Grid(NamedTuple):
         return np.array([(width, height), (-width, height)]) / 2 if self.isometric else np.diag([1.0 * width, height])
 
     def to_screen(self, pixels: ArrayLike) -> Points:
-        """From the measure of objects' positions and shapes."""
+        """Points on the screen, from the pixels in which objects' positions and shapes are given."""
         screen: Points = np.divide(pixels, self.pixels_a_square) @ self._axes
         return screen
 
     def to_squares(self, screen: ArrayLike) -> Points:
-        """Rounded, so that a point on the edge of a square stays on it."""
+        """Points on the screen in squares, rounded so that a point on the edge of a square stays on it."""
         squares: Points = np.round(np.asarray(screen, float) @ np.linalg.inv(self._axes), 6)
         return squares
 

@@ -15,7 +15,7 @@ from warenv.importers.tiled_tilesets import Tile, Tilesets
 class Shape(NamedTuple):
     name: str
     points: tuple[Pair, ...] = ()
-    """Of a polygon or a polyline, in pixels from the object's position."""
+    """The corners of a polygon or a polyline, in pixels from the object's position."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class MapObject:
     position: Pair = (0, 0)
     size: Pair = (0, 0)
     rotation: float = 0
-    """In degrees, clockwise on the screen, about its position."""
+    """The angle in degrees, clockwise on the screen, about the object's position."""
     visible: bool = True
     shape: Shape = Shape("rectangle")  # noqa: RUF009
     tile: Tile | None = None

@@ -14,12 +14,12 @@ from warenv.importers.rows import SheetUnit
 from warenv.importers.sheet import csv_grid, read_sheets
 from warenv.importers.text import decode, decode_as
 
-Recruit = SheetUnit | Creature
+SourceUnit = SheetUnit | Creature
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_units(path: Path, report: Report, encoding: str | None = None) -> Sequence[Recruit]:
+def read_units(path: Path, report: Report, encoding: str | None = None) -> Sequence[SourceUnit]:
     """The units of a sheet or of 5e monsters. `encoding` is that of a text file; a workbook states its own."""
     content = read_bytes(path)
     with blame(path):
@@ -35,9 +35,9 @@ def read_units(path: Path, report: Report, encoding: str | None = None) -> Seque
         return read_sheets([csv_grid(text)], report)
 
 
-def only(names: list[str], recruits: Sequence[Recruit], report: Report) -> list[Recruit]:
+def only(names: list[str], sources: Sequence[SourceUnit], report: Report) -> list[SourceUnit]:
     """The units that the user asked for. The others were not wanted, so they do not count as skipped."""
-    known = [recruit.name for recruit in recruits] + [omission.name for omission in report.skipped]
+    known = [source.name for source in sources] + [omission.name for omission in report.skipped]
     wanted = {fold(resolve("unit", name, known)) for name in names}
     report.skipped = [omission for omission in report.skipped if fold(omission.name) in wanted]
-    return [recruit for recruit in recruits if fold(recruit.name) in wanted]
+    return [source for source in sources if fold(source.name) in wanted]

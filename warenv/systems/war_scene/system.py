@@ -10,6 +10,7 @@ from warenv.systems.war_scene.core import WarSceneCore
 from warenv.systems.war_scene.drawing import draw
 from warenv.systems.war_scene.editing import WarSceneEditing
 from warenv.systems.war_scene.files.encode_scenario import piece_counts
+from warenv.systems.war_scene.importing.part import WarSceneImporting
 from warenv.systems.war_scene.lab.design import WarSceneDesign
 from warenv.systems.war_scene.planes import UnitRow, draw_unit_tables
 from warenv.systems.war_scene.policy import LOOP
@@ -59,4 +60,5 @@ class WarScene(WarSceneCore):
         WarSceneVariants,
         WarSceneDesign,
         WarSceneEditing,
+        WarSceneImporting,
     )

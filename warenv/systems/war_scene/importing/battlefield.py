@@ -1,4 +1,4 @@
-"""An imported field as a scenario that is ready to play."""
+"""An imported map as a scenario that is ready to play."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from warenv.core.files import Table
 from warenv.core.toml_text import comment, entries, heading
 from warenv.game.entries import RANDOM_FACTION
 from warenv.game.status import SIDES
-from warenv.importers.maps import Field
+from warenv.importers.maps import TerrainMap
 from warenv.importers.report import Report
 from warenv.importers.terrain_words import Ground
 from warenv.systems.war_scene.files.scenario_file import DEFAULT_SIZE, TERRAIN_SIGNS
@@ -18,16 +18,16 @@ _SIGNS = {Ground[terrain.name]: sign for sign, terrain in TERRAIN_SIGNS.items()}
 _FEWEST_ROUNDS = 40
 
 
-def scenario_text(field: Field, rules: str, source: str, report: Report) -> str:
-    battalions = _battalions(field.ground != Ground.IMPASSABLE, report)
+def scenario_text(terrain: TerrainMap, rules: str, source: str, report: Report) -> str:
+    battalions = _battalions(terrain.ground != Ground.IMPASSABLE, report)
     opening = comment(
         f"A map imported from {source}. Each tile is a square of 30 feet: . open, ~ difficult, # impassable.",
         "The battalions are drawn from the seed; give each a `faction` and `units` to choose your own.",
         *(f"Note: {note}" for note in report.notes),
     )
     # Armies need longer to meet on a large map.
-    settings = entries({"rules": rules, "round_limit": max(_FEWEST_ROUNDS, *field.ground.shape)})
-    rows = "".join(f'    "{"".join(_SIGNS[square] for square in row)}",\n' for row in field.ground)
+    settings = entries({"rules": rules, "round_limit": max(_FEWEST_ROUNDS, *terrain.ground.shape)})
+    rows = "".join(f'    "{"".join(_SIGNS[square] for square in row)}",\n' for row in terrain.ground)
     blocks = [opening + settings, f"{heading('map')}rows = [\n{rows}]\n"]
     return "\n".join(blocks + [f"[[battalions]]\n{entries(battalion)}" for battalion in battalions])
 

@@ -11,7 +11,7 @@ from warenv.core.schema import validate
 from warenv.game.entries import RANDOM_FACTION
 from warenv.importers.report import ImportedUnit, Report
 from warenv.importers.rows import SheetUnit
-from warenv.importers.units import Recruit
+from warenv.importers.units import SourceUnit
 from warenv.systems.war_scene.files.rules_file import RulesFile, UnitTable, apply_changes
 from warenv.systems.war_scene.importing.costs import estimate_cost
 from warenv.systems.war_scene.importing.statistics import statistics_of
@@ -31,34 +31,34 @@ class Roster:
     imported: list[ImportedUnit] = field(default_factory=list)
 
 
-def enlist(recruits: Sequence[Recruit], prefix: str, base: RulesFile, report: Report) -> Roster:
+def build_roster(units: Sequence[SourceUnit], prefix: str, base: RulesFile, report: Report) -> Roster:
     roster = Roster()
-    names = {_id_of(f"{prefix} {recruit.name}") for recruit in recruits}
-    for recruit in recruits:
-        with report.skipping(recruit.name, recruit.place):
-            table, dropped = statistics_of(recruit)
+    names = {_id_of(f"{prefix} {given.name}") for given in units}
+    for given in units:
+        with report.skipping(given.name, given.place):
+            table, dropped = statistics_of(given)
             unit = validate(UnitTable, table)
             table.setdefault("cost", estimate_cost(unit))
-            key, faction = _unit_id(recruit, prefix, roster, {*names, *base.units}, report), _faction_of(recruit)
+            key, faction = _unit_id(given, prefix, roster, {*names, *base.units}, report), _faction_of(given)
             if faction:
                 table |= {"faction": _join(faction, roster, base, report), "common": True}
             if key in base.units:
                 table = _in_place_of(base.units[key], table)
-                report.notes.append(f"{shown(recruit.name)} replaces the rules' own {key}; --prefix keeps both")
+                report.notes.append(f"{shown(given.name)} replaces the rules' own {key}; --prefix keeps both")
             roster.units[key] = table
-            roster.imported.append(ImportedUnit(key, recruit.name, table.get("faction", ""), table["cost"], dropped))
+            roster.imported.append(ImportedUnit(key, given.name, table.get("faction", ""), table["cost"], dropped))
         _check_limits(roster, base)
     if not roster.units:
         faults = "".join(f"\n  {omission}" for omission in report.skipped[:_FAULTS_SHOWN])
         raise InputError(f"no unit can be imported:{faults}" if faults else "it lists no units")
     _check_whole(roster, base)
-    _note_mixed_costs(recruits, report)
+    _note_mixed_costs(units, report)
     return roster
 
 
-def _note_mixed_costs(recruits: Sequence[Recruit], report: Report) -> None:
-    unpriced = [recruit.name for recruit in recruits if not isinstance(recruit, SheetUnit) or recruit.cost is None]
-    if 0 < len(unpriced) < len(recruits):
+def _note_mixed_costs(units: Sequence[SourceUnit], report: Report) -> None:
+    unpriced = [given.name for given in units if not isinstance(given, SheetUnit) or given.cost is None]
+    if 0 < len(unpriced) < len(units):
         report.notes.append(f"these have no Cost, so theirs is an estimate, on our scale: {', '.join(unpriced)}")
 
 
@@ -72,18 +72,18 @@ def _numbered(key: str, *taken: Container[str]) -> str:
     return next(key for key in keys if not any(key in some for some in taken))
 
 
-def _unit_id(recruit: Recruit, prefix: str, roster: Roster, reserved: set[str], report: Report) -> str:
-    key = _id_of(f"{prefix} {recruit.name}")
+def _unit_id(given: SourceUnit, prefix: str, roster: Roster, reserved: set[str], report: Report) -> str:
+    key = _id_of(f"{prefix} {given.name}")
     if not key:
         raise InputError("its name has no letter or digit")
     if key in roster.units:
         key = _numbered(key, roster.units, reserved)
-        report.notes.append(f"{shown(recruit.name)} ({recruit.place}) has the name of an earlier unit, so it is {key}")
+        report.notes.append(f"{shown(given.name)} ({given.place}) has the name of an earlier unit, so it is {key}")
     return key
 
 
-def _faction_of(recruit: Recruit) -> str:
-    return recruit.faction if isinstance(recruit, SheetUnit) else ""
+def _faction_of(given: SourceUnit) -> str:
+    return given.faction if isinstance(given, SheetUnit) else ""
 
 
 def _join(name: str, roster: Roster, base: RulesFile, report: Report) -> str:

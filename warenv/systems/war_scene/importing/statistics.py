@@ -8,7 +8,7 @@ from warenv.importers.monsters import Creature
 from warenv.importers.multiattack import Routine
 from warenv.importers.report import Omission
 from warenv.importers.rows import SheetUnit
-from warenv.importers.units import Recruit
+from warenv.importers.units import SourceUnit
 from warenv.systems.war_scene.files.rules_file import MAGICAL, PHYSICAL
 from warenv.systems.war_scene.rulebook import FEET_PER_SQUARE
 
@@ -19,15 +19,15 @@ _TURNS_A_ROUND = 2  # a round of war lasts 12 seconds
 _MEAN_DAMAGE_A_DIE = 6  # so a quarter of the damage is flat, as in the fighters' 2d8+3
 
 
-def statistics_of(recruit: Recruit) -> tuple[Table, list[Omission]]:
+def statistics_of(given: SourceUnit) -> tuple[Table, list[Omission]]:
     """A unit's table in a rules file, and what was dropped to make it."""
-    speed, flying, dropped = _movement(recruit.speeds)
-    if isinstance(recruit, SheetUnit):
-        table = {"hp": recruit.hp, "ac": recruit.ac, "speed": speed, **_weapon_as_given(recruit)}
-        table |= {} if recruit.cost is None else {"cost": recruit.cost}
+    speed, flying, dropped = _movement(given.speeds)
+    if isinstance(given, SheetUnit):
+        table = {"hp": given.hp, "ac": given.ac, "speed": speed, **_weapon_as_given(given)}
+        table |= {} if given.cost is None else {"cost": given.cost}
     else:
-        table = _band_of(recruit, speed)
-    return {"name": recruit.name, **table} | ({"flying": True} if flying else {}), recruit.dropped + dropped
+        table = _band_of(given, speed)
+    return {"name": given.name, **table} | ({"flying": True} if flying else {}), given.dropped + dropped
 
 
 def _movement(speeds: dict[str, int]) -> tuple[int, bool, list[Omission]]:
@@ -66,5 +66,5 @@ def _massed(routine: Routine) -> Table:
 
 
 def _whole_squares(feet: float) -> int:
-    """In feet. Any distance at all is at least one square."""
+    """A distance in feet, rounded to whole squares. Any distance at all is at least one square."""
     return FEET_PER_SQUARE * max(math.floor(feet / FEET_PER_SQUARE + 0.5), feet > 0)

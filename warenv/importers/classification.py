@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 from warenv.core.names import shown
 from warenv.importers.terrain_table import TerrainTable
 from warenv.importers.terrain_words import Ground, ground_in, ground_named, is_background
-from warenv.importers.tiled import Placed
+from warenv.importers.tiled import PlacedLayer
 from warenv.importers.tiled_tilesets import Tile
 
 
-class Verdict(NamedTuple):
+class Classification(NamedTuple):
     ground: Ground
     reason: str
 
 
-class Clues(NamedTuple):
+class Hints(NamedTuple):
     """What the map says of a tile or an object. With nothing filled in, only its layer speaks."""
 
     tile: Tile | None = None
@@ -23,21 +23,21 @@ class Clues(NamedTuple):
     properties: Mapping[str, Any] = {}
 
 
-def judge(clues: Clues, placed: Placed, table: TerrainTable) -> Verdict | None:
-    verdicts = (Verdict(ground, reason) for ground, reason in _evidence(clues, placed, table) if ground is not None)
-    return next(verdicts, None)
+def classify(hints: Hints, placed: PlacedLayer, table: TerrainTable) -> Classification | None:
+    found = (Classification(ground, reason) for ground, reason in _evidence(hints, placed, table) if ground is not None)
+    return next(found, None)
 
 
-def _evidence(clues: Clues, placed: Placed, table: TerrainTable) -> Iterator[tuple[Ground | None, str]]:
-    """The strongest first."""
-    names = [name for name in clues.names if name]
-    if clues.tile:
-        yield table.for_tile(clues.tile), "the table's tiles"
+def _evidence(hints: Hints, placed: PlacedLayer, table: TerrainTable) -> Iterator[tuple[Ground | None, str]]:
+    """Each terrain that something suggests, with the reason, the strongest first."""
+    names = [name for name in hints.names if name]
+    if hints.tile:
+        yield table.for_tile(hints.tile), "the table's tiles"
     for name in names:
         yield table.for_name("classes", name), "the table's classes"
     for layer in placed.lineage:
         yield table.for_name("layers", layer.name), "the table's layers"
-    yield from _suggested(names, clues.properties, "its")
+    yield from _suggested(names, hints.properties, "its")
     for layer in placed.lineage:
         yield from _suggested([layer.kind, layer.name], layer.properties, "its layer's")
     for name in filter(is_background, names):

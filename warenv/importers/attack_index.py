@@ -26,12 +26,12 @@ Plan = list[Choice]
 """One way to take a multiattack."""
 
 
-class Reading(NamedTuple):
+class Multiattack(NamedTuple):
     """What a multiattack says."""
 
     plans: list[Plan]
     lacking: list[str]
-    """The weapons that it names and the monster does not have."""
+    """The weapons that the multiattack names and the monster does not have."""
 
 
 def words_of(name: str) -> tuple[str, ...]:
@@ -40,11 +40,11 @@ def words_of(name: str) -> tuple[str, ...]:
 
 
 def stem(word: str) -> str:
-    """The same for a word and its plural."""
+    """A form that a word and its plural share."""
     return re.sub("i$", "y", re.sub("v$", "f", _IRREGULAR.get(word, word).rstrip("es"))) or word
 
 
-class Repertoire:
+class AttackIndex:
     def __init__(self, block: StatBlock, attacks: list[Attack]) -> None:
         self.block, self.attacks = block, attacks
         actions = [action.name for action in block.actions if not is_multiattack(action.name)]
