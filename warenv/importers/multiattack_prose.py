@@ -92,7 +92,7 @@ class _Parser:
         shares_total = "with" in first.words and "then" not in link and all(one.is_bare_name for one in rest)
         if first.times and first.named and rest and shares_total:
             if "each" in first.words:
-                return None, [Choice(first.times, self.phrasing.attacks_meant(phrase)) for phrase, _ in found]
+                return None, [Choice(first.times, self.tokenizer.attacks_meant(phrase)) for phrase, _ in found]
             return first.times, self._itemised(first.times, first.kind, [Phrase([], None, first.named), *rest])
         return None, [Choice(phrase.times or 1, self.tokenizer.attacks_meant(phrase)) for phrase, _ in found]
 
