@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import warenv
+from tests.manual import blocks, run_python
 from warenv.cli.main import main
 from warenv.training.settings import Settings
 
@@ -21,9 +22,8 @@ def text_of(name):
 def test_the_python_examples_play_battles(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     main(["export", "veteran", "--out", "warlord.onnx"])
-    for example in re.findall(r"```python\n(.*?)```", text_of(page), re.DOTALL):
-        names = {}
-        exec(example, names)
+    for example in blocks(text_of(page), "python"):
+        names = run_python(example, {})
         assert (names.get("env") or names["many"]).battles.status["steps"].max() > 50
 
 
@@ -42,8 +42,8 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("scenario", ["skirmish", "army-clash", "demon-lord", "hordes", "stamina"])
 def test_a_policy_is_trained_and_ranked_as_described(scenario):
     names, text = {}, text_of("docs/trainers.md").replace("skirmish", scenario)
-    for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
-        exec(example.replace("10_000", "1").replace("n_steps=64", "n_steps=2").replace("=200", "=4"), names)
+    for example in blocks(text, "python"):
+        run_python(example, names)
     assert names["model"].num_timesteps == 64
     assert names["ranking"].payoffs["mine"].keys() == {"random", "veteran"}
     assert scenario != "skirmish" or names["ranking"].standings[0].general == "veteran"

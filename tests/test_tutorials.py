@@ -2,18 +2,19 @@
 
 import json
 import re
-import shlex
 from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
 
-from warenv.cli.main import main
+from tests.manual import commands, run_command, write_files
 from warenv.table.app import make_app
 from warenv.table.library import Library
 from warenv.table.store import Store
 
 DOCS = Path(__file__).parent.parent / "docs"
+SHORTER = {"train": "--minutes 0.1", "balance": "--precision 25"}
+SHORTER |= dict.fromkeys(("probe", "tune"), "--minutes 0.1 --general greedy")
 
 
 @pytest.fixture
@@ -23,13 +24,10 @@ def follow(tmp_path, monkeypatch, capsys):
     def follow(title):
         """Returns what each command prints."""
         text = next(part for part in (DOCS / "tutorials.md").read_text("utf-8").split("\n## ") if title in part[:20])
-        for name, content in re.findall(r"```\w+\n# ([\w.]+).*?\n(.*?)```", text, re.DOTALL):
-            Path(name).write_text(content, encoding="utf-8")
+        write_files(text)
         printed = []
-        for line in re.findall(r"^warenv (?!table)(.*)", text, re.MULTILINE):
-            line = re.sub(r"--minutes \d+", "--minutes 0.1", line).replace("--precision 4", "--precision 25")
-            line += " --general greedy" * line.startswith(("probe", "tune"))
-            assert main(shlex.split(line.replace("--battles 1000", "--battles 20"))) == 0
+        for command in (one for one in commands(text) if not one.startswith("warenv table")):
+            run_command(command.replace("--battles 1000", "--battles 20"), SHORTER)
             printed.append(capsys.readouterr().out)
         return printed
 

@@ -35,7 +35,7 @@ class ParallelBattleEnv(MultiAgent, ParallelEnv):  # type: ignore[misc]
         if self._interrupted or not self.agents:
             self._need_turn(is_over=True)
         acting = self.agents[self.battles.first.agent]
-        if not isinstance(actions, (dict, Mapping)) or acting not in actions:
+        if not isinstance(actions, (dict, Mapping)) or acting not in actions:  # dict is the quicker to check
             raise IllegalOrderError(f"expected a dictionary with an action for {acting}, who is to act")
         for agent, action in actions.items():
             if agent not in self._signs:
