@@ -39,6 +39,8 @@ class Playouts:
     losses: int
     unfinished: int
     """Those that were too long for the time allowed. The interval allows for any end to them."""
+    caveat: str
+    """A sentence on what they leave out because the side may not know it, if anything."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def win_chance(position: Battles, playouts: int | None = None, threads: int | No
             shares = list(run(play, [trials[one::count] for one in range(count)]))
         finally:
             stop.set()  # Ctrl-C reaches only this thread, and the pool waits for the others.
-    return _summarise(np.concatenate(shares), general)
+    return _summarise(np.concatenate(shares), general, Lookahead.of(position.system).caveat(position.memory))
 
 
 def _warm_up(position: Battles, general: General) -> None:
@@ -112,9 +114,9 @@ def _play_out(copies: Battles, general: General, deadline: float, stop: threadin
     return ((1 + sign * copies.red_rewards(copies.rows)) / 2).astype(np.float32)
 
 
-def _summarise(scores: Floats, general: General) -> WinChance:
+def _summarise(scores: Floats, general: General, caveat: str) -> WinChance:
     wins, draws, losses = (int((scores == score).sum()) for score in (1, 0.5, 0))
-    playouts = Playouts(dict.fromkeys(SIDES, general.name), wins, draws, losses, int(np.isnan(scores).sum()))
+    playouts = Playouts(dict.fromkeys(SIDES, general.name), wins, draws, losses, int(np.isnan(scores).sum()), caveat)
     if not len(scores):
         return WinChance(0.5, 0.0, 1.0, playouts)
     worst, middle, best = (estimate(np.nan_to_num(scores.astype(float), nan=score)) for score in (0, 0.5, 1))

@@ -122,3 +122,10 @@ def test_an_interruption_stops_the_playouts_on_every_thread(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         win_chance(position, 40_000, threads=2)
     assert len(trials) < 20_000
+
+
+@pytest.mark.parametrize("works", [[], [("pitfall", (9, 1))]])
+def test_an_attacker_is_told_that_traps_are_left_out_whether_or_not_there_are_any(works):
+    table = lay_out(red(fighter=(5, 1)), blue(archer=(11, 1)), works=works, defender="blue")
+    assert "Traps that it has not found" in warenv.advise(table.env, playouts=1).playouts.caveat
+    assert warenv.advise(even_duel(), playouts=1).playouts.caveat == ""

@@ -20,7 +20,7 @@ def _chance_lines(advice: Advice) -> Iterator[str]:
         yield f"Its side's chance of winning is {advice.win_chance:.0%} (95% interval: {low}% to {high}%)."
         counts = f"{played.wins} won, {played.draws} drawn (each counts as half) and {played.losses} lost"
         generals = " and ".join(f"{general} as {side}" for side, general in played.generals.items())
-        yield f"Playouts: {finished}, with {generals}; {counts}."
+        yield f"Playouts: {finished}, with {generals}; {counts}. {played.caveat}".strip()
     if played.unfinished and finished:
         yield f"Another {played.unfinished} did not end in time; --playouts N waits for N of them."
     elif played.unfinished:

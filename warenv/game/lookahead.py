@@ -34,5 +34,9 @@ class Lookahead(SystemPart[Owner]):
         reseed_dice(memory, rows, trial)
         self.forget_secrets(memory, rows, averaged)
 
+    def caveat(self, battle: Bytes) -> str:
+        """A sentence on what the copies leave out that could change the result. It must give no secret away."""
+        return ""
+
     def forget_secrets(self, memory: Bytes, rows: Ints, averaged: bool) -> None:
         """Take out of these battles whatever the side to act may not know."""

@@ -41,6 +41,11 @@ class WarSceneLookahead(Lookahead[WarSceneCore]):
         self.turn_length = 2 * max(battalion.count + 1 for battalion in system.scenario.battalions)
         self.is_crowded = sum(piece_counts(system.scenario, system.rules)[:2]) > _CROWD
 
+    def caveat(self, battle: Bytes) -> str:
+        record = self.system.record_of(battle)
+        is_attacker = record.defender == 1 - record.side
+        return "Traps that it has not found are not counted." if is_attacker else ""
+
     def forget_secrets(self, memory: Bytes, rows: Ints, averaged: bool) -> None:
         forget_secrets(memory, rows, averaged)
 

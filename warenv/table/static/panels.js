@@ -42,11 +42,11 @@ export function rollOf(wanted, roll, cancel) {
   ];
 }
 
-function chanceText({ win_chance: chance, low, high, playouts: { generals, wins, draws, losses } }) {
+function chanceText({ win_chance: chance, low, high, playouts: { generals, wins, draws, losses, caveat } }) {
   const finished = wins + draws + losses;
   if (!finished) return "The battle is too long to play out for a chance of winning.";
   const interval = `${Math.floor(100 * low)}% to ${Math.ceil(100 * high)}%`;
-  return `Chance of winning: ${Math.round(100 * chance)}% (${interval}), from ${finished} playouts of ${generals.red} against ${generals.blue}. A draw counts as half.`;
+  return `Chance of winning: ${Math.round(100 * chance)}% (${interval}), from ${finished} playouts of ${generals.red} against ${generals.blue}. A draw counts as half. ${caveat}`;
 }
 
 // The plan shows at once. The chance is a promise, and fills in its own line when it comes.
