@@ -68,13 +68,13 @@ class Observer:
         else:
             self.system.observe(battles.memory, battles.rows, agent, grid := np.empty(self.system.grid_shape, _BYTE))
         observation: Observation = {"observation": grid, "action_mask": mask}
-        if self.tactical:
-            arrays = self.allocate(1, but=observation)
-            self._fill_units(battles, battles.rows, agent, arrays)
-            if to_act:
-                self._fill_features(battles, battles.rows, arrays)
-            return {key: array[0] for key, array in arrays.items()} | observation
-        return observation
+        if not self.tactical:
+            return observation
+        arrays = self.allocate(1, but=observation)
+        self._fill_units(battles, battles.rows, agent, arrays)
+        if to_act:
+            self._fill_features(battles, battles.rows, arrays)
+        return {key: array[0] for key, array in arrays.items()} | observation
 
     def _fill_units(self, battles: Battles, rows: Ints, agent: int, arrays: Observation) -> None:
         if "units" in arrays:

@@ -7,17 +7,19 @@ from queue import SimpleQueue
 
 import numpy as np
 
+from warenv.core.cores import cores
+from warenv.engine.jit import IS_COMPILING
 from warenv.engine.records import Ints
-from warenv.envs.spin_wait import SpinWait
+from warenv.envs.spin_wait import SPINS, await_job, await_workers
 
 Work = Callable[[Ints], None]
 Reports = SimpleQueue[BaseException | None]
 Jobs = SimpleQueue[tuple[Work, Reports] | None]
 
 
-def _serve(share: Ints, jobs: Jobs, spin: SpinWait, worker: int) -> None:
+def _serve(share: Ints, jobs: Jobs, counts: Ints, worker: int, spins: int) -> None:
     while job := jobs.get():
-        (work, reports), number = job, int(spin.counts[0])
+        (work, reports), number = job, int(counts[0])
         try:
             work(share)
         except BaseException as error:  # even a policy's SystemExit, or the caller would wait for ever
@@ -25,7 +27,7 @@ def _serve(share: Ints, jobs: Jobs, spin: SpinWait, worker: int) -> None:
         else:
             reports.put(None)
         del job, work  # or a waiting thread would keep its batch alive
-        spin.await_job(worker, number)
+        await_job(counts, worker, number, spins)
 
 
 def _shutdown(queues: list[Jobs]) -> None:
@@ -39,9 +41,12 @@ class ThreadPool:
     def __init__(self, rows: Ints, threads: int) -> None:
         self._own, *shares = np.array_split(rows, threads)
         self._queues: list[Jobs] = [SimpleQueue() for _ in shares]
-        self._spin = SpinWait(threads)
+        self._counts, self._spins = np.zeros(threads, np.int64), SPINS if threads <= cores() and IS_COMPILING else 0
+        # Loaded now, so that no thread is in the compiler when the process forks or exits.
+        await_job(self._counts, 1, 0, 0)
+        await_workers(self._counts, 0)
         self._threads = [
-            threading.Thread(target=_serve, args=(share, jobs, self._spin, worker), daemon=True)
+            threading.Thread(target=_serve, args=(share, jobs, self._counts, worker, self._spins), daemon=True)
             for worker, (share, jobs) in enumerate(zip(shares, self._queues, strict=True), 1)
         ]
         for thread in self._threads:
@@ -56,12 +61,12 @@ class ThreadPool:
     def run(self, work: Work) -> None:
         # A new queue, as an interrupted run may leave a report in the last one.
         reports: Reports = SimpleQueue()
-        self._spin.counts[0] += 1
+        self._counts[0] += 1
         for jobs in self._queues:
             jobs.put((work, reports))
         try:
             work(self._own)
-            self._spin.await_workers()
+            await_workers(self._counts, self._spins)
         finally:
             errors = [reports.get() for _ in self._queues]
         for error in filter(None, errors):
