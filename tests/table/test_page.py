@@ -165,6 +165,12 @@ def test_a_correction_in_another_window_is_shown_unasked(page, server):
     expect(page.locator(".roster")).to_contain_text("7/50", timeout=30_000)
 
 
+def test_a_sides_window_offers_to_correct_only_its_own_pieces(page, server):
+    open_battle(page, server, "blue", scenario=duel(), seats=PEOPLE)
+    expect(page.locator(".roster button", has_text="Fighters")).to_be_disabled()
+    expect(page.locator(".roster button", has_text="Archers")).to_be_enabled()
+
+
 def test_a_reload_keeps_the_roll_and_undo_says_what_it_took(page, server):
     open_battle(page, server, scenario=duel(), real_dice=True)
     page.get_by_role("button", name="Attack the Archers").click()

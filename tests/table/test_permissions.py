@@ -133,6 +133,30 @@ def test_a_correction_does_not_take_back_the_other_sides_roll(client):
     assert battle.get(side="red").json()["wanted"]["rolls"] == [20]
 
 
+def test_a_side_cannot_correct_another_persons_pieces(client):
+    battle = Battle(client, scenario=duel(), seats=PEOPLE)
+    before = battle.get(side="red").json()
+    for change in ({"hp": 0}, {"square": [0, 0]}, {"conditions": ["stunned"]}):
+        assert "red_0 Fighters is not yours" in battle.post("corrections", 422, "blue", piece=0, **change)["detail"]
+    assert battle.get(side="red").json() == before
+    offered = [battle.get(side=side).json()["correctable"] for side in ("red", "blue", None)]
+    assert offered == [[0, 1], [2, 3, 4], [0, 1, 2, 3, 4]]
+    assert battle.post("corrections", side="blue", piece=2, hp=9)["pieces"][2]["hp"] == 9
+    assert battle.post("corrections", piece=0, hp=8)["pieces"][0]["hp"] == 8
+
+
+def test_a_side_may_correct_a_generals_pieces(client):
+    assert Battle(client, scenario=duel()).post("corrections", side="red", piece=2, hp=9)["pieces"][2]["hp"] == 9
+
+
+def test_only_the_game_master_settles_a_duel_between_two_people(client):
+    battle = Battle(client, scenario=duel(), seats=PEOPLE, real_dice=True)
+    battle.give("challenge", rolls=[19, 2, 10, 3])
+    for hp in ({1: 5, 4: 0}, {1: 5}):
+        assert "is not yours to correct" in battle.post("duel", 422, "red", hp=hp)["detail"]
+    assert battle.post("duel", hp={1: 5, 4: 0})["pieces"][4]["place"] == "destroyed"
+
+
 def test_a_side_undoes_only_its_own_changes_and_is_told_which(client):
     battle = Battle(client, scenario=duel(), seats=PEOPLE)
     battle.give("move to D1")

@@ -146,6 +146,7 @@ def let_general_play(services: Services, key: str, rolled: Rolled, side: Side = 
 def correct(services: Services, key: str, change: Correction, side: Side = None) -> View:
     """Put a piece's square, hit points or conditions right."""
     with services.session(key, side, change) as session:
+        permissions.check_may_correct(session, [change.piece])
         session.commit_edit(session.editor.correct(change.piece, change.hp, change.square, change.conditions))
         return view_of(session)
 
@@ -154,6 +155,7 @@ def correct(services: Services, key: str, change: Correction, side: Side = None)
 def settle_duel(services: Services, key: str, result: DuelResult, side: Side = None) -> View:
     """End a Battle of Heroes that was played outside."""
     with services.session(key, side, result) as session:
+        permissions.check_may_correct(session, result.hp, with_their_duels=True)
         session.commit_edit(session.editor.settle_duel(result.hp))
         return view_of(session)
 

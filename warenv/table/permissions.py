@@ -1,8 +1,9 @@
-"""What a window may know and take back. A window is one side's, or with no side the game master's.
+"""What a window may know, correct and take back. A window is one side's, or with no side the game master's.
 
 No refusal here depends on whether there really are any secrets, as that would give one away.
 """
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from warenv.core.errors import InputError
@@ -54,6 +55,24 @@ def saved_battle(session: GameSession) -> Table:
         copy.first.seed = 0
         seed_dice(copy.first.dice, 0, copy.first.steps, -1)
     return setup_table(session.system) | battle_table(copy.memory, session.system)
+
+
+def correctable(session: GameSession) -> list[int]:
+    """The pieces that the window may correct. One that another person has a stake in is for the game master."""
+    rivals = set() if session.window is None else session.human_sides - {session.window}
+    sides = dict(zip(session.system.agents, session.system.sides, strict=True))
+    # An obstacle has no owner, and so is both sides' concern.
+    return [one.key for one in session.editor.pieces() if not rivals or sides.get(one.agent or "") == session.window]
+
+
+def check_may_correct(session: GameSession, keys: Collection[int], with_their_duels: bool = False) -> None:
+    """Refuse a change to another person's pieces. The result of a duel changes all who are in it."""
+    pieces, allowed = session.editor.pieces(), correctable(session)
+    duels = {piece.duel for piece in pieces if with_their_duels and piece.key in keys} - {None}
+    for piece in pieces:
+        if (piece.key in keys or piece.duel in duels) and piece.key not in allowed:
+            name = f"{piece.agent or 'the'} {piece.name}"
+            raise InputError(f"{name} is not yours to correct; the game master can, at this address without the side")
 
 
 def _last_command(session: GameSession) -> Command | None:

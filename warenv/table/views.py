@@ -8,7 +8,7 @@ from warenv.game.editing import Banner, Piece
 from warenv.game.status import SIDES, Result
 from warenv.render.replay import rows_of
 from warenv.table.library import HUMAN
-from warenv.table.permissions import moment_of, undo_refusal, viewer_of
+from warenv.table.permissions import correctable, moment_of, undo_refusal, viewer_of
 from warenv.table.rolls import WantedRoll
 from warenv.table.session import GameSession
 
@@ -54,6 +54,8 @@ class View:
     wanted: WantedRoll | None
     """The roll that an order still needs. Post the order again, with this roll added to its `rolls`."""
     may_correct: bool
+    correctable: list[int]
+    """The keys of the pieces that are this window's to correct, whenever `may_correct` is true."""
     may_undo: bool
     undone: str | None
     """What was taken back, in the answer to an undo."""
@@ -94,6 +96,7 @@ def view_of(session: GameSession, undone: str | None = None) -> View:
         options=[Option(actions, one.kind, one.deed, one.odds, one.chance, one.square) for actions, one in options],
         wanted=_wanted(session, is_theirs),
         may_correct=editor.may_correct,
+        correctable=correctable(session),
         may_undo=not undo_refusal(session),
         undone=undone,
         notices=list(dict.fromkeys(history.notices)),

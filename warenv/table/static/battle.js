@@ -83,7 +83,8 @@ export async function showBattle(id, side) {
     const heroes = view.pieces.filter((piece) => piece.duel !== null);
     const duels = view.wanted || !view.may_correct ? [] : [...Map.groupBy(heroes, (piece) => piece.duel).values()];
     orders.replaceChildren(...question(),
-      ...duels.map((duel) => button("Enter the result of the Battle of Heroes", () => askDuel(duel, (hp) => send("/duel", { hp })))),
+      ...duels.filter((duel) => duel.every((hero) => view.correctable.includes(hero.key))).map((duel) =>
+        button("Enter the result of the Battle of Heroes", () => askDuel(duel, (hp) => send("/duel", { hp })))),
       ...(advice ? [advice] : []));
   }
 

@@ -84,10 +84,11 @@ export function rosterOf(view, conditions, correct) {
   return view.pieces.map((piece) => {
     const gone = ["fled", "destroyed"].includes(piece.place);
     const where = gone || piece.place === "duelling" ? piece.place : squareName(piece.square);
+    const fixed = gone || !view.may_correct || !view.correctable.includes(piece.key);
     return button([
       make("i", { class: `chip ${sideOf(piece.agent)}` }, piece.place === "hosted" ? "◆" : piece.sign),
       make("span", {}, piece.name, make("small", {}, [view.banners.length > 2 && piece.agent, where, `AC ${piece.ac}`].filter(Boolean).join(" · "), make("em", {}, piece.conditions.join(", ")))),
       make("span", { class: "hp" }, `${piece.hp}/${piece.full_hp}`, make("meter", { max: piece.full_hp, value: piece.hp })),
-    ], () => askCorrection(piece, conditions, correct), { class: gone ? "gone" : false, disabled: (gone || !view.may_correct) && "", title: "Correct" });
+    ], () => askCorrection(piece, conditions, correct), { class: gone ? "gone" : false, disabled: fixed && "", title: !fixed && "Correct" });
   });
 }
