@@ -19,14 +19,14 @@ def pikes(**cells):
     return HEADER + ",".join(f'"{cell}"' for cell in (PIKES | cells).values()) + "\n"
 
 
-def workbook(*sheets, merge=None):
+def workbook(*sheets, merge=""):
     book = openpyxl.Workbook()
     for rows in sheets:
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
-    if merge:
-        sheet.merge_cells(merge)
+    for area in merge.split():
+        sheet.merge_cells(area)
     book.save(content := io.BytesIO())
     return content.getvalue()
 
@@ -85,11 +85,19 @@ def test_flight_and_damage_types_are_kept(imported):
         ({"Speed": "6 (squares)"}, "not a distance in feet"),
         ({"Speed": "10 (yds)"}, "not a distance in feet"),
         ({"Speed": "6 (Felder)"}, "not a distance in feet"),
+        *(({"Speed": f"10 ({unit})"}, "not a distance in feet") for unit in ("м", "Felder", "cases", "hx", "in", "米")),
+        ({"Speed": "10 (slow, Felder)"}, "not a distance in feet"),
+        ({"Speed": "10 (in 5 ft squares)"}, "not a distance in feet"),
+        ({"Speed": "10 (15 m)"}, "not a distance in feet"),
+        ({"Speed": "10 (hx, dash 20)"}, "not a distance in feet"),
+        ({"Range": "20/60 (cases)"}, "not a distance in feet"),
+        ({"Range": "150 ft. (long 600)"}, "is not a range"),
+        ({"HP": "40 (50%)"}, "has a multiplier"),
         ({"Speed": "10 (50 ft.)"}, "not a distance in feet"),
         ({"Speed": "30 (cannot fly)"}, "is not clear"),
         ({"Speed": "30 60"}, "not a whole number"),
         ({"Range": "10 (hexes)"}, "Range: '10 (hexes)' is not a distance in feet"),
-        ({"Range": "5 (thrown 20) ft"}, "not a distance in feet"),
+        ({"Range": "5 (thrown 20) ft"}, "is not a range"),
         ({"HP": "40 45"}, "HP: '40 45' is not a whole number"),
         ({"HP": "4(d)5"}, "not a whole number"),
         ({"HP": "40 (x10)"}, "has a multiplier"),
@@ -126,6 +134,12 @@ def test_a_bad_row_is_skipped_with_its_line_and_reason(imported, cells, reason):
         (HEADER.replace("Range", "Bow range"), "'Bow range' may be a range"),
         (HEADER.replace("HP", "HP (x10)"), "'HP (x10)' has a multiplier"),
         (HEADER + ",,,yards,,,,\n", "line 2: the column 'Speed (yards)' is not in feet"),
+        (HEADER + "text,number,number,metres,number,dice\n", "line 2: the column 'Speed (metres)' is not in feet"),
+        (HEADER + "text,number,number,Felder,number,dice\n", "line 2: the column 'Speed (Felder)' is not in feet"),
+        (pikes() + "Units move in squares\n", "says that distances are not in feet"),
+        (pikes() + "Ranges in hexes of 10 m. No unit may fly\n", "says that distances are not in feet"),
+        (pikes() + "All distances in hexes with a side of 10 m\n", "says that distances are not in feet"),
+        (pikes() + "Scale:,inches\n", "says that distances are not in feet"),
         ("All measurements in metres\n" + pikes(), "says that distances are not in feet"),
         ("Army list (metric)\n" + pikes(), "says that distances are not in feet"),
         (pikes() + "Scale: inches\n", "says that distances are not in feet"),
@@ -148,6 +162,27 @@ def test_a_flying_speed_may_be_a_remark(imported, speed):
     assert (unit["speed"], unit["flying"]) == (60, True)
 
 
+@pytest.mark.parametrize(
+    ("speed", "feet", "dropped"),
+    [
+        ("30 (dash 60)", 30, ["remark on Speed (dash 60)"]),
+        ("30 (60 charging)", 30, ["remark on Speed (60 charging)"]),
+        ("30 ft. (burst 50)", 30, ["remark on Speed (burst 50)"]),
+        ("30 (60 ft. in 2 rounds)", 30, ["remark on Speed (60 ft. in 2 rounds)"]),
+        ("12 (slow)", 12, []),
+        ("25 (in heavy armour)", 25, []),
+        ("30 (9 m)", 30, []),
+        ("30 ft. (hover)", 30, []),
+        ("10 ft (schleppend)", 10, []),
+    ],
+)
+def test_a_remark_that_is_no_unit_leaves_the_number(imported, speed, feet, dropped):
+    result = imported("units", pikes(Speed=speed, AC="18 (plate, 50% cover)", Range="150/600 (longbow)"))
+    unit, (_, *others) = result.units["pikes"], result.imported[0]["dropped"]
+    assert (unit["speed"], unit["ac"], unit["ranged"]["range"]) == (feet, 18, [150, 600])
+    assert [part["name"] for part in others] == dropped
+
+
 def test_harmless_remarks_change_nothing(imported):
     header = "Name,AC,HP (each),Speed (ft/round),Attack Bonus,Damage (dice),Range (normal/long)\n"
     result = imported("units", header + 'Pikes,15 (17 with shield),40 (9d8),60 ft. (18 m),5,2d8+3,="5"\n')
@@ -162,6 +197,10 @@ def test_harmless_remarks_change_nothing(imported):
         pikes().replace("Range", "Range (leave blank for melee)"),
         pikes().replace("Range", "Range (e.g. 150/600)"),
         "Speed in feet (squares are 30 ft)\n" + pikes(),
+        pikes() + "Archers cannot move in tiles with water\n",
+        pikes() + "Speed is halved in squares next to a wall\n",
+        pikes() + "Movement in zones of control costs double\n",
+        pikes() + "Values in cells shaded grey are a rough metric\n",
         pikes(Flight="no").replace("Faction", "Fly Speed"),
     ],
 )
@@ -182,7 +221,14 @@ def test_a_second_table_is_read_by_its_own_columns(imported):
     assert (ogre["ac"], ogre["hp"]) == (11, 59)
 
 
-@pytest.mark.parametrize("header", ["Name,HP,AC,Speed,Skill,Damage", "Wesen,Leben,Rüstung,Tempo,Angriff,Schaden"])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Name,HP,AC,Speed,Skill,Damage",
+        "Wesen,Leben,Rüstung,Tempo,Angriff,Schaden",
+        "troop,number,life,feet,dice,special",
+    ],
+)
 def test_a_second_table_with_an_unknown_header_is_skipped(imported, header):
     result = imported("units", f"{pikes()}{header}\nOgre,59,11,40,6,2d8+4\n{pikes(Name='Bills')}")
     (skipped,) = result.skipped
@@ -190,11 +236,64 @@ def test_a_second_table_with_an_unknown_header_is_skipped(imported, header):
     assert "its header (line 3) has no column for" in skipped["reason"]
 
 
-def test_a_row_of_placeholders_does_not_end_the_table(imported):
-    assert list(imported("units", pikes() + "Ghost,tbd,tbd,?,tbd,tbd\nOgre,11,59,40,6,2d8\n").units) == [
-        "pikes",
-        "ogre",
-    ]
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Ghost,tbd,tbd,?,tbd,tbd",
+        "Ghost,TBD,tba,varies,none,special",
+        "Dragon,high,plenty,flies,deadly,see below",
+        "Note: pikes,bills,bows,slings and darts are cheap",
+    ],
+)
+@pytest.mark.parametrize("above", [HEADER, pikes()])
+def test_a_row_of_words_does_not_end_the_table(imported, above, row):
+    result = imported("units", f"{above}{row}\nOgre,11,59,40,6,2d8\n")
+    assert (result.units["ogre"]["hp"], [one["name"] for one in result.skipped]) == (59, [row.partition(",")[0]])
+
+
+@pytest.mark.parametrize(
+    "legend",
+    [
+        "text,number,number,feet,number,dice,feet,text",
+        "who it is,armour class,hit points,how far it goes,added to a roll,dice",
+    ],
+)
+def test_a_legend_under_the_header_costs_only_its_row(imported, legend):
+    result = imported("units", pikes().replace(HEADER, f"{HEADER}{legend}\n"))
+    assert (list(result.units), [one["place"] for one in result.skipped]) == (["pikes"], ["line 2"])
+
+
+def test_a_header_right_under_another_is_no_legend(refused):
+    content = f"{HEADER}Wesen,Leben,Rüstung,Tempo,Angriff,Schaden\nOgre,59,11,40,6,2d8\n"
+    assert "its header (line 2) has no column" in refused("units", content)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        *(("Cost", cell) for cell in ("TBD", "?", "12.5", "$9", "-3", "#REF!")),
+        *(("Damage Type", cell) for cell in ("P", "magic", "Bludgeoning/Piercing")),
+        *[
+            ("Price", "50 gp"),
+            ("Fly Speed", "yes"),
+            ("Damage Bonus", "STR"),
+            ("Long Range", "far"),
+            ("Faction", "#N/A"),
+        ],
+    ],
+)
+def test_an_optional_cell_that_cannot_be_read_is_dropped_alone(imported, heading, cell):
+    result = imported("units", pikes(Extra=cell).replace("Faction", heading))
+    (note,), (dropped,) = result.notes, result.imported[0]["dropped"]
+    assert (result.units, result.skipped) == (imported("units", pikes()).units, [])
+    assert note.startswith("Pikes (line 2): the cell is dropped")
+    assert ("estimated" in note, repr(cell) in dropped["name"]) == (heading in ("Cost", "Price"), True)
+
+
+def test_an_unclear_column_of_costs_is_not_read(imported):
+    result = imported("units", pikes(Cost="2").replace("Faction", "Cost (x100)"))
+    assert result.units == imported("units", pikes()).units
+    assert result.notes == ["line 1: these columns are not read: 'Cost (x100)'"]
 
 
 @pytest.mark.parametrize(
@@ -216,9 +315,11 @@ def test_given_costs_are_kept_and_only_the_others_are_estimated(imported, headin
     rows = "".join(f"{name},15,40,60,5,2d8+3,,{cost}\n" for name, cost in costs.items())
     result = imported("units", HEADER.replace("Faction", heading) + rows)
     estimate = imported("units", pikes()).units["pikes"]["cost"]
-    assert [unit["cost"] for unit in result.units.values()] == [9, 200, 0, estimate]
-    assert result.skipped[0]["reason"] == "Cost: 'cheap' is not a whole number"
-    assert result.notes == ["these have no Cost, so theirs is an estimate, on our scale: Pikes"]
+    assert [unit["cost"] for unit in result.units.values()] == [9, 200, 0, estimate, estimate]
+    assert result.notes == [
+        "Odd (line 6): the cell is dropped, and the cost is estimated: Cost: 'cheap' is not a whole number",
+        "these have no Cost, so theirs is an estimate, on our scale: Pikes, Odd",
+    ]
 
 
 def test_a_unit_lists_its_cells_that_are_not_read(imported):
@@ -260,11 +361,27 @@ def test_a_merged_cell_reaches_past_empty_rows(imported):
     assert [unit["faction"] for unit in imported("units", content).imported] == ["orc"] * 5 + [""]
 
 
-def test_a_unit_in_a_number_format_is_not_lost(refused):
+@pytest.mark.parametrize("merged", ["ABCDEF", "A"])
+def test_a_unit_that_is_merged_over_two_rows_is_one_unit(imported, merged):
+    rows = [["Pikes", 15, 40, 60, 5, "2d8", "brace"], [*[None] * 6, "slow to turn"], ["Ogre", 11, 59, 40, 6, "2d8"]]
+    header = [*HEADER.split(",")[:6], "Notes"]
+    result = imported("units", workbook([header, *rows], merge=" ".join(f"{one}2:{one}3" for one in merged)))
+    assert (list(result.units), result.skipped) == (["pikes", "ogre"], [])
+    assert [part["name"] for part in result.imported[0]["dropped"]] == ["Notes ('brace')", "Notes ('slow to turn')"]
+
+
+def test_rows_that_share_only_a_merged_name_are_two_units(imported):
+    rows = [["Pikes", 15, 40, 60, 5, "2d8"], [None, 16, 50, 60, 6, "2d8"]]
+    units = imported("units", workbook([HEADER.split(","), *rows], merge="A2:A3")).units
+    assert [unit["hp"] for unit in units.values()] == [40, 50]
+
+
+@pytest.mark.parametrize("unit", ["m", "Felder"])
+def test_a_unit_in_a_number_format_is_not_lost(refused, unit):
     book = openpyxl.load_workbook(io.BytesIO(workbook([HEADER.split(","), ["Pikes", 15, 40, 10, 5, "2d8"]])))
-    book.worksheets[1]["D2"].number_format = '0" m"'
+    book.worksheets[1]["D2"].number_format = f'0" {unit}"'
     book.save(content := io.BytesIO())
-    assert "Speed: '10 m' is not a distance in feet" in refused("units", content.getvalue())
+    assert f"Speed: '10 ({unit.lower()})' is not a distance in feet" in refused("units", content.getvalue())
 
 
 def test_a_workbook_gives_the_same_units(imported, clean):

@@ -10,11 +10,19 @@ from warenv.importers.hits import AMOUNT, TWO_HANDS, Amount, When, stated_damage
 from warenv.importers.measures import DASH
 from warenv.importers.stat_blocks import Action, DamagePart
 
-_HELPLESS = r"\b(?:prone|grappl(?:ed|ing)|incapacitated|restrained|paraly[sz]ed|unconscious|stunned|swallowed)\b"
-_NO_DEMAND = (
-    r"(?:\b(?:not|neither|non|no longer|other than|except|even if|unless it is grappling|(?:dis)?advantage)|n't"
-    r"|\bcannot(?![^.;]*unless))\b[^.;]*|\([^()]*\)"
+_HELPLESS = (
+    r"\b(?:prone|grappl(?:e[ds]|ing)|incapacitated|restrained|paraly[sz]ed|unconscious|stunned|swallowed|willing"
+    r"|held(?! (?:in|with) (?:one|two|both) hand)|hold(?:s|ing)(?= ?(?:[,;]|$)| in | with )|seized|grabbed"
+    r"|gripped|caught|trapped|pinned|engulfed|constricted|entangled|webbed|sleeping|asleep|helpless"
+    r"|in (?:its|his|her|their|the \w+'s) (?:grasp|grip|clutches|claws?|talons|jaws|mouth|coils|tentacles?|web))\b"
 )
+_NO_DEMAND = (
+    r"(?:\b(?:not|neither|non|no longer|other than|except|even if|including|whether|unless it is grappling"
+    r"|(?:dis)?advantage|which (?:may|can) be)|n't|\bcannot(?![^.;]*unless)|\b\w+ or not)\b[^.;]*|\([^()]*\)"
+)
+_TARGET = r"\b(?:target|creature|enem(?:y|ie)|foe)s?\b"
+# The "or" between two targets, and not one within a target such as "one prone or restrained creature".
+_OR_ANOTHER = rf"\bor (?=(?:one|two|an?|any|each|up to)\b[^,]{{0,60}}{_TARGET})|(?<=one target),? or (?=\w+ {_TARGET})"
 _DISTANCE = rf"\d+(?:[.,]\d+)?(?: ?(?:{distances.FEET}|{distances.OTHER_UNIT}))?"
 _COUNTED = (
     rf"the target must \w+ (?:on )?a dc \d+ \w+ saving throw(?:, taking|,? or takes?) {AMOUNT}(?: on a failed save)?"
@@ -59,7 +67,12 @@ def is_occasional(action: Action) -> bool:
     """Whether an action has to recharge, or needs a target that is already prone or held."""
     limited = re.search(r"recharge|/ ?(day|rest)|per (day|rest)", f"{action.name.lower()} {_opening(action)}")
     demands = re.sub(_NO_DEMAND, "", _opening(action)) if "hit:" in _prose(action) else ""
-    return bool(action.usage or limited or re.search(_HELPLESS, demands))
+    return bool(action.usage or limited or any(map(_needs_helpless_target, re.split(r"[.;](?! ?or )", demands))))
+
+
+def _needs_helpless_target(sentence: str) -> bool:
+    """Whether each of the targets that a sentence offers has to be prone, held or the like."""
+    return all(re.search(_HELPLESS, target) for target in re.split(_OR_ANOTHER, sentence))
 
 
 def does_more_than_damage(action: Action) -> bool:

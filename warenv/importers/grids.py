@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 import openpyxl
@@ -15,7 +15,6 @@ from openpyxl.utils.cell import range_boundaries
 from warenv.core.errors import InputError
 from warenv.core.limits import MAX_FILE_BYTES
 from warenv.core.names import one_line
-from warenv.importers.distances import OTHER_UNIT
 from warenv.importers.report import Omission, Report
 
 DELIMITERS = ",;\t|"
@@ -29,6 +28,8 @@ class Grid(NamedTuple):
     """The sheet's name, which is empty for a CSV file."""
     rows: dict[int, list[str]]
     """The rows that are not empty, by number from 1."""
+    inherited: Container[tuple[int, int]] = ()
+    """The row and the column of each cell that is the lower part of a merged one."""
 
     def place(self, number: int) -> str:
         return f"sheet {self.sheet!r}, row {number}" if self.sheet else f"line {number}"
@@ -79,10 +80,10 @@ def _sheets(content: bytes, archive: zipfile.ZipFile, report: Report) -> Iterato
         if results.sheet_state != "visible":
             report.skipped.append(Omission(f"sheet {results.title!r}", "it is hidden"))
             continue
-        grid = Grid(results.title, dict(_rows(results, typed)))
+        rows = dict(_rows(results, typed))
         # In read-only mode openpyxl does not list merged cells.
-        _fill_down(grid, [area.decode() for area in re.findall(_MERGED, archive.read(results._worksheet_path))])
-        yield grid
+        areas = [area.decode() for area in re.findall(_MERGED, archive.read(results._worksheet_path))]
+        yield Grid(results.title, rows, _fill_down(rows, areas))
 
 
 def _rows(results: Any, typed: Any) -> Iterator[tuple[int, list[str]]]:
@@ -111,18 +112,20 @@ def _cell_text(cell: Any, entry: object) -> str:
 
 
 def _unit_shown(number_format: str) -> str:
-    """The unit in a number format. One such as `0 "m"` shows a unit that the number does not hold."""
+    """The words of a number format, as a remark. One such as `0 "m"` shows a unit that the number does not hold."""
     literal = "".join(map("".join, re.findall(r'"([^"]*)"|\\(.)', number_format.partition(";")[0])))
-    return one_line(literal) if re.search(rf'{OTHER_UNIT}|"', literal.lower()) else ""
+    return f"({one_line(literal).strip('()')})" if re.search(r'[^\W\d]|"', literal) else ""
 
 
-def _fill_down(grid: Grid, areas: list[str]) -> None:
-    """A cell merged over several rows, such as a faction's, belongs to each of them."""
-    numbers = list(grid.rows)
+def _fill_down(rows: dict[int, list[str]], areas: list[str]) -> set[tuple[int, int]]:
+    """Copy a cell that is merged over several rows, such as a faction's, to each. Returns the cells so filled."""
+    numbers, filled = list(rows), set()
     for area in areas:
         left, top, _, bottom = (bound or 1 for bound in range_boundaries(area))
-        merged = grid.rows.get(top, [])[left - 1 : left]
+        merged = rows.get(top, [])[left - 1 : left]
         for number in numbers[bisect(numbers, top) : bisect(numbers, bottom)] if merged else ():
-            cells = grid.rows[number]
+            cells = rows[number]
             cells += [""] * (left - len(cells))
             cells[left - 1] = merged[0]
+            filled.add((number, left - 1))
+    return filled

@@ -8,7 +8,7 @@ from openpyxl.utils.cell import get_column_letter
 
 from warenv.core.errors import InputError
 from warenv.core.names import shown
-from warenv.importers.distances import FEET, OTHER_UNIT
+from warenv.importers.distances import FEET, OTHER_UNIT, is_harmless
 from warenv.importers.measures import SCALE
 
 # Each column's spellings, the best first.
@@ -33,11 +33,11 @@ REQUIRED = tuple(_COLUMNS)[:6]
 _DISTANCES = ("Speed", "Fly Speed", "Range", "Long Range")
 _REMARKS = r"\([^()]*\)|\[[^][]*]"
 _UNIT = rf"(?:\bin )?(?:{FEET}|{OTHER_UNIT})"
-# What a remark on a distance may say without naming feet. Any other word could be a unit.
-_HARMLESS = re.compile(
-    r"\b(?:normal|short|long|max|maximum|optional|required|base|walk|walking|fly|flying|per|a|round|turn|rd|if|any"
-    r"|blank|empty|for|or|and|melee|ranged|reach|only|land|ground|combat|thrown|effective|near|far|leave|5e)\b"
-    r"|\be\.g\. ?[\d/]+|[\s,./:;()[\]-]"
+# Words that stand in for a statistic or name its type, and that nobody would head a column with.
+_NO_HEADING = re.compile(
+    r"tb[adc]|to ?do|to be \w+|pending|unknown|var(?:ies|iable|ious)|depends|none|n/a|nil|see .+|as .+|same.*|ditto"
+    r"|immune|infinite|unlimited|(?:very )?(?:high|low|slow|fast|good|poor|weak|strong)|lots|many|few"
+    r"|text|string|integer|numeric|(?:a|whole) number|required|optional"
 )
 
 
@@ -76,6 +76,8 @@ def missing_from(cells: list[str]) -> list[str]:
 def read_header(cells: list[str]) -> Header:
     columns = {}
     for column, (index, *others) in columns_in(cells).items():
+        if column in ("Cost", "Damage Type") and (others or SCALE.search(_remarks_in(cells[index]))):
+            continue  # a unit can do without these, so they are only listed as not read
         if others:
             letters = " and ".join(get_column_letter(one + 1) for one in (index, others[0]))
             raise InputError(f"columns {letters} are both {column}; remove or rename one")
@@ -89,11 +91,14 @@ def read_header(cells: list[str]) -> Header:
     return header
 
 
+def _remarks_in(cell: str) -> str:
+    return " ".join(re.findall(_REMARKS, cell.casefold()))
+
+
 def _check_unit(column: str, cell: str) -> None:
-    text = cell.casefold()
-    remarks = " ".join(re.findall(_REMARKS, text))
+    text, remarks = cell.casefold(), _remarks_in(cell)
     if column in _DISTANCES:
-        unknown = not re.search(FEET, text) and (_HARMLESS.sub("", remarks) or '"' in text)
+        unknown = not re.search(FEET, text) and (not is_harmless(remarks) or '"' in text)
         if unknown or re.search(rf"{OTHER_UNIT}|(/|per )(s|sec|second|min|minute|h|hour)\b", text):
             raise InputError(f"the column {shown(cell)} is not in feet; give distances in feet, under {column} (ft)")
     if SCALE.search(remarks):
@@ -116,10 +121,32 @@ def has_figures(cells: list[str]) -> bool:
     return any(re.match(r"[^\w(]*d?\d", cell) for cell in cells)
 
 
+def is_legend(header: Header, cells: list[str]) -> bool:
+    """Whether a row of words right under the header describes its columns, as "text, number, number, feet" does."""
+    found, words = columns_in(cells), [cell.casefold() for cell in cells]
+    in_place = all(header.columns.get(column) in places for column, places in found.items())
+    types = sum(word in ("text", "string", "number", "num", "integer", "int", "numeric") for word in words)
+    return not has_figures(cells) and in_place and (len(found) > 1 or types > 1) and bool(missing_from(cells))
+
+
+def check_legend(header: Header, cells: list[str]) -> None:
+    """Refuse a legend that gives a column of distances a unit other than feet."""
+    for column, at in header.columns.items():
+        cell = "".join(cells[at : at + 1])
+        may_be_unit = re.search(OTHER_UNIT, cell.casefold()) or not (" " in cell or _column_of(cell))
+        if column in _DISTANCES and may_be_unit:
+            _check_unit(column, f"{header.cells[at]} ({cell})")
+
+
 def starts_another_table(header: Header, cells: list[str]) -> bool:
-    """Whether a row has headings where the table has numbers, even headings that are not known."""
+    """Whether a row has headings where the table has numbers. Words that are not known count as headings."""
     if has_figures(cells):
         return False
-    words = {cell for cell in cells if re.search(r"[^\W\d]", cell)}
-    under = {cells[at] for column, at in header.columns.items() if column in REQUIRED[1:] and at < len(cells)}
-    return len(columns_in(cells)) > 1 or len(words & under) > 2
+    under = {
+        cells[at].casefold() for column, at in header.columns.items() if column in REQUIRED[1:] and at < len(cells)
+    }
+    words = [cell for cell in under if re.search(r"[^\W\d]", cell)]
+    is_footnote = re.match(r"(?i)\*|notes?:|nb\b", cells[0])  # which its commas have cut into cells
+    return len(columns_in(cells)) > 1 or (
+        len(words) > 2 and not is_footnote and not any(map(_NO_HEADING.fullmatch, words))
+    )

@@ -15,8 +15,11 @@ DAMAGE_TYPES = (
 
 REMARK = re.compile(r"\(([^()]*)\)")
 DASH = re.compile(r"[\u2010-\u2015\u2212]")
-SCALE = re.compile(r"(?<![a-z])[x\u00d7*] ?\d|\d ?[x\u00d7](?![a-z])|%|\b(k|tens|hundreds?|thousands?|'?0+s)\b")
-"""A remark that multiplies its number, such as "x10" or "thousands"."""
+SCALE = re.compile(
+    r"(?<![a-z])(?<!crit )[x\u00d7*] ?\d|\d ?[x\u00d7](?![a-z])|\b(k|tens|hundreds?|thousands?|'?0+s)\b"
+    r"|(?<!\d)(?<!\d )%|^[\d +-]+%(?! (?!of)\w)"
+)
+"""A remark that multiplies its number, such as "x10", "thousands" or "50%", but not "50% cover"."""
 
 
 class Damage(NamedTuple):

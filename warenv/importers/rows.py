@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from warenv.core.errors import InputError
 from warenv.core.files import blame
+from warenv.core.limits import MAX_STAT
 from warenv.core.names import resolve, shown
 from warenv.importers import distances, measures
 from warenv.importers.headers import REQUIRED, Header
-from warenv.importers.report import Omission
+from warenv.importers.report import Omission, Report
 
 _NOTHING = re.compile(r"[\u2010-\u2015\u2212-]*|n/?a|no|none|null", re.IGNORECASE)
 _MELEE = re.compile(r"(melee|touch|reach)( ?\(?\d\d? ?(ft\.?|feet)?\)?)?", re.IGNORECASE)
@@ -48,29 +49,64 @@ def row_of(header: Header, cells: list[str]) -> Row:
     return {column: texts[index] for column, index in header.columns.items() if index < len(texts)}
 
 
-def read_row(header: Header, cells: list[str], place: str) -> SheetUnit:
+def read_row(header: Header, cells: list[str], place: str, report: Report) -> SheetUnit:
     row = row_of(header, cells)
     if empty := [column for column in REQUIRED if not row.get(column)]:
         raise InputError(f"it has no {', '.join(empty)}")
-    return SheetUnit(
+    extras, unreadable = _extras(row)
+    unit = SheetUnit(
         name=_read_cell(row, "Name", str),
         place=place,
         ac=_number(row, "AC"),
         hp=_number(row, "HP"),
-        speeds=_speeds(row),
+        speeds=_speeds(row, extras.get("Fly Speed")),
         bonus=_number(row, "Attack Bonus"),
-        damage=_damage(row),
-        range=_range(row),
-        faction=_optional(row, "Faction", lambda text: text.rstrip(".")) or "",
-        cost=_number(row, "Cost") if _is_given(row.get("Cost", "")) else None,
-        dropped=[*_unread_cells(header, cells), *_unread_remarks(row)],
+        damage=_damage(row, extras.get("Damage Bonus"), extras.get("Damage Type")),
+        range=_range(row, extras.get("Long Range")),
+        faction=extras.get("Faction", ""),
+        cost=extras.get("Cost"),
+        dropped=[*unreadable, *unread_cells(header.unread, cells, "the column is not read"), *_unread_remarks(row)],
     )
+    report.notes += [f"{unit.name} ({place}): {omission.reason}" for omission in unreadable]
+    if odd := _unlike_feet(row):
+        report.notes.append(f"{place}: read as feet, not as squares or metres: {', '.join(odd)}")
+    return unit
 
 
-def unlike_feet(row: Row) -> list[str]:
-    """The columns whose bare number is so small and odd that it may count squares or metres."""
-    bare = {column: int(text) for column in ("Speed", "Range") if re.fullmatch(r"\d\d?", text := row.get(column, ""))}
-    return [column for column, feet in bare.items() if 1 < feet < _LONGEST_REACH and feet % distances.STEP]
+def _extras(row: Row) -> tuple[dict[str, Any], list[Omission]]:
+    """The values of the cells that a unit can do without, and those of them that cannot be read."""
+    readers: dict[str, Callable[[str], Any]] = {
+        "Fly Speed": distances.feet,
+        "Damage Bonus": measures.whole_number,
+        "Damage Type": partial(resolve, "damage type", valid=measures.DAMAGE_TYPES),
+        "Long Range": _distances,
+        "Faction": lambda text: text.rstrip("."),
+        "Cost": _cost,
+    }
+    values, unreadable = {}, []
+    for column, read in readers.items():
+        try:
+            if _is_given(row.get(column, "")):
+                values[column] = _read_cell(row, column, read)
+        except InputError as fault:
+            outcome = "the cell is dropped" + ", and the cost is estimated" * (column == "Cost")
+            unreadable.append(Omission(f"{column} ({shown(row[column])})", f"{outcome}: {fault}"))
+    return values, unreadable
+
+
+def _cost(text: str) -> int:
+    if not 0 <= (cost := measures.whole_number(text, _LABELS["Cost"])) <= MAX_STAT:
+        raise InputError(f"{shown(text)} is not from 0 to {MAX_STAT:,}")
+    return cost
+
+
+def _unlike_feet(row: Row) -> list[str]:
+    """The distances that name no unit, and are so small and odd that they may count squares or metres."""
+    bare = {column: re.fullmatch(r"(\d\d?)( \((?!f|in f)\D*\))?", row.get(column, "")) for column in ("Speed", "Range")}
+    figures = {column: int(found[1]) for column, found in bare.items() if found}
+    return [
+        f"{column} {feet}" for column, feet in figures.items() if 1 < feet < _LONGEST_REACH and feet % distances.STEP
+    ]
 
 
 def _is_given(text: str) -> bool:
@@ -89,25 +125,19 @@ def _read_cell(row: Row, column: str, read: Callable[[str], Value]) -> Value:
         return read(text)
 
 
-def _optional(row: Row, column: str, read: Callable[[str], Value]) -> Value | None:
-    return _read_cell(row, column, read) if _is_given(row.get(column, "")) else None
-
-
 def _number(row: Row, column: str) -> int:
     return _read_cell(row, column, partial(measures.whole_number, label=_LABELS[column]))
 
 
-def _speeds(row: Row) -> dict[str, int]:
+def _speeds(row: Row, flight: int | None) -> dict[str, int]:
     speeds = _read_cell(row, "Speed", distances.speeds)
-    if (flight := _optional(row, "Fly Speed", distances.feet)) and speeds.setdefault("fly", flight) != flight:
+    if flight and speeds.setdefault("fly", flight) != flight:
         raise InputError("Speed and Fly Speed give two flying speeds")
     return speeds
 
 
-def _damage(row: Row) -> measures.Damage:
+def _damage(row: Row, plus: int | None, named: str | None) -> measures.Damage:
     roll, kind = _read_cell(row, "Damage", measures.damage)
-    plus = _optional(row, "Damage Bonus", measures.whole_number)
-    named = _optional(row, "Damage Type", lambda text: resolve("damage type", text, measures.DAMAGE_TYPES))
     if plus and roll.plus:
         raise InputError("Damage and Damage Bonus both add a number; give it in one of them")
     if named and kind not in ("", named):
@@ -115,9 +145,9 @@ def _damage(row: Row) -> measures.Damage:
     return measures.Damage(roll._replace(plus=plus or roll.plus), named or kind)
 
 
-def _range(row: Row) -> tuple[int, int] | None:
+def _range(row: Row, far: tuple[int, int] | None) -> tuple[int, int] | None:
     """The normal and the long range, or None for melee, which people also write as a dash, a word or a reach."""
-    usual, far = (_optional(row, column, _distances) for column in ("Range", "Long Range"))
+    usual = _read_cell(row, "Range", _distances) if _is_given(row.get("Range", "")) else None
     if usual and far and usual[1] not in (usual[0], far[1]):
         raise InputError("Range and Long Range give two long ranges")
     given = [feet for pair in (usual, far) for feet in pair or ()]
@@ -129,16 +159,17 @@ def _distances(text: str) -> tuple[int, int] | None:
     return None if pair == (0, 0) else pair
 
 
-def _unread_cells(header: Header, cells: list[str]) -> Iterator[Omission]:
-    for index, heading in header.unread.items():
+def unread_cells(headings: dict[int, str], cells: list[str], why: str) -> Iterator[Omission]:
+    for index, heading in headings.items():
         if index < len(cells) and _is_given(cells[index]):
-            yield Omission(f"{heading} ({shown(cells[index])})", "the column is not read")
+            yield Omission(f"{heading} ({shown(cells[index])})", why)
 
 
 def _unread_remarks(row: Row) -> Iterator[Omission]:
     """Second values, such as the 17 in "15 (17 with a shield)"."""
     for column in (*_LABELS, "Speed"):
         for remark in measures.REMARK.findall(row.get(column, "")):
-            figure = re.search(r"\d", remark) and not (column == "HP" and re.search(r"\dd\d", remark.lower()))
-            if distances.is_conditional_speed(remark) if column == "Speed" else figure:
+            restates = {"HP": r"\dd\d", "Speed": rf"{distances.OTHER_UNIT}|{distances.GAIT}"}.get(column)
+            figure = re.search(r"\d", remark) and not (restates and re.search(restates, remark.lower()))
+            if figure or (column == "Speed" and distances.is_conditional_speed(remark)):
                 yield Omission(f"remark on {column} ({remark})", f"a unit has one {column}")

@@ -9,16 +9,27 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import shown
 from warenv.importers import headers
-from warenv.importers.distances import FEET, OTHER_UNIT
+from warenv.importers.distances import FEET, OTHER_UNIT, PLACE
 from warenv.importers.grids import DELIMITERS, Grid, read_csv
 from warenv.importers.headers import REQUIRED, Header, columns_in, missing_from
 from warenv.importers.report import Omission, Report
-from warenv.importers.rows import SheetUnit, read_row, row_of, unlike_feet
+from warenv.importers.rows import SheetUnit, read_row, row_of, unread_cells
 
 _MOST_LINES_ABOVE = 1000
 _IN_OTHER_UNITS = re.compile(
-    rf"\b(distance|speed|range|move|movement|measure|measurement|value)s?\b((?!{FEET})[^.;]){{0,40}}(\bin |: ?|\()"
-    rf"{OTHER_UNIT}|\b(units|scale): ?{OTHER_UNIT}|\bmetric\b"
+    rf"\b(distance|speed|range|move|movement|measure|measurement|value)s?\b((?!{FEET})[^.;]){{0,40}}(\bin\s|:\s?|\()"
+    rf"{OTHER_UNIT}|\b(units|scale):\s?{OTHER_UNIT}|\bmetric\b"
+)
+_RULE = r"\b(cannot|can not|can['\u2019]t|may|(do|does|must) not|no|never|half|halved?|doubled?|reduced|slowed)\b"
+_STATED = r"(?<!are )(?<!is )(?<!given )(?<!measured )(?<!counted )(?<!distances )(?<!measurements )"
+_WHICH = (
+    r"(with|without|of (?!one|two|five|ten|thirty)[a-z]+|that|which|where|next|near|beside|adjacent|containing"
+    r"|occupied|held|marked|shaded|covered|under)\b(?! diagonal)"
+)
+# In "cannot move in tiles" and "speed in squares with mud" the words mean places, and "a rough metric" is no unit.
+_NO_UNIT = re.compile(
+    rf"{_RULE}[^.,;:()\t]{{0,60}}\bin {PLACE}\b|{_STATED}\bin {PLACE} {_WHICH}"
+    r"|\b(a|our) (\w+ )?metric\b(?! (unit|system|scale|sheet|list))"
 )
 
 
@@ -70,6 +81,9 @@ def _tables(grid: Grid, report: Report) -> list[_Table]:
             _check_caption(cells)
             if last and not (last.rows or last.header.fault) and (joined := headers.second_line(last.header, cells)):
                 tables[-1] = last._replace(header=_header(joined, last.place))
+            elif last and not (last.rows or last.header.fault) and headers.is_legend(last.header, cells):
+                headers.check_legend(last.header, cells)
+                last.rows[number] = cells
             elif not missing_from(cells) or (last and headers.starts_another_table(last.header, cells)):
                 tables.append(_Table(place, _header(cells, place), {}))
             elif last:
@@ -82,14 +96,16 @@ def _tables(grid: Grid, report: Report) -> list[_Table]:
 def _header(cells: list[str], place: str) -> Header:
     if missing := missing_from(cells):
         name = {"Name": at[0]} if (at := columns_in(cells).get("Name")) else {}
-        return Header(cells, name, f"its header ({place}) has no column for {', '.join(missing)}")
+        return Header(
+            cells, name, f"its header ({place}) has no column for {', '.join(missing)}; if that is no header, remove it"
+        )
     return headers.read_header(cells)
 
 
 def _check_caption(cells: list[str]) -> None:
     """Refuse a title or a footnote that gives every distance a unit other than feet."""
     filled = list(filter(None, cells))
-    if len(filled) < len(REQUIRED) and _IN_OTHER_UNITS.search(" ".join(filled).casefold()):
+    if len(filled) < len(REQUIRED) and _IN_OTHER_UNITS.search(_NO_UNIT.sub(";", "\t".join(filled).casefold())):
         raise InputError(f"{_quoted(cells)} says that distances are not in feet; give them in feet, and remove it")
 
 
@@ -100,16 +116,27 @@ def _read_table(table: _Table, grid: Grid, report: Report) -> Iterator[SheetUnit
     elif header.unread and not header.fault:
         unread = ", ".join(map(shown, header.unread.values()))
         report.notes.append(f"{table.place}: these columns are not read: {unread}")
+    unit = None
     for number, cells in table.rows.items():
-        place, row = grid.place(number), row_of(header, cells)
-        with report.skipping(row.get("Name") or _quoted(cells), place):
+        place = grid.place(number)
+        own = ["" if (number, index) in grid.inherited else cell for index, cell in enumerate(cells)]
+        if _is_further_line(header, cells, own):
+            if unit:
+                unit.dropped.extend(unread_cells(dict(enumerate(header.cells)), own, "only a unit's first row is read"))
+            continue
+        unit = None
+        with report.skipping(row_of(header, cells).get("Name") or _quoted(cells), place):
             if header.fault:
                 raise InputError(header.fault)
             if not grid.sheet and any(cells[len(header.cells) :]):
                 raise InputError("it has more cells than the header; quote any cell that holds the separator")
-            yield read_row(header, cells, place)
-            if odd := [f"{column} {row[column]}" for column in unlike_feet(row)]:
-                report.notes.append(f"{place}: read as feet, not as squares or metres: {', '.join(odd)}")
+            yield (unit := read_row(header, cells, place, report))
+
+
+def _is_further_line(header: Header, cells: list[str], own: list[str]) -> bool:
+    """Whether a row goes on with the unit above: one name is merged over both, and it has no AC or HP of its own."""
+    is_named = row_of(header, cells).get("Name") and not header.fault
+    return bool(is_named and not any(map(row_of(header, own).get, ("Name", "AC", "HP"))))
 
 
 def _quoted(cells: list[str]) -> str:
