@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import choix
-import nashpy
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +13,7 @@ from warenv.agents import General
 from warenv.core.errors import InputError
 from warenv.evaluation.intervals import Estimate, estimate
 from warenv.evaluation.match import Match, Outcomes
+from warenv.evaluation.nash import maximin
 from warenv.game.status import FAMILIES
 from warenv.game.system import System
 from warenv.game.variants import Variants
@@ -79,7 +79,7 @@ def weigh_ranking(generals: Sequence[General], outcomes: Sequence[Outcomes]) -> 
 
     count, generator = samples.shape[2], np.random.default_rng(0)
     resampled = [_ratings(samples[:, :, generator.integers(count, size=count)]) for _ in range(_RESAMPLES)]
-    shares = nashpy.Game(samples.mean(2) - 0.5).linear_program()[0]
+    shares = maximin(samples.mean(2) - 0.5)
     columns = zip(names, _ratings(samples), *np.percentile(resampled, [2.5, 97.5], axis=0), shares, strict=True)
     standings = [Standing(name, *(float(number) + 0.0 for number in numbers)) for name, *numbers in columns]
     return Ranking(

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import nashpy
 import numpy as np
 
 from warenv.core.errors import InputError
 from warenv.evaluation.armies import ANY, Terms
 from warenv.evaluation.balance.survey import NO_ARMY, Survey, fit
+from warenv.evaluation.nash import maximin
 from warenv.evaluation.probe.ground import Ground, Mixture, Pairing, Strategy, steady_merits
 from warenv.evaluation.probe.replies import best_replies
 from warenv.game.design import Army
@@ -102,7 +102,7 @@ class Metagame:
         for (row, one), (column, other) in itertools.permutations(enumerate(self._active), 2):
             count, total = self._cells.get((one, other), (1, 0.0))
             payoffs[row, column] += total / count
-        shares = nashpy.Game(payoffs - payoffs.T).linear_program()[0]
+        shares = maximin(payoffs - payoffs.T)
         kept = sorted(zip(self._active, shares.tolist(), strict=True), key=lambda entry: -entry[1])
         total = sum(share for _, share in kept if share >= _SLIGHT)
         self.mixture = {strategy: share / total for strategy, share in kept if share >= _SLIGHT}
