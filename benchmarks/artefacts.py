@@ -14,7 +14,7 @@ from scipy.special import logit
 from warenv.agents import load_general
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 from warenv.systems.hordes.state import Artefact
 from warenv.systems.hordes.system import Hordes

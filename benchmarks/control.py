@@ -13,8 +13,8 @@ from stable_baselines3.common.vec_env import VecEnvWrapper
 
 import warenv
 from warenv.agents import General, load_general
-from warenv.evaluation.rank import plan_ranking, weigh_ranking
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.rank import fit_ranking, plan_ranking
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 from warenv.game.status import fill_masks
 from warenv.game.variants import Variants
@@ -62,7 +62,7 @@ def main():
     for name in ("random", "greedy", "tactician"):
         generals = [Control(model), load_general(name)]
         outcomes = play_matches(plan_ranking([Variants.of(load_system("skirmish")).mirrored()], generals, 2000, 0))
-        print(f"against {name}: {weigh_ranking(generals, outcomes).payoffs['control'][name]}")
+        print(f"against {name}: {fit_ranking(generals, outcomes).payoffs['control'][name]}")
 
 
 if __name__ == "__main__":

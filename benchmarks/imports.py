@@ -16,7 +16,7 @@ from scipy.stats import spearmanr
 from warenv.agents import load_general
 from warenv.cli.main import main
 from warenv.evaluation.match import Match, Outcomes
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 
 SCENARIO = """

@@ -16,7 +16,7 @@ from warenv.agents.exported import export_general
 from warenv.agents.network import Network
 from warenv.evaluation.intervals import estimate, mean_of
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import Referee
+from warenv.evaluation.runner import MatchRunner
 from warenv.game.catalogue import load_system
 from warenv.game.design import Design
 from warenv.game.variants import Variants
@@ -29,7 +29,7 @@ def _characters() -> None:
     abilities = [place for place, part in enumerate(Design.of(system).parts.values()) if part.kind == "ability"]
     print("| `veteran:` | score | rounds | strength left in a win | abilities a round |\n|---|---|---|---|---|")
     for name in _CHARACTERS:
-        (played,) = Referee().play([Match(system, load_general(f"veteran:{name}"), rival, 2000)], watched=True)
+        (played,) = MatchRunner().play([Match(system, load_general(f"veteran:{name}"), rival, 2000)], watched=True)
         assert played.counts is not None
         left = played.table["strength"][played.red_scores == 1, 0].astype(float)
         uses = played.counts[:, 0, abilities].sum(1) / played.rounds

@@ -12,7 +12,7 @@ from benchmarks.sizes import USUAL
 from benchmarks.timing import Work, side_by_side
 from warenv.agents import load_general
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 
 _SPIEL, _ZOO, _PPO = "OpenSpiel go, `set_from`", "PettingZoo go", "stock MaskablePPO, idle, 24 x 24 x 16 inputs"

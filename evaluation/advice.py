@@ -10,7 +10,7 @@ from warenv.game.battles import Battles
 
 @dataclass(frozen=True)
 class Advice(WinChance, Plan):
-    pass
+    """A general's plan for the turn, with the chance of winning."""
 
 
 def advise(position: Battles, general: General, playouts: int | None = None, threads: int | None = None) -> Advice:

@@ -26,12 +26,12 @@ class Estimate:
 
 
 def _z(tests: int) -> float:
-    """Wide enough that all of so many intervals hold together, 19 times in 20."""
+    """The normal quantile at which so many intervals all hold, 19 times in 20 (Bonferroni's correction)."""
     return NormalDist().inv_cdf(1 - 0.025 / tests)
 
 
 def estimate(scores: NDArray[Any], tests: int = 1) -> Estimate:
-    """From independent scores between 0 and 1.
+    """The mean of independent scores between 0 and 1, with its interval.
 
     As in Agresti and Coull's interval, about two wins and two losses are added first, so that a clean sweep still
     has an interval. The variance is the observed one, which draws and paired battles make smaller than a coin's.
@@ -45,7 +45,7 @@ def estimate(scores: NDArray[Any], tests: int = 1) -> Estimate:
 
 
 def mean_of(samples: NDArray[Any], tests: int = 1) -> Estimate:
-    """From independent samples of anything, such as paired differences."""
+    """The mean of independent samples of anything, such as paired differences, with Student's interval."""
     mean = float(samples.mean())
     half = 1.0
     if (count := len(samples)) > 1:
@@ -55,11 +55,11 @@ def mean_of(samples: NDArray[Any], tests: int = 1) -> Estimate:
     return Estimate(mean, mean - half, mean + half)
 
 
-def steadied(values: NDArray[Any], luck: NDArray[Any]) -> NDArray[np.float64]:
-    """`values` less what the dice explain. Luck averages zero, so their mean is the same and their variance less."""
+def with_control_variate(values: NDArray[Any], luck: NDArray[Any]) -> NDArray[np.float64]:
+    """`values` less what the dice explain. Luck, the control variate, averages zero, so only the variance falls."""
     spread = luck - luck.mean()
-    calm: NDArray[np.float64] = values - luck * np.vdot(spread, values) / (np.vdot(spread, spread) + 0.1)
-    return calm
+    adjusted: NDArray[np.float64] = values - luck * np.vdot(spread, values) / (np.vdot(spread, spread) + 0.1)
+    return adjusted
 
 
 def samples_for(half_width: float) -> int:

@@ -15,14 +15,14 @@ from warenv.evaluation.cluster import on_cluster
 from warenv.game.battles import whole_number
 
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
-"""Like `map`: the results come in the order of the jobs."""
+"""A function like `map`, whose results come in the order of the jobs."""
 
 _MAX_WINDOWS_PROCESSES = 61
-"""`ProcessPoolExecutor` refuses more there. Further jobs wait their turn."""
+"""`ProcessPoolExecutor` refuses more on Windows. Further jobs wait their turn."""
 
 
 def workers(count: int, cluster: str | None = None, processes: bool = False) -> AbstractContextManager[Mapper]:
-    """Threads suit jobs that stay in compiled code."""
+    """A pool of threads, processes or a cluster's workers. Threads suit jobs that stay in compiled code."""
     count = whole_number("threads", count, 1, MAX_THREADS)
     if cluster is not None:
         return on_cluster(cluster)
@@ -40,10 +40,10 @@ def _on_threads(count: int) -> Iterator[Mapper]:
         pool.shutdown(cancel_futures=True)
 
 
-def _serve_until(dismissal: Any) -> None:
+def _serve_until(parent_pipe: Any) -> None:
     """End this worker as soon as the other end of a pipe closes, which it also does if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=lambda: dismissal.poll(None) and os._exit(0), daemon=True).start()
+    threading.Thread(target=lambda: parent_pipe.poll(None) and os._exit(0), daemon=True).start()
 
 
 @contextmanager

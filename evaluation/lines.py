@@ -24,12 +24,17 @@ def find_lines(design: Design, pattern: str) -> list[Line]:
     lines = [line for line, _ in leaves(design.rules)]
     if not (found := [line for line in lines if covers(pattern, line)]):
         depth = pattern.count(".") + 1
-        raise InputError(
-            unknown("line", pattern, dict.fromkeys(id_of(line[:depth]) for line in lines)).split(" (valid")[0]
-        )
+        known = dict.fromkeys(id_of(line[:depth]) for line in lines)
+        raise InputError(unknown("line", pattern, known).split(" (valid")[0])
     return found
 
 
 def owner_of(design: Design, line: Line) -> str:
     """The innermost part that a line lies in, or "" for a rule of the whole game."""
     return next((id_of(line[:end]) for end in range(len(line), 0, -1) if id_of(line[:end]) in design.parts), "")
+
+
+def holder_of(design: Design, line: Line) -> str:
+    """The unit, faction or work that a line belongs to, or "" for a rule of the whole game."""
+    owner = owner_of(design, line)
+    return owner and (design.parts[owner].owner or owner)

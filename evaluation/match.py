@@ -30,7 +30,7 @@ class Match:
     seed: int = 0
     first: int = 0
     armies: tuple[Army, Army] | None = None
-    """In place of the scenario's own."""
+    """Red's and blue's armies, if they take the place of the scenario's own."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,9 @@ class Outcomes:
 
     table: NDArray[Any]
     counts: NDArray[Any] | None = None
-    """If they were watched: what the system's `Watcher` counted."""
+    """What the system's `Watcher` counted, if the battles were watched."""
     deficits: NDArray[Any] | None = None
-    """If they were watched: the furthest that each side fell behind in strength."""
+    """The furthest that each side fell behind in strength, if the battles were watched."""
 
     @classmethod
     def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
@@ -56,22 +56,21 @@ class Outcomes:
 
     @property
     def red_scores(self) -> NDArray[np.float64]:
-        """1 for a win, a half for a draw."""
+        """Red's score in each battle: 1 for a win, and a half for a draw."""
         scores: NDArray[np.float64] = (1 + np.array(RED_REWARDS)[self.table["result"]]) / 2
         return scores
 
     @property
-    def red_merits(self) -> NDArray[np.float64]:
-        """Like scores, but a win counts by what the winner has left. They vary less, and tell a rout from a win."""
+    def red_margins(self) -> NDArray[np.float64]:
+        """Red's margins of victory, from 0 to 1. A win counts by what the winner has left, so they vary less."""
         scores = self.red_scores
         left = self.table["strength"][np.arange(len(self)), (scores == 0).astype(int)].astype(float)
-        merits: NDArray[np.float64] = 0.5 + (scores - 0.5) * (_WIN + (1 - _WIN) * left)
-        return merits
+        margins: NDArray[np.float64] = 0.5 + (scores - 0.5) * (_WIN + (1 - _WIN) * left)
+        return margins
 
     @property
     def red_luck(self) -> NDArray[np.float64]:
-        luck: NDArray[np.float64] = self.table["luck"].astype(float)
-        return luck
+        return self.table["luck"].astype(np.float64)
 
     def timed_out(self, system: System) -> NDArray[np.bool_]:
         late: NDArray[np.bool_] = (self.rounds >= system.round_limit) & (self.table["strength"] > 0).all(1)
@@ -91,7 +90,7 @@ class Outcomes:
     def report(self) -> dict[str, Any]:
         red = estimate(self.red_scores)
         return {
-            "battles": len(self.table),
+            "battles": len(self),
             "red_wins": self.count(Result.RED_WINS),
             "blue_wins": self.count(Result.BLUE_WINS),
             "draws": self.count(Result.DRAW),

@@ -29,11 +29,11 @@ Matrix = NDArray[np.float64]
 class Standing:
     general: str
     rating: float
-    """On the Elo scale, with the field's mean at 0."""
+    """The rating is on the Elo scale, with the generals' mean at 0."""
     low: float
     high: float
     nash: float
-    """Its share of the mixture. More than one general has a share only where they beat each other in a circle."""
+    """The general's share of the Nash mixture. Several have a share only where they beat each other in a circle."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,8 @@ def plan_ranking(variants: Sequence[System], generals: Sequence[General], battle
     ]
 
 
-def weigh_ranking(generals: Sequence[General], outcomes: Sequence[Outcomes]) -> Ranking:
-    """A sample is a field played from both seats, or if there are several variants, all the battles of one."""
+def fit_ranking(generals: Sequence[General], outcomes: Sequence[Outcomes]) -> Ranking:
+    """Rate the generals. A sample is a field played from both seats, or of several variants, all of one's battles."""
     names, pairs = [general.name for general in generals], np.triu_indices(len(generals), 1)
     red = np.array([outcome.red_scores for outcome in outcomes]).reshape(len(pairs[0]), 2, -1, len(outcomes[0].table))
     scores = (red[:, 0] + 1 - red[:, 1]) / 2
@@ -93,7 +93,7 @@ def weigh_ranking(generals: Sequence[General], outcomes: Sequence[Outcomes]) -> 
 
 
 def _ratings(samples: Matrix) -> Matrix:
-    """Bradley and Terry's model. Each pair is given one draw, so that a clean sweep has a finite rating."""
+    """Fit Bradley and Terry's model. Each pair is given one draw, so that a clean sweep has a finite rating."""
     wins = samples.sum(2) + 0.5
     np.fill_diagonal(wins, 0)
     ratings: Matrix = _ELO * choix.ilsr_pairwise_dense(wins, max_iter=10_000, tol=1e-6)

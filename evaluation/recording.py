@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from warenv.agents import General
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import line_up
+from warenv.evaluation.runner import start_battles
 from warenv.game.battles import Battles
 from warenv.game.drawing import Drawing
 from warenv.render.replay import Replay
@@ -30,7 +30,7 @@ def play_out(general: General, battles: Battles) -> list[str]:
 
 
 def record_battle(match: Match) -> Replay:
-    battles, _, _ = line_up([match], logged=True)
+    battles, _, _ = start_battles([match], logged=True)
     replay = Replay(f"{match.red.name} (red) against {match.blue.name} (blue)")
     for log in logged_turns(battles, (match.red, match.blue)):
         replay.add(Drawing.of(battles.system).scene(battles.memory), log)

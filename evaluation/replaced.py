@@ -47,13 +47,14 @@ def _listed(places: list[str]) -> str:
 
 
 def _with_each_faction(system: System) -> Iterator[System]:
-    for faction in Variants.of(system).factions:
+    variants = Variants.of(system)
+    for faction in variants.factions:
         with suppress(InputError):  # it may have no legal army of this size
-            yield Variants.of(system).with_factions(faction, faction, False)
+            yield variants.with_factions(faction, faction, False)
 
 
 def _changed(old: Any, new: Any, place: str, numbered: bool = False) -> Iterator[str]:
-    """Only a top-level list has its tables numbered, so that a long army is named once."""
+    """The places that differ. Only a top-level list has its tables numbered, so that a long army is named once."""
     if old == new or old in _LEFT_TO_CHANCE:
         return
     if isinstance(old, dict) and isinstance(new, dict):

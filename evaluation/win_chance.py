@@ -20,10 +20,10 @@ from warenv.game.lookahead import Lookahead
 from warenv.game.status import SIDES
 
 _PLAYOUTS, _SECONDS = 400, 0.8
-"""By default, this many playouts, or as many as each thread finishes in this much processor time."""
+"""The default is this many playouts, or as many as each thread finishes in this much processor time."""
 
 _MOST_THREADS = 8
-"""With more, each would have too few playouts to be worth its start."""
+"""With more threads, each would have too few playouts to be worth its start."""
 
 _GROWTH, _LARGEST_BATCH = 4, 256
 
@@ -38,14 +38,14 @@ class Playouts:
     draws: int
     losses: int
     unfinished: int
-    """Those that were too long for the time allowed. The interval allows for any end to them."""
+    """How many playouts were too long for the time allowed. The interval allows for any end to them."""
     caveat: str
-    """A sentence on what they leave out because the side may not know it, if anything."""
+    """A sentence on what the playouts leave out because the side may not know it, if anything."""
 
 
 @dataclass(frozen=True)
 class WinChance:
-    """For the side to act, with its 95% interval. A draw counts as half a win."""
+    """The chance that the side to act wins, with its 95% interval. A draw counts as half a win."""
 
     win_chance: float
     low: float

@@ -197,8 +197,8 @@ def rank(
     threads: int = 1,
 ) -> "Ranking":
     """The round robin of `warenv rank`, in which a `Policy` can play too."""
-    from warenv.evaluation.rank import plan_ranking, weigh_ranking  # its solvers are slow to import
-    from warenv.evaluation.referee import play_matches
+    from warenv.evaluation.rank import fit_ranking, plan_ranking  # its solvers are slow to import
+    from warenv.evaluation.runner import play_matches
 
     if isinstance(generals, str) or not isinstance(generals, Iterable):
         raise InputError(
@@ -211,7 +211,7 @@ def rank(
     players = [_general(one, system) for one in generals]
     count = whole_number("battles", battles, 1, MAX_BATTLES)
     matches = plan_ranking([Variants.of(system).mirrored() if mirror else system], players, count, seed)
-    return weigh_ranking(players, play_matches(matches, threads))
+    return fit_ranking(players, play_matches(matches, threads))
 
 
 def _general(opponent: Source | General, system: System) -> General:

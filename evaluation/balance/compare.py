@@ -16,7 +16,6 @@ from warenv.evaluation.intervals import Estimate, mean_of
 from warenv.evaluation.lines import find_lines, owner_of
 from warenv.game.design import Design, id_of
 from warenv.game.system import System
-from warenv.game.variants import Variants
 
 MAX_SWEEP = 50
 
@@ -33,16 +32,16 @@ _LABELS = {
 class Difference:
     figure: str
     kind: str
-    """One of "faction", "matchup", "share" and "length"."""
+    """The kind is one of "faction", "matchup", "share" and "length"."""
     before: float
     after: float
     change: Estimate
-    """Its interval holds together with those of all the other figures."""
+    """The change's interval holds together with those of all the other figures."""
     real: bool
 
 
 def _figures(tournament: Tournament, among: list[str], apart: bool) -> dict[tuple[str, str], Samples]:
-    figures = {(name, "faction"): rows for name, rows in tournament.factions(among, steady=apart).items()}
+    figures = {(name, "faction"): rows for name, rows in tournament.factions(among, adjusted=apart).items()}
     for (a, b), row in () if apart else tournament.matchups().items():
         if a in among and b in among:
             figures[" against ".join(sorted((a, b))), "matchup"] = np.array([row if a < b else 1 - row])
@@ -52,11 +51,11 @@ def _figures(tournament: Tournament, among: list[str], apart: bool) -> dict[tupl
 
 
 def differences(before: Tournament, after: Tournament, apart: bool = False) -> list[Difference]:
-    """Field by field, among the factions that both have.
+    """Compare two tournaments field by field, among the factions that both have.
 
     `apart` is for a few battles, each pair of factions on its own fields: luck is taken out, and match-ups left out.
     """
-    among = [name for name in Variants.of(after.system).factions if name in Variants.of(before.system).factions]
+    among = [name for name in after.names if name in before.names]
     old, new = (_figures(tournament, among, apart) for tournament in (before, after))
     changes = {key: mean_of(new[key] - old[key], len(old)) for key in old}
     return [
@@ -84,10 +83,11 @@ class Sweep:
 
 
 def plan_sweep(system: System, text: str) -> tuple[Line, dict[Any, System]]:
-    """From "units.artillery.hp=40:80:10", or with values between commas."""
+    """A line, and the system for each of its values, from "LINE=40:80:10" or "LINE=1d6,1d8"."""
+    design = Design.of(system)
     with blame(f"--sweep {shown(text)}"):
         pattern, _, values = (part.strip() for part in text.partition("="))
-        lines = find_lines(Design.of(system), pattern)
+        lines = find_lines(design, pattern)
         if len(lines) > 1 or not values:
             raise InputError(f"name one line and its values, like {id_of(lines[-1])}=40:80:10 or =1d6,1d8")
         if span := re.fullmatch(r"(-?\d{1,9})\s*:\s*(-?\d{1,9})(?:\s*:\s*(\d{1,9}))?", values):
@@ -96,10 +96,9 @@ def plan_sweep(system: System, text: str) -> tuple[Line, dict[Any, System]]:
             choices = [value.strip() for value in values.split(",")]
         if not 2 <= len(choices) <= MAX_SWEEP:
             raise InputError(f"that is {len(choices)} values; give from 2 to {MAX_SWEEP}, as FROM:TO:STEP or A,B,C")
-        owner = owner_of(Design.of(system), lines[0])
-        if owner and not Design.of(system).is_in_play(owner):
-            system = Design.of(system).with_works() or system
-        systems = [Design.of(system).with_changes({lines[0]: value}) for value in choices]
+        if owner := owner_of(design, lines[0]):
+            design = Design.of(design.with_in_play(owner))
+        systems = [design.with_changes({lines[0]: value}) for value in choices]
     spelt = (value_at(Design.of(changed).rules, lines[0]) for changed in systems)
     return lines[0], {
         "/".join(map(str, one)) if isinstance(one, list) else one: changed

@@ -10,7 +10,7 @@ from warenv.evaluation.match import Outcomes
 
 @dataclass(frozen=True)
 class Listed(Estimate):
-    """The score is red's, and the seats are not swapped."""
+    """Red's score in the scenario as it is written, with no swapping of seats."""
 
     battles: int
     draw_rate: float

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from warenv.agents import General
 from warenv.core.errors import InputError
-from warenv.evaluation.intervals import Estimate, estimate, steadied
+from warenv.evaluation.intervals import Estimate, estimate, with_control_variate
 from warenv.evaluation.match import Match, Outcomes
 from warenv.game.system import System
 from warenv.game.variants import Variants
@@ -19,7 +19,7 @@ Samples = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Matchup(Estimate):
-    """The score is `a`'s."""
+    """The score of faction `a` against faction `b`."""
 
     a: str
     b: str
@@ -53,46 +53,41 @@ def plan_matchups(
 
     All pairs play the same fields, unless `apart`.
     """
-    if len(Variants.of(system).factions) < 2:
+    variants = Variants.of(system)
+    if len(variants.factions) < 2:
         raise InputError(f"{system.rules_name}: there must be two factions to compare")
     return [
-        Match(
-            Variants.of(system).with_factions(a, b, swapped),
-            general,
-            general,
-            fields,
-            seed,
-            first + apart * pair * fields,
-        )
-        for pair, (a, b) in enumerate(itertools.combinations(Variants.of(system).factions, 2))
+        Match(variants.with_factions(a, b, swapped), general, general, fields, seed, first + apart * pair * fields)
+        for pair, (a, b) in enumerate(itertools.combinations(variants.factions, 2))
         for swapped in (False, True)
     ]
 
 
 class Tournament:
-    """Battles with the same number share a field and dice, so each sample of an interval is a mean over one number."""
+    """The played match-ups. Battles with one number share a field and dice, so their mean is one sample."""
 
     def __init__(self, system: System, outcomes: list[Outcomes]) -> None:
-        self.system, self.fields = system, min(map(len, outcomes))
-        self.pairs = list(itertools.combinations(Variants.of(system).factions, 2))
+        self.system, self.fields, self.names = system, min(map(len, outcomes)), Variants.of(system).factions
+        self.pairs = list(itertools.combinations(self.names, 2))
         self._all = Outcomes.joined([outcome[: self.fields] for outcome in outcomes])
 
     def _cube(self, values: NDArray[np.generic]) -> Samples:
-        """By pair, seating and field."""
+        """Arrange a value for each battle by pair, seating and field."""
         return values.reshape(len(self.pairs), 2, self.fields).astype(float)
 
-    def matchups(self, steady: bool = False) -> dict[tuple[str, str], Samples]:
-        red = self._cube(steadied(self._all.red_scores, self._all.red_luck) if steady else self._all.red_scores)
+    def matchups(self, adjusted: bool = False) -> dict[tuple[str, str], Samples]:
+        scores = self._all.red_scores
+        red = self._cube(with_control_variate(scores, self._all.red_luck) if adjusted else scores)
         return dict(zip(self.pairs, (red[:, 0] + 1 - red[:, 1]) / 2, strict=True))
 
-    def factions(self, among: Collection[str], steady: bool = False) -> dict[str, Samples]:
-        """By opponent and field."""
-        rows = {pair: row for pair, row in self.matchups(steady).items() if set(pair) <= set(among)}
+    def factions(self, among: Collection[str], adjusted: bool = False) -> dict[str, Samples]:
+        """Each faction's scores, by opponent and field."""
+        rows = {pair: row for pair, row in self.matchups(adjusted).items() if set(pair) <= set(among)}
         rows |= {(b, a): 1 - row for (a, b), row in rows.items()}
         return {name: np.array([rows[name, other] for other in among if other != name]) for name in among if rows}
 
     def overall(self) -> dict[str, Samples]:
-        """By pair and field."""
+        """The figures that are not a faction's, each by pair and field."""
         every = self._all
         figures = {
             "draw_rate": every.red_scores == 0.5,
@@ -105,9 +100,7 @@ class Tournament:
 
     def matrix(self) -> Matrix:
         draws, rounds = self._cube(self._all.red_scores == 0.5).mean((1, 2)), self._cube(self._all.rounds).mean((1, 2))
-        factions = {
-            name: estimate(rows.mean(0)) for name, rows in self.factions(Variants.of(self.system).factions).items()
-        }
+        factions = {name: estimate(rows.mean(0)) for name, rows in self.factions(self.names).items()}
         overall = {name: rows.mean(0) for name, rows in self.overall().items()}
         return Matrix(
             battles_per_matchup=2 * self.fields,

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from warenv.agents import General
 from warenv.core.errors import InputError
-from warenv.evaluation.armies import Recruiter
-from warenv.evaluation.intervals import Estimate, estimate, mean_of, steadied
+from warenv.evaluation.armies import ArmySampler
+from warenv.evaluation.intervals import Estimate, estimate, mean_of, with_control_variate
 from warenv.evaluation.match import Match, Outcomes
-from warenv.evaluation.referee import Referee
+from warenv.evaluation.runner import MatchRunner
 from warenv.game.design import Army, Design
 from warenv.game.system import System
 
@@ -21,13 +21,11 @@ BEHIND = 0.2
 
 _FOLDS = 20
 _SHORT_EVERY = 6
-
-
 NO_ARMY = "no list of units is legal for all of the scenario's battalions at once"
 
 
 def by_pair(red_values: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Of battles in twos with the seats swapped: the mean of the side that is red first."""
+    """For each two battles with the seats swapped, the mean value of the side that is red first."""
     return (red_values[::2] + 1 - red_values[1::2]) / 2
 
 
@@ -35,23 +33,22 @@ def by_pair(red_values: NDArray[np.float64]) -> NDArray[np.float64]:
 class Survey:
     """Each pair of armies has played one field from both seats: battles 2n and 2n + 1, the first army red in 2n."""
 
-    recruiter: Recruiter
+    sampler: ArmySampler
     pairs: list[tuple[Army, Army]]
     outcomes: Outcomes
 
     @property
-    def merits(self) -> NDArray[np.float64]:
-        return by_pair(steadied(self.outcomes.red_merits, self.outcomes.red_luck))
+    def margins(self) -> NDArray[np.float64]:
+        return by_pair(with_control_variate(self.outcomes.red_margins, self.outcomes.red_luck))
 
     @cached_property
     def exposures(self) -> NDArray[np.float64]:
-        """By pair, army and part."""
-        defends = 0.5 * (self.recruiter.design.defender is not None)
-        return np.array([[self.recruiter.exposure(army, defends) for army in pair] for pair in self.pairs])
+        """How many of each part each army could use, by pair, army and part."""
+        return np.array([[self.sampler.exposure(army) for army in pair] for pair in self.pairs])
 
 
-def draw_pairs(recruiter: Recruiter, count: int, runs: Sequence[int] = (1,)) -> list[tuple[Army, Army]]:
-    armies = [recruiter.draw(run=runs[number // 2 % len(runs)]) for number in range(2 * count)]
+def draw_pairs(sampler: ArmySampler, count: int, runs: Sequence[int] = (1,)) -> list[tuple[Army, Army]]:
+    armies = [sampler.draw(run=runs[number // 2 % len(runs)]) for number in range(2 * count)]
     if len(legal := [army for army in armies if army]) < 2 * count:
         raise InputError(NO_ARMY)
     return list(zip(legal[::2], legal[1::2], strict=True))
@@ -65,15 +62,16 @@ def plan_pairs(system: System, general: General, pairs: list[tuple[Army, Army]],
     ]
 
 
-def survey_worth(referee: Referee, system: System, general: General, count: int, seed: int, first: int = 0) -> Survey:
-    """Some armies are a unit short. Without them only the differences between units could be told."""
-    recruiter = Recruiter(Design.of(system), np.random.default_rng([seed, first]))
-    pairs = draw_pairs(recruiter, count)
+def survey_worth(
+    runner: MatchRunner, system: System, general: General, count: int, seed: int, first: int = 0
+) -> Survey:
+    """Survey drawn armies. Some are a unit short, since otherwise only differences between units could be told."""
+    sampler = ArmySampler(Design.of(system), np.random.default_rng([seed, first]))
+    pairs = draw_pairs(sampler, count)
     for number in range(0, count, _SHORT_EVERY):
         (army, other), gone = pairs[number], number // _SHORT_EVERY % len(pairs[number][0].units)
         pairs[number] = replace(army, units=army.units[:gone] + army.units[gone + 1 :] or army.units), other
-    played = referee.play(plan_pairs(system, general, pairs, seed, first), watched=True)
-    return Survey(recruiter, pairs, Outcomes.joined(played))
+    return Survey(sampler, pairs, runner.play_joined(plan_pairs(system, general, pairs, seed, first), watched=True))
 
 
 @dataclass(frozen=True)
@@ -93,17 +91,17 @@ def fit(columns: NDArray[np.float64], values: NDArray[np.float64], ridge: float 
 
 
 def unit_worths(survey: Survey) -> list[Worth]:
-    """Least squares on the armies' differences, with intervals from leaving out a twentieth at a time."""
-    parts, exposures = survey.recruiter.design.parts, survey.exposures
+    """Fit each unit's worth by least squares on the armies' differences, with jackknife intervals."""
+    parts, exposures = survey.sampler.design.parts, survey.exposures
     kinds, shares = np.array([part.kind for part in parts.values()]), exposures.sum((0, 1))
     fitted = ((kinds == "unit") | (kinds == "faction")) & (shares > 0)
-    columns, merits = (exposures[:, 0] - exposures[:, 1])[:, fitted], survey.merits - 0.5
-    is_unit, folds = kinds[fitted] == "unit", np.arange(len(merits)) // _SHORT_EVERY % _FOLDS
+    columns, margins = (exposures[:, 0] - exposures[:, 1])[:, fitted], survey.margins - 0.5
+    is_unit, folds = kinds[fitted] == "unit", np.arange(len(margins)) // _SHORT_EVERY % _FOLDS
     if folds.max() < 3 or all(len(one.units) == len(other.units) for one, other in survey.pairs):
         return []
 
     def costs(kept: NDArray[np.bool_]) -> NDArray[np.float64]:
-        worth = fit(columns[kept], merits[kept])[is_unit]
+        worth = fit(columns[kept], margins[kept])[is_unit]
         scaled: NDArray[np.float64] = 100 * worth / max(np.average(worth, weights=shares[fitted][is_unit]), 1e-3)
         return scaled
 
@@ -123,9 +121,9 @@ class Flow:
     comebacks: Estimate
     """The share of decided battles whose winner was once well behind."""
     dice_share: float
-    """Of the variance of the margin of victory: the part that attack and damage rolls explain."""
+    """The share of the variance of the margin of victory that the dice explain."""
     army_share: float
-    """And the part that the two army lists do."""
+    """The share of the variance of the margin of victory that the two army lists explain."""
     skill: dict[str, Estimate]
     """The general's score against others, with mirrored armies."""
 
@@ -134,15 +132,15 @@ def flow_of(survey: Survey, skill: dict[str, Estimate]) -> Flow:
     even = np.repeat([len(one.units) == len(other.units) for one, other in survey.pairs], 2)
     outcomes = survey.outcomes[even]
     assert outcomes.deficits is not None
-    scores, merits = outcomes.red_scores, outcomes.red_merits
+    scores, margins = outcomes.red_scores, outcomes.red_margins
     behind = outcomes.deficits[np.arange(len(scores)), (scores == 0).astype(int)] >= BEHIND
-    calm, variance = steadied(merits, outcomes.red_luck), merits.var() + 1e-9
+    adjusted, variance = with_control_variate(margins, outcomes.red_luck), margins.var() + 1e-9
     # The two battles of a pair have their armies in common, and opposite seats.
-    armies = -np.mean((calm[::2] - calm[::2].mean()) * (calm[1::2] - calm[1::2].mean()))
+    armies = -np.mean((adjusted[::2] - adjusted[::2].mean()) * (adjusted[1::2] - adjusted[1::2].mean()))
     decided = behind[::2][scores[::2] != 0.5]
     return Flow(
         estimate(decided) if len(decided) else Estimate(0, 0, 1),
-        float(1 - calm.var() / variance) * (merits.var() > 0),
+        float(1 - adjusted.var() / variance) * (margins.var() > 0),
         float(max(armies, 0) / variance),
         skill,
     )

@@ -1,1 +1,1 @@
-"""Hunting degenerate strategies: search, confirm, blame, describe."""
+"""Finding degenerate strategies: searching, confirming, blaming a rule, and describing."""

@@ -1,4 +1,4 @@
-"""A confirmed claim in plain words, from what happened in its battles."""
+"""A confirmed hypothesis in plain words, from what happened in its battles."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -9,8 +9,8 @@ from warenv.evaluation.armies import army_text
 from warenv.evaluation.intervals import Estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.probe.blame import Blame
-from warenv.evaluation.probe.claims import Claim, Kind
-from warenv.evaluation.probe.ground import Mixture, Results, Strategy
+from warenv.evaluation.probe.evaluator import Mixture, Results, Strategy
+from warenv.evaluation.probe.hypotheses import Hypothesis, Kind
 from warenv.game.design import HABITS, Army, Design
 
 _MILD: tuple[Kind, ...] = ("useless", "unused")
@@ -18,7 +18,7 @@ _MILD: tuple[Kind, ...] = ("useless", "unused")
 
 @dataclass(frozen=True)
 class Member:
-    """Of a mixture."""
+    """A strategy of a mixture, as a report gives it."""
 
     army: Army
     general: str
@@ -44,7 +44,7 @@ class Finding:
     low: float
     high: float
     styles: list[str]
-    """Any of "kiting", "lock" and "stalling" that the battles show."""
+    """Those of "kiting", "lock" and "stalling" that the battles show."""
     heroes: list[Member]
     foes: list[Member]
     given: list[str]
@@ -57,7 +57,7 @@ class Finding:
     culprits: list[str]
     blames: list[Blame] = field(default_factory=list)
     added: float = 0.0
-    """If the first culprit is the rules file's own edit: what it adds, in log odds; half of that for a weakness."""
+    """What the first culprit adds in log odds, if it is the rules file's own edit. A weakness counts half."""
     command: str = ""
 
     def explain(self, blames: list[Blame]) -> None:
@@ -70,12 +70,12 @@ class Finding:
         return self.added, self.kind not in _MILD, -len(self.given), abs(self.score - 0.5 * (self.kind != "stalling"))
 
 
-def as_told(claim: Claim, figure: Estimate) -> Estimate:
-    """Of a part that is no use, the summary gives its own side's score, or how often it is used."""
-    return figure.opposite() if claim.kind in _MILD else figure
+def as_reported(hypothesis: Hypothesis, figure: Estimate) -> Estimate:
+    """The figure as a summary gives it: for a part that is no use, its side's score or how often it is used."""
+    return figure.opposite() if hypothesis.kind in _MILD else figure
 
 
-def _styles(claim: Claim, results: Results) -> list[str]:
+def _styles(hypothesis: Hypothesis, results: Results) -> list[str]:
     columns = {habit: place - len(HABITS) for place, habit in enumerate(HABITS)}
     own, theirs = (
         {habit: results.counted(column, foes).sum() for habit, column in columns.items()} for foes in (False, True)
@@ -85,7 +85,7 @@ def _styles(claim: Claim, results: Results) -> list[str]:
         "lock": theirs["turns_lost"] > 0.25 * theirs["turns"],
         "stalling": results.outcomes.timed_out(results.matches[0].system).mean() > 0.4,
     }
-    return [style for style, seen in shown.items() if seen and claim.kind not in _MILD]
+    return [style for style, seen in shown.items() if seen and hypothesis.kind not in _MILD]
 
 
 _STYLE_TEXTS = {
@@ -97,21 +97,21 @@ _STYLE_TEXTS = {
 
 def _side_text(design: Design, mixture: Mixture, general: str, is_drawn: bool) -> str:
     best = max(mixture, key=mixture.__getitem__)
-    manner = "" if best.general == general else f", played by {best.general}"
+    policy = "" if best.general == general else f", played by {best.general}"
     if is_drawn:
         common = Counter(unit for one in mixture for unit in one.army.units)
         ((unit, count),) = common.most_common(1)
         massed = count > 0.6 * common.total()
-        return f"armies mostly of {design.parts[unit].name}{manner}" if massed else f"drawn armies{manner}"
-    return f"{'mostly ' * (len(mixture) > 1)}{army_text(design, best.army)}{manner}"
+        return f"armies mostly of {design.parts[unit].name}{policy}" if massed else f"drawn armies{policy}"
+    return f"{'mostly ' * (len(mixture) > 1)}{army_text(design, best.army)}{policy}"
 
 
-def _sentence(design: Design, claim: Claim, figure: Estimate, general: str) -> str:
-    part, share = design.parts.get(claim.subject), f"{figure.score:.0%}"
+def _sentence(design: Design, hypothesis: Hypothesis, figure: Estimate, general: str) -> str:
+    part, share = design.parts.get(hypothesis.subject), f"{figure.score:.0%}"
     name = f"the {part.name} faction" if part and part.kind == "faction" else part.name if part else ""
     heroes, foes = (
-        _side_text(design, side, general, claim.foe_terms is None and len(side) > 1)
-        for side in (claim.heroes, claim.foes)
+        _side_text(design, side, general, hypothesis.foe_constraints is None and len(side) > 1)
+        for side in (hypothesis.heroes, hypothesis.foes)
     )
     sentences: dict[Kind, str] = {
         "dominant": f"no army can do without {name}: {heroes} scores {share} against the best army without it, {foes}",
@@ -120,40 +120,41 @@ def _sentence(design: Design, claim: Claim, figure: Estimate, general: str) -> s
         "stalling": f"{share} of the battles run out of time, between {heroes} and {foes}",
         "first strike": f"the side that moves first scores {share}, between {heroes} and {foes}",
         "useless": f"it never pays to field {name}: the best such army, {foes}, scores {share}"
-        if claim.foe_terms
+        if hypothesis.foe_constraints
         else f"it does not pay to field {name}: {foes} can score only {share} with it against {heroes}",
         "unused": f"{name} is never worth using: the way of playing that does best uses it in {share} of its battles",
         "blind spot": f"{heroes} scores {share} against the same army played by {general}",
     }
-    given = " or ".join(design.parts[one].name for one in claim.given)
-    sentence = f"{given and f'without {given} on either side, '}{sentences[claim.kind]}."
+    given = " or ".join(design.parts[one].name for one in hypothesis.given)
+    sentence = f"{given and f'without {given} on either side, '}{sentences[hypothesis.kind]}."
     return sentence[0].upper() + sentence[1:]
 
 
-def describe(claim: Claim, results: Results, figure: Estimate, tests: int, general: str) -> Finding:
-    design, styles, told = Design.of(results.matches[0].system), _styles(claim, results), as_told(claim, figure)
-    remarks = [_STYLE_TEXTS[style] for style in styles if style != claim.kind]
+def describe(hypothesis: Hypothesis, results: Results, figure: Estimate, tests: int, general: str) -> Finding:
+    design = Design.of(results.matches[0].system)
+    styles, told = _styles(hypothesis, results), as_reported(hypothesis, figure)
+    remarks = [_STYLE_TEXTS[style] for style in styles if style != hypothesis.kind]
     return Finding(
-        claim.kind,
-        claim.subject,
-        _sentence(design, claim, told, general) + "".join(remarks),
+        hypothesis.kind,
+        hypothesis.subject,
+        _sentence(design, hypothesis, told, general) + "".join(remarks),
         **vars(told),
         styles=styles,
-        heroes=members_of(design, claim.heroes),
-        foes=members_of(design, claim.foes),
-        given=list(claim.given),
-        seat=claim.seat,
+        heroes=members_of(design, hypothesis.heroes),
+        foes=members_of(design, hypothesis.foes),
+        given=list(hypothesis.given),
+        seat=hypothesis.seat,
         first_battle=results.matches[0].first,
         battles=len(results.seats),
         tests=tests,
-        culprits=[claim.subject] * bool(claim.subject),
+        culprits=[hypothesis.subject] * bool(hypothesis.subject),
     )
 
 
-def typical_battle(claim: Claim, results: Results) -> Match:
-    """Of those that went as the claim says, the one nearest to their median margin and length."""
-    values = claim.values(results)
+def typical_battle(hypothesis: Hypothesis, results: Results) -> Match:
+    """The battle nearest to the median margin and length, among those that went as the hypothesis says."""
+    values = hypothesis.values(results)
     rows = np.flatnonzero(values == values.max())
-    marks = np.array([results.merits[rows], results.outcomes.rounds[rows]])
+    marks = np.array([results.margins[rows], results.outcomes.rounds[rows]])
     distances = np.abs(marks - np.median(marks, 1, keepdims=True)) / (marks.std(1, keepdims=True) + 1e-9)
     return results.battle(int(rows[distances.sum(0).argmin()]))

@@ -1,4 +1,4 @@
-"""The equilibrium of the game of choosing a strategy, by repeated best reply to the equilibrium so far."""
+"""The equilibrium of the game of choosing a strategy, by PSRO: each round adds a best response to the last one."""
 
 import itertools
 from collections import Counter
@@ -8,35 +8,35 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from warenv.core.errors import InputError
-from warenv.evaluation.armies import ANY, Terms
+from warenv.evaluation.armies import ANY, Constraints
 from warenv.evaluation.balance.survey import NO_ARMY, Survey, fit
 from warenv.evaluation.nash import maximin
-from warenv.evaluation.probe.ground import Ground, Mixture, Pairing, Strategy, steady_merits
-from warenv.evaluation.probe.replies import best_replies
+from warenv.evaluation.probe.best_responses import best_responses
+from warenv.evaluation.probe.evaluator import Evaluator, Mixture, Pairing, Strategy, adjusted_margins
 from warenv.game.design import Army
 
 _ACTIVE = 8
 _SLIGHT = 0.05
 
 
-def promising(ground: Ground, survey: Survey) -> list[Strategy]:
+def promising(evaluator: Evaluator, survey: Survey) -> list[Strategy]:
     """Armies built of the units that did best in a survey: a start for searches, the likeliest first."""
-    exposures, recruiter = survey.exposures, ground.recruiter()
-    fitted = fit(exposures[:, 0] - exposures[:, 1], survey.merits - 0.5, ridge=10)
-    gains = dict(zip(recruiter.design.parts, fitted, strict=True))
-    for key, part in recruiter.design.parts.items():
+    exposures, sampler = survey.exposures, evaluator.sampler
+    fitted = fit(exposures[:, 0] - exposures[:, 1], survey.margins - 0.5, ridge=10)
+    gains = dict(zip(evaluator.design.parts, fitted, strict=True))
+    for key, part in evaluator.design.parts.items():
         gains[part.owner or key] += gains[key] * bool(part.owner)
-    size, armies = len(survey.pairs[-1][1].units), []
-    for faction in recruiter.design.rosters:
-        ranked = sorted(recruiter.open_to(faction, "unit"), key=lambda unit: -gains[unit])[:8]
+    size, armies = evaluator.design.size, []
+    for faction in evaluator.design.rosters:
+        ranked = sorted(sampler.open_to(faction, "unit"), key=lambda unit: -gains[unit])[:8]
         for skipped in range(min(len(ranked), 3)):
-            wish = tuple(unit for unit in ranked[skipped:] + ranked[:skipped] for _ in range(size))
-            armies.append(recruiter.nearest(Army(faction, wish)))
+            wanted = tuple(unit for unit in ranked[skipped:] + ranked[:skipped] for _ in range(size))
+            armies.append(sampler.nearest(Army(faction, wanted)))
     by_gain = sorted(filter(None, armies), key=lambda army: -sum(gains[one] for one in (army.faction, *army.units)))
     # The best army of each main unit comes before the second best of any.
     seen: Counter[str] = Counter()
     rank = {army: seen.update([main_unit(army)]) or seen[main_unit(army)] for army in dict.fromkeys(by_gain)}
-    return [Strategy(army, ground.general.name) for army in sorted(rank, key=rank.__getitem__)]
+    return [evaluator.plain(army) for army in sorted(rank, key=rank.__getitem__)]
 
 
 def main_unit(army: Army) -> str:
@@ -45,35 +45,36 @@ def main_unit(army: Army) -> str:
 
 @dataclass
 class Metagame:
-    ground: Ground
+    evaluator: Evaluator
     starts: list[Strategy]
-    """Every strategy that has been a best reply, the latest first, and then the guesses that the search began with."""
-    terms: Terms = ANY
-    """For both sides."""
+    """Every best response so far, the latest first, and then the guesses that the search began with."""
+    constraints: Constraints = ANY
+    """The constraints on both sides' armies."""
     mixture: Mixture = field(default_factory=dict)
     spent: int = 0
-    """Battles."""
+    """How many battles the search has played."""
     _active: list[Strategy] = field(default_factory=list)
     _cells: dict[tuple[Strategy, Strategy], tuple[int, float]] = field(default_factory=dict)
 
     def solve(self, rounds: int, effort: float) -> Mixture:
-        """Each round adds the best reply, and for variety the best that does without the commonest unit."""
-        ground, before = self.ground, self.ground.referee.played
-        armies = ((ground.recruiter().conform(start.army, self.terms), start.general) for start in self.starts)
+        """Each round adds the best response, and for variety the best that does without the commonest unit."""
+        evaluator, before = self.evaluator, self.evaluator.runner.played
+        armies = ((evaluator.sampler.repair(start.army, self.constraints), start.general) for start in self.starts)
         self._admit([Strategy(army, general) for army, general in itertools.islice(armies, 12) if army][:4], effort)
         for _ in range(rounds):
             commonest = main_unit(max(self.mixture, key=self.mixture.__getitem__).army)
-            wanted = [self.terms, self.terms.banning(commonest)]
-            self._admit(list(self.replies(wanted, 0.75 * effort).values()), 0.25 * effort)
-        self.spent += ground.referee.played - before
+            wanted = [self.constraints, self.constraints.banning(commonest)]
+            self._admit(list(self.responses(wanted, 0.75 * effort).values()), 0.25 * effort)
+        self.spent += evaluator.runner.played - before
         return self.mixture
 
-    def replies(self, wanted: Sequence[Terms], effort: float) -> dict[Terms, Strategy]:
-        """The best reply to the equilibrium under each of the terms that can be met."""
+    def responses(self, wanted: Sequence[Constraints], effort: float) -> dict[Constraints, Strategy]:
+        """The best response to the equilibrium under each of the constraints that can be met."""
         if not wanted:
             return {}
-        found = best_replies(self.ground, self.mixture, wanted, effort, [*self.mixture, *self.starts])
-        return {terms: reply for terms, reply in zip(wanted, found, strict=True) if reply}
+        pairing = Pairing(self.evaluator.system, {}, self.mixture)
+        found = best_responses(self.evaluator, pairing, wanted, effort, [*self.mixture, *self.starts])
+        return {constraints: response for constraints, response in zip(wanted, found, strict=True) if response}
 
     def _admit(self, strategies: Sequence[Strategy], effort: float) -> None:
         self.starts = list(dict.fromkeys([*strategies, *self.starts]))
@@ -90,12 +91,12 @@ class Metagame:
     def _measure(self, pairs: list[tuple[Strategy, Strategy]], effort: float) -> None:
         if pairs:
             battles = 2 * max(round(effort / len(pairs) / 2), 4)
-            results = self.ground.play(
-                [Pairing(self.ground.system, {one: 1}, {other: 1}) for one, other in pairs], battles
+            results = self.evaluator.play(
+                [Pairing(self.evaluator.system, {one: 1}, {other: 1}) for one, other in pairs], battles
             )
-            for pair, merits in zip(pairs, steady_merits(results), strict=True):
+            for pair, margins in zip(pairs, adjusted_margins(results), strict=True):
                 count, total = self._cells.get(pair, (0, 0.0))
-                self._cells[pair] = count + battles, total + float((merits - 0.5).sum())
+                self._cells[pair] = count + battles, total + float((margins - 0.5).sum())
 
     def _settle(self) -> None:
         payoffs = np.zeros((len(self._active),) * 2)

@@ -30,7 +30,7 @@ class _Extent(BaseModel):
 
     @property
     def size(self) -> tuple[int, int, float]:
-        """Of a balance study: its parts count most, and then its precision."""
+        """The size of a balance study, in which its parts count most, and then its precision."""
         parts = 2 if self.flow else int(any((self.against, self.sweep, self.second_opinion)))
         return parts, self.battles_per_matchup, math.inf if self.complete else self.battles
 

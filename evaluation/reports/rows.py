@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from warenv.evaluation.balance.compare import Difference
 from warenv.evaluation.balance.study import Balance
 from warenv.evaluation.intervals import Estimate
-from warenv.evaluation.probe.hunt import Probe
+from warenv.evaluation.probe.run import Probe
 from warenv.evaluation.reports.files import Row
-from warenv.evaluation.tune.gauges import Gauge
+from warenv.evaluation.tune.metrics import Metric
 from warenv.evaluation.tune.rules_text import Edit
 
 
@@ -58,15 +58,15 @@ def probe_rows(probe: Probe) -> Iterator[Row]:
 def _finding_rows(probe: Probe) -> Iterator[Row]:
     for finding in probe.findings + probe.blind_spots:
         yield finding.kind, " ".join(finding.culprits), finding.score, finding.low, finding.high, finding.summary
-        yield from (_row("blame", one.culprit, one.loss, one.remedy) for one in finding.blames)
+        yield from (_row("blame", one.culprit, one.loss, one.ablation) for one in finding.blames)
     yield from (("equilibrium", one.text, one.share, "", "", one.general) for one in probe.equilibrium)
 
 
 def tune_rows(
-    edits: list[Edit], before: list[Gauge], after: list[Gauge], probe: Probe | None, replaced: list[str]
+    edits: list[Edit], before: list[Metric], after: list[Metric], probe: Probe | None, replaced: list[str]
 ) -> Iterator[Row]:
     yield from _replaced(replaced)
     yield from (("edit", edit.line, str(edit.after), "", "", f"was {edit.before}") for edit in edits)
-    for section, gauges in (("before", before), ("after", after)):
-        yield from (_row(section, gauge.name, gauge.figure, "missed" * bool(gauge.miss)) for gauge in gauges)
+    for section, metrics in (("before", before), ("after", after)):
+        yield from (_row(section, metric.name, metric.figure, "missed" * bool(metric.miss)) for metric in metrics)
     yield from _finding_rows(probe) if probe else ()

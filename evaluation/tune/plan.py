@@ -1,4 +1,4 @@
-"""The fewest and smallest turns of the dials that the slopes say will meet the targets: an integer programme."""
+"""An integer programme finds the fewest and smallest changes that the slopes say will meet the targets."""
 
 from collections.abc import Sequence
 
@@ -9,14 +9,14 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.special import logit
 
 from warenv.engine.records import Ints
-from warenv.evaluation.tune.gauges import Gauge
-from warenv.evaluation.tune.slopes import Slopemeter
+from warenv.evaluation.tune.metrics import Metric
+from warenv.evaluation.tune.slopes import SlopeModel
 
 EDIT = 1.2
 """What one more edited line costs, in points by which a target is missed."""
 
 _DOUBLING = 6.0
-"""And what doubling a number would."""
+"""What doubling a number costs, in points by which a target is missed."""
 
 _EXCESS = 3
 """How much more a step costs once an edit is no longer modest, so that several small ones beat a grotesque one."""
@@ -25,50 +25,49 @@ _AIM = 0.7
 """Plans aim at this share of the room that a target leaves, since what they start from is measured with error."""
 
 _POINTS = 25
-"""Of a score near even, for a unit of log-odds."""
+"""One unit of log odds is this many points of a score that is near even."""
 
 
-def _step_prices(meter: Slopemeter) -> NDArray[np.float64]:
-    return np.array([_DOUBLING / max(dial.size, 10 / dial.step, 1) for dial in meter.dials])
+def _step_prices(model: SlopeModel) -> NDArray[np.float64]:
+    return np.array([_DOUBLING / max(parameter.size, 10 / parameter.step, 1) for parameter in model.parameters])
 
 
-def _modest(meter: Slopemeter) -> Ints:
-    """The steps that a dial may go at the ordinary price. One that is far above the rest of its kind may go further."""
-    return np.array([max(2, -dial.to_middle) for dial in meter.dials])
+def _modest(model: SlopeModel) -> Ints:
+    """The steps that each parameter may go at the ordinary price: more if it is far above the rest of its kind."""
+    return np.array([max(2, -parameter.to_middle) for parameter in model.parameters])
 
 
-def price_of_turns(meter: Slopemeter, turns: Ints) -> float:
-    sizes = np.abs(turns) + _EXCESS * np.maximum(np.abs(turns) - _modest(meter), 0)
-    return float(EDIT * np.count_nonzero(turns) + _step_prices(meter) @ sizes)
+def price_of_offsets(model: SlopeModel, offsets: Ints) -> float:
+    sizes = np.abs(offsets) + _EXCESS * np.maximum(np.abs(offsets) - _modest(model), 0)
+    return float(EDIT * np.count_nonzero(offsets) + _step_prices(model) @ sizes)
 
 
-def _in_points(gauge: Gauge) -> tuple[float, float, float]:
-    """Its figure, and the least and the most to aim at, on a scale along which dials add up."""
-    if gauge.of_draws:
-        return 100 * gauge.figure.score, -np.inf, 100 * _AIM * gauge.most
-    middle = (
-        (gauge.least + gauge.most) / 2 if 0 < gauge.least < gauge.most < 1 else np.clip(0.5, gauge.least, gauge.most)
-    )
-    least, most = (edge if edge in (0, 1) else middle + _AIM * (edge - middle) for edge in (gauge.least, gauge.most))
-    figure, least, most = _POINTS * logit([np.clip(gauge.figure.score, 0.03, 0.97), least, most])
+def _in_points(metric: Metric) -> tuple[float, float, float]:
+    """A metric's figure, and the least and the most to aim at, on a scale along which effects add up."""
+    if metric.of_draws:
+        return 100 * metric.figure.score, -np.inf, 100 * _AIM * metric.most
+    least, most = metric.least, metric.most
+    middle = (least + most) / 2 if 0 < least < most < 1 else np.clip(0.5, least, most)
+    least, most = (edge if edge in (0, 1) else middle + _AIM * (edge - middle) for edge in (least, most))
+    figure, least, most = _POINTS * logit([np.clip(metric.figure.score, 0.03, 0.97), least, most])
     return figure, least, most
 
 
-def plan_turns(
-    meter: Slopemeter, readings: Sequence[tuple[Ints, list[Gauge]]], around: Ints, stride: int, pressure: float
+def plan_offsets(
+    model: SlopeModel, measurements: Sequence[tuple[Ints, list[Metric]]], around: Ints, radius: int, penalty: float
 ) -> Ints:
-    """`readings` are gauges, with the turns that they were read at. Dials stay within `stride` notches of `around`."""
-    slopes, rows, bounds, weights = meter.fit(), [], [], []
-    for age, (turns, gauges) in enumerate(reversed(readings)):
-        for gauge in gauges:
-            rows.append((100 * slopes[1] if gauge.of_draws else _POINTS * slopes[0]) * gauge.exposure[meter.owners])
-            figure, least, most = _in_points(gauge)
-            bounds.append(np.array([least, most]) - figure + rows[-1] @ turns)
-            weights.append(pressure * 0.7**age / (1 + (10 * (gauge.figure.high - gauge.figure.low)) ** 2))
+    """Plan from metrics and the offsets that they were measured at, within `radius` increments of `around`."""
+    slopes, rows, bounds, weights = model.fit(), [], [], []
+    for age, (offsets, metrics) in enumerate(reversed(measurements)):
+        for metric in metrics:
+            rows.append((100 * slopes[1] if metric.of_draws else _POINTS * slopes[0]) * metric.exposure[model.owners])
+            figure, least, most = _in_points(metric)
+            bounds.append(np.array([least, most]) - figure + rows[-1] @ offsets)
+            weights.append(penalty * 0.7**age / (1 + (10 * (metric.figure.high - metric.figure.low)) ** 2))
 
-    # For each dial: its turn, the size of that, the immodest part of that, and whether it is turned. Then each miss.
-    dials, ones, misses = len(meter.dials), sparse.eye_array(len(meter.dials)), sparse.eye_array(len(rows))
-    low, high = (np.clip(around + way * stride * meter.notches, *meter.limits) for way in (-1, 1))
+    # For each parameter: its offset, the size of that, the immodest part, and whether it moves. Then each miss.
+    count, ones, misses = len(around), sparse.eye_array(len(around)), sparse.eye_array(len(rows))
+    low, high = (np.clip(around + way * radius * model.increments, *model.limits) for way in (-1, 1))
     furthest, pulls = sparse.diags_array(np.maximum(-low, high) * 1.0), sparse.csr_array(np.array(rows))
     matrix = sparse.block_array(
         [
@@ -80,15 +79,15 @@ def plan_turns(
             [-pulls, None, None, None, misses],
         ]
     )
-    (least, most), prices = np.transpose(bounds), _step_prices(meter)
+    (least, most), prices = np.transpose(bounds), _step_prices(model)
     solution = milp(
-        np.concatenate([np.zeros(dials), prices, _EXCESS * prices, np.full(dials, EDIT), weights]),
-        integrality=np.repeat([1, 0, 1, 0], [dials, 2 * dials, dials, len(rows)]),
+        np.concatenate([np.zeros(count), prices, _EXCESS * prices, np.full(count, EDIT), weights]),
+        integrality=np.repeat([1, 0, 1, 0], [count, 2 * count, count, len(rows)]),
         bounds=Bounds(
-            np.concatenate([low, np.zeros(3 * dials + len(rows))]),
-            np.concatenate([high, np.repeat([np.inf, 1, np.inf], [2 * dials, dials, len(rows)])]),
+            np.concatenate([low, np.zeros(3 * count + len(rows))]),
+            np.concatenate([high, np.repeat([np.inf, 1, np.inf], [2 * count, count, len(rows)])]),
         ),
-        constraints=LinearConstraint(matrix, np.concatenate([np.zeros(3 * dials), -_modest(meter), least, -most])),
+        constraints=LinearConstraint(matrix, np.concatenate([np.zeros(3 * count), -_modest(model), least, -most])),
         options={"time_limit": 2, "mip_rel_gap": 0.03},
     )
-    return around if solution.x is None else np.rint(solution.x[:dials]).astype(np.int64)
+    return around if solution.x is None else np.rint(solution.x[:count]).astype(np.int64)

@@ -26,8 +26,8 @@ def edits_of(design: Design, changes: Changes) -> list[Edit]:
     ]
 
 
-def rules_text(design: Design, system: str, base: str, changes: Changes, remarks: list[str]) -> str:
-    text = comment(*remarks) + entries({"system": system, "base": base})
+def rules_text(design: Design, base: str, changes: Changes, remarks: list[str]) -> str:
+    text = comment(*remarks) + entries({"system": design.system.name, "base": base})
     for table, group in itertools.groupby(sorted(changes, key=lambda line: (line[:-1], line)), lambda line: line[:-1]):
         text += f"\n{heading(*table)}" * bool(table)
         for line in group:

@@ -5,53 +5,50 @@ from collections.abc import Callable
 from warenv.core.tables import value_at
 from warenv.evaluation.armies import ANY
 from warenv.evaluation.balance.survey import survey_worth, unit_worths
-from warenv.evaluation.dials import switches_of
-from warenv.evaluation.probe.claims import Claim, under
-from warenv.evaluation.probe.ground import Ground, steady_merits
-from warenv.evaluation.probe.replies import halve
-from warenv.evaluation.remedies import remedies_of
-from warenv.evaluation.tune.gauges import Gauge
+from warenv.evaluation.probe.best_responses import successive_halving
+from warenv.evaluation.probe.evaluator import Evaluator, adjusted_margins
+from warenv.evaluation.probe.hypotheses import Hypothesis
+from warenv.evaluation.tune.metrics import Metric
 from warenv.evaluation.tune.plan import EDIT
 from warenv.game.design import Changes, Design
 
 _WORTH_TRYING = 0.15
-"""A miss that is smaller than this is left to the dials."""
+"""A miss that is smaller than this is left to the parameters."""
 
-_UPHEAVAL = 4.0
+_SWITCH_COST = 4.0
 """What a new limit or a flipped option costs beyond its lines, since it changes how the game is played."""
 
 
-def price_of(ground: Ground, changes: Changes) -> float:
-    restores = all(value == value_at(Design.of(ground.system).base_rules, line) for line, value in changes.items())
-    return EDIT * len(changes) + _UPHEAVAL * (not restores)
+def price_of(design: Design, changes: Changes) -> float:
+    restores = all(value == value_at(design.base_rules, line) for line, value in changes.items())
+    return EDIT * len(changes) + _SWITCH_COST * (not restores)
 
 
-def _offers(ground: Ground, unit: str, battles: float) -> list[Changes]:
-    design = Design.of(ground.system)
-    survey = survey_worth(ground.referee, ground.system, ground.general, round(battles / 2), ground.seed, 10**9)
+def _offers(evaluator: Evaluator, unit: str, battles: float) -> list[Changes]:
+    design, pairs = evaluator.design, round(battles / 2)
+    survey = survey_worth(evaluator.runner, evaluator.system, evaluator.general, pairs, evaluator.seed, 10**9)
     costs = {worth.unit: worth.cost / 100 for worth in unit_worths(survey)}
-    restored = [
-        remedy.changes
-        for remedy in remedies_of(design)
-        if remedy.changes == {remedy.line: value_at(design.base_rules, remedy.line)}
-    ]
-    return [*restored, *design.caps(unit), design.pricing(costs) if costs else {}, *switches_of(design)]
+    ablations = evaluator.ablations
+    restored = [one.changes for one in ablations if one.changes == {one.line: value_at(design.base_rules, one.line)}]
+    return [*restored, *design.caps(unit), design.pricing(costs) if costs else {}, *design.switches()]
 
 
-def best_switch(ground: Ground, gauges: list[Gauge], permits: Callable[[Changes], bool], battles: float) -> Changes:
-    """The one that takes most, for its price, from the most dominant unit; if it is worth the price."""
-    worst = max((gauge for gauge in gauges if gauge.subject), key=lambda gauge: gauge.miss, default=None)
+def best_switch(
+    evaluator: Evaluator, metrics: list[Metric], permits: Callable[[Changes], bool], battles: float
+) -> Changes:
+    """The switch that takes most from the most dominant unit for its price, if it is worth the price."""
+    worst = max((metric for metric in metrics if metric.subject), key=lambda metric: metric.miss, default=None)
     if not (worst and worst.pairing and worst.miss > _WORTH_TRYING):
         return {}
-    claim, trials = Claim("dominant", worst.subject, worst.pairing.heroes, worst.pairing.foes, ANY, ANY), []
-    for changes in _offers(ground, worst.subject, 0.3 * battles):
-        if changes and permits(changes):
-            system = Design.of(ground.system).with_changes(changes)
-            trials += [(changes, fitted.pairing(system)) for fitted in [under(ground, claim, system)] if fitted]
-    pairings = [pairing for _, pairing in trials]
-    places = halve(ground, pairings, 0.3 * battles, lambda played: [-one for one in steady_merits(played)], 6)
-    played = ground.play([worst.pairing, *(pairings[at] for at in places)], max(round(0.4 * battles / 7), 20))
-    before, *afters = (100 * abs(merits.mean() - 0.5) for merits in steady_merits(played))
-    gains = {at: before - after - price_of(ground, trials[at][0]) for at, after in zip(places, afters, strict=True)}
+    hypothesis = Hypothesis("dominant", worst.subject, worst.pairing.heroes, worst.pairing.foes, ANY, ANY)
+    design, switches, pairings = evaluator.design, [], []
+    for changes in _offers(evaluator, worst.subject, 0.3 * battles):
+        if changes and permits(changes) and (one := hypothesis.under(evaluator, rules := design.with_changes(changes))):
+            switches.append(changes)
+            pairings.append(one.pairing(rules))
+    places = successive_halving(evaluator, pairings, 0.3 * battles, 6, adjusted_margins, sign=-1)
+    played = evaluator.play([worst.pairing, *(pairings[at] for at in places)], max(round(0.4 * battles / 7), 20))
+    before, *afters = (100 * abs(margins.mean() - 0.5) for margins in adjusted_margins(played))
+    gains = {at: before - after - price_of(design, switches[at]) for at, after in zip(places, afters, strict=True)}
     best = max(gains, key=gains.__getitem__, default=None)
-    return trials[best][0] if best is not None and gains[best] > before / 10 else {}
+    return switches[best] if best is not None and gains[best] > before / 10 else {}

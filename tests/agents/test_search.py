@@ -11,7 +11,7 @@ from warenv.agents.search import Search
 from warenv.engine.dice import seed_dice
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 from warenv.game.variants import Variants
 

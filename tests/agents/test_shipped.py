@@ -3,8 +3,8 @@ import pytest
 from warenv.agents import load_general
 from warenv.core.errors import InputError
 from warenv.evaluation.match import Match
-from warenv.evaluation.rank import plan_ranking, weigh_ranking
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.rank import fit_ranking, plan_ranking
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 from warenv.game.variants import Variants
 
@@ -13,7 +13,7 @@ from warenv.game.variants import Variants
 def test_the_shipped_networks_are_as_strong_as_their_names_say(better, worse):
     generals = [load_general(better), load_general(worse)]
     matches = plan_ranking([Variants.of(load_system("skirmish")).mirrored()], generals, 600, seed=1)
-    assert weigh_ranking(generals, play_matches(matches, 2)).payoffs[better][worse].low > 0.52
+    assert fit_ranking(generals, play_matches(matches, 2)).payoffs[better][worse].low > 0.52
 
 
 def test_a_trait_changes_how_a_network_plays():

@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 from warenv.cli.main import main
-from warenv.evaluation.referee import Referee
+from warenv.evaluation.runner import MatchRunner
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def run(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def _time_by_battles(monkeypatch):
     """A thousand to the second, so that a slow machine gets as far."""
-    monkeypatch.setattr(Referee, "seconds_spent", property(lambda self: self.played / 1000))
+    monkeypatch.setattr(MatchRunner, "seconds_spent", property(lambda self: self.played / 1000))
     monkeypatch.setattr(
-        Referee, "seconds_left", property(lambda self: self.deadline - self.started - self.played / 1000)
+        MatchRunner, "seconds_left", property(lambda self: self.deadline - self.started - self.played / 1000)
     )

@@ -8,7 +8,7 @@ import pytest
 
 from warenv.cli import campaign
 from warenv.core.errors import InputError
-from warenv.evaluation.probe.hunt import Hunt
+from warenv.evaluation.probe.run import ProbeRun
 from warenv.evaluation.tune.search import Tuner
 
 pytestmark = pytest.mark.usefixtures("_time_by_battles")
@@ -75,7 +75,7 @@ def test_a_longer_probe_is_kept(run):
 def test_a_tune_that_the_clock_stops_replaces_nothing(run, monkeypatch):
     def run_out(tuner, share):
         tune(tuner, share / 8)
-        tuner.ground.referee.deadline = 0
+        tuner.evaluator.runner.deadline = 0
         raise KeyboardInterrupt
 
     tune = Tuner.run
@@ -87,7 +87,7 @@ def test_a_tune_that_the_clock_stops_replaces_nothing(run, monkeypatch):
 
 
 def test_a_tune_interrupted_in_its_probe_replaces_nothing(run, monkeypatch):
-    monkeypatch.setattr(Hunt, "run", lambda hunt: hunt.probe)
+    monkeypatch.setattr(ProbeRun, "run", lambda probe_run: probe_run.probe)
     Path("fix-report.html").write_text("finished")
     run(TUNE, 130)
     assert Path("fix-report.html").read_text() == "finished"
@@ -95,10 +95,10 @@ def test_a_tune_interrupted_in_its_probe_replaces_nothing(run, monkeypatch):
 
 
 def test_the_edits_are_kept_when_their_probe_fails(run, monkeypatch):
-    def fail(hunt):
+    def fail(probe_run):
         raise InputError("no probe")
 
-    monkeypatch.setattr(Hunt, "run", fail)
+    monkeypatch.setattr(ProbeRun, "run", fail)
     assert "no probe" in run(TUNE, 2).err
     run("check fix.toml")
 

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from warenv.evaluation.referee import Referee
+from warenv.evaluation.runner import MatchRunner
 from warenv.evaluation.tune.search import Tuner
 
 pytestmark = pytest.mark.usefixtures("_time_by_battles")
@@ -138,12 +138,12 @@ def test_bad_input_is_named(run, tmp_path, command, message):
 
 @pytest.mark.parametrize("command", ["probe", "balance"])
 def test_an_interrupted_study_leaves_the_last_report(run, tmp_path, monkeypatch, command):
-    def play_until_interrupted(referee, *matches, **settings):
-        referee.progress = lambda: referee.played > 4000 and signal.raise_signal(signal.SIGINT)
-        return play(referee, *matches, **settings)
+    def play_until_interrupted(runner, *matches, **settings):
+        runner.progress = lambda: runner.played > 4000 and signal.raise_signal(signal.SIGINT)
+        return play(runner, *matches, **settings)
 
-    play = Referee.play
-    monkeypatch.setattr(Referee, "play", play_until_interrupted)
+    play = MatchRunner.play
+    monkeypatch.setattr(MatchRunner, "play", play_until_interrupted)
     (tmp_path / f"{command}.json").write_text("finished")
     assert "Nothing found" not in run(f"{command} --general greedy --threads 1 --out .", 130).out
     assert (tmp_path / f"{command}.json").read_text() == "finished"

@@ -1,13 +1,13 @@
 import pytest
 
 from warenv.agents import load_general
-from warenv.evaluation.probe.ground import Ground
-from warenv.evaluation.referee import Referee
+from warenv.evaluation.probe.evaluator import Evaluator
+from warenv.evaluation.runner import MatchRunner
 from warenv.game.catalogue import load_system
 from warenv.game.design import Design
 
 
-class CountingReferee(Referee):
+class CountingRunner(MatchRunner):
     """Its clock is the battles played, so that a slow machine searches as far as a quick one."""
 
     @property
@@ -29,11 +29,11 @@ def rules(tmp_path):
 
 
 @pytest.fixture
-def ground():
-    def ground(system, battles, seed=0):
-        return Ground(CountingReferee(deadline=battles / 1000), system, load_general("tactician"), seed)
+def evaluator():
+    def evaluator(system, battles, seed=0):
+        return Evaluator(CountingRunner(deadline=battles / 1000), system, load_general("tactician"), seed)
 
-    return ground
+    return evaluator
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from warenv.evaluation.balance.matchups import plan_matchups
 from warenv.evaluation.balance.study import Study
 from warenv.evaluation.balance.survey import survey_worth, unit_worths
 from warenv.evaluation.intervals import samples_for
-from warenv.evaluation.referee import Referee, refereeing
+from warenv.evaluation.runner import MatchRunner, match_runner
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
 from warenv.systems.war_scene.state import battle_at
@@ -15,8 +15,8 @@ GREEDY, SKIRMISH = load_general("greedy"), load_system("skirmish")
 
 
 def study(system, precision=0.1, **options):
-    with refereeing(2) as referee:
-        return Study(system, GREEDY, samples_for(precision), **options).run(referee)
+    with match_runner(2) as runner:
+        return Study(system, GREEDY, samples_for(precision), **options).run(runner)
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,7 @@ def test_skill_and_luck(balance):
 
 def test_alike_units_cost_the_same_and_a_stronger_one_more(rules, alike):
     system = rules(alike.replace("[units.cavalry]\nhp = 50", "[units.cavalry]\nhp = 100"))
-    best, *rest = unit_worths(survey_worth(Referee(), system, GREEDY, 1500, 0))
+    best, *rest = unit_worths(survey_worth(MatchRunner(), system, GREEDY, 1500, 0))
     usual = next(worth.cost for worth in rest if worth.unit == "units.fighter")
     assert best.unit == "units.cavalry"
     assert 1.25 * usual < best.cost < 2 * usual
@@ -116,18 +116,18 @@ def test_a_pair_of_battles_has_the_same_armies_in_swapped_seats():
 
 def test_a_study_that_is_stopped_keeps_what_it_has():
     def interrupt():
-        if referee.played > 4000:
+        if runner.played > 4000:
             raise KeyboardInterrupt
 
-    referee = Referee(progress=interrupt)
-    balance = Study(SKIRMISH, GREEDY, 1000).run(referee)
+    runner = MatchRunner(progress=interrupt)
+    balance = Study(SKIRMISH, GREEDY, 1000).run(runner)
     assert (balance.complete, balance.matrix.battles_per_matchup, balance.units) == (False, 256, [])
 
 
 def test_the_tuned_preset_is_even_under_the_veteran():
-    with refereeing(2) as referee:
+    with match_runner(2) as runner:
         matrix = (
-            Study(load_system("skirmish", "tuned"), load_general("veteran"), 150, 5, thorough=False).run(referee).matrix
+            Study(load_system("skirmish", "tuned"), load_general("veteran"), 150, 5, thorough=False).run(runner).matrix
         )
     assert all(0.44 < one.score < 0.56 for one in matrix.factions.values())
     assert matrix.draw_rate.high < 0.05

@@ -2,31 +2,36 @@ import pytest
 
 from warenv.core.errors import InputError
 from warenv.core.notation import parse_dice
-from warenv.evaluation.dials import dials_of, size_of
+from warenv.evaluation.ablations import ablations_of
 from warenv.evaluation.lines import find_lines
-from warenv.evaluation.remedies import remedies_of
+from warenv.evaluation.parameters import parameters_of, size_of
 from warenv.game.catalogue import load_system
 from warenv.game.design import Design, id_of
 
 DESIGN = Design.of(load_system("skirmish"))
 
 
-def test_every_dial_turns_to_values_that_a_table_can_play():
-    dials = dials_of(DESIGN)
-    for dial in dials:
-        values = [dial.turned(steps) for steps in range(dial.limits[0], dial.limits[1] + 1)]
-        assert dial.turned(0) == dial.value
+def test_every_parameter_turns_to_values_that_a_table_can_play():
+    parameters = parameters_of(DESIGN)
+    for parameter in parameters:
+        values = [parameter.shifted(steps) for steps in range(parameter.limits[0], parameter.limits[1] + 1)]
+        assert parameter.shifted(0) == parameter.value
         assert sorted(values, key=size_of) == values
         assert all(parse_dice(value).sides in (4, 6, 8, 10, 12) for value in values if isinstance(value, str))
     for end in (0, 1):
-        assert DESIGN.with_changes({dial.line: dial.turned(dial.limits[end]) for dial in dials}).rules_hash
+        assert DESIGN.with_changes(
+            {parameter.line: parameter.shifted(parameter.limits[end]) for parameter in parameters}
+        ).rules_hash
 
 
-def test_a_remedy_puts_back_what_the_file_changed_or_else_makes_a_line_ordinary(rules):
+def test_a_ablation_puts_back_what_the_file_changed_or_else_makes_a_line_ordinary(rules):
     design = Design.of(rules("units.archer.hp = 99\nunits.rogues.special.bonus = 9"))
-    remedies = {id_of(remedy.line): remedy for remedy in remedies_of(design)}
-    assert {key for key, remedy in remedies.items() if remedy.edited} == {"units.archer.hp", "units.rogues.special"}
-    after = {key: next(iter(remedy.changes.values())) for key, remedy in remedies.items()}
+    ablations = {id_of(ablation.line): ablation for ablation in ablations_of(design)}
+    assert {key for key, ablation in ablations.items() if ablation.edited} == {
+        "units.archer.hp",
+        "units.rogues.special",
+    }
+    after = {key: next(iter(ablation.changes.values())) for key, ablation in ablations.items()}
     assert (after["units.archer.hp"], after["units.artillery.hp"], after["units.rogues.special"]["bonus"]) == (
         60,
         40,

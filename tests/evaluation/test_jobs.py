@@ -13,7 +13,7 @@ import pytest
 from warenv.agents import load_general
 from warenv.agents.scripted import Script
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 
 

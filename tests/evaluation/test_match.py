@@ -7,7 +7,7 @@ import pytest
 import warenv
 from warenv.agents import load_general
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import Halt, Referee, play_matches
+from warenv.evaluation.runner import MatchRunner, StoppedEarly, play_matches
 from warenv.game.catalogue import load_system
 from warenv.game.design import Army
 
@@ -41,19 +41,19 @@ def test_short_matches_that_share_a_job_end_as_they_do_alone():
         Match(system, kiter, greedy, 3, 2),
         Match(system, kiter, kiter, 4, 1, 0, (riders, archers)),
     ]
-    for match, together in zip(matches, Referee(played=100).play(matches, watched=True), strict=True):
+    for match, together in zip(matches, MatchRunner(played=100).play(matches, watched=True), strict=True):
         assert np.array_equal(together.table, play_matches([match])[0].table)
 
 
 def test_matches_that_are_stopped_have_all_come_about_as_far():
     def interrupt():
-        if referee.played > 600:
+        if runner.played > 600:
             raise KeyboardInterrupt
 
-    referee, greedy = Referee(progress=interrupt), load_general("greedy")
+    runner, greedy = MatchRunner(progress=interrupt), load_general("greedy")
     matches = [Match(load_system("skirmish"), greedy, greedy, 5000, seed) for seed in range(2)]
-    with pytest.raises(Halt) as stopped:
-        referee.play(matches)
+    with pytest.raises(StoppedEarly) as stopped:
+        runner.play(matches)
     first, second = stopped.value.outcomes
     assert (len(first), len(second)) == (384, 256)
     assert np.array_equal(second.table, play_matches([replace(matches[1], battles=256)])[0].table)
@@ -61,32 +61,32 @@ def test_matches_that_are_stopped_have_all_come_about_as_far():
 
 def test_each_match_has_a_battle_before_any_has_two():
     def interrupt():
-        if referee.played >= 5:
+        if runner.played >= 5:
             raise KeyboardInterrupt
 
-    referee, greedy = Referee(progress=interrupt), load_general("greedy")
-    with pytest.raises(Halt) as stopped:
-        referee.play([Match(load_system("skirmish"), greedy, greedy, 5000, seed) for seed in range(5)])
+    runner, greedy = MatchRunner(progress=interrupt), load_general("greedy")
+    with pytest.raises(StoppedEarly) as stopped:
+        runner.play([Match(load_system("skirmish"), greedy, greedy, 5000, seed) for seed in range(5)])
     assert [len(outcomes) for outcomes in stopped.value.outcomes] == [1] * 5
 
 
 def test_a_battle_is_called_off_when_the_time_runs_out(monkeypatch):
     def play_late(general, battles, rows):
-        if referee.played:
-            referee.deadline = 0
+        if runner.played:
+            runner.deadline = 0
             late_turns.append(rows)
         play(general, battles, rows)
 
-    referee, greedy, late_turns = Referee(), load_general("greedy"), []
+    runner, greedy, late_turns = MatchRunner(), load_general("greedy"), []
     play = type(greedy).play
     monkeypatch.setattr(type(greedy), "play", play_late)
-    with pytest.raises(Halt) as stopped:
-        referee.play([Match(load_system("skirmish"), greedy, greedy, 2)])
+    with pytest.raises(StoppedEarly) as stopped:
+        runner.play([Match(load_system("skirmish"), greedy, greedy, 2)])
     assert (len(stopped.value.outcomes[0]), len(late_turns)) == (1, 1)
 
 
 def test_the_clock_stands_still_until_the_first_battle_is_over():
-    referee = Referee(started=time.monotonic() - 100, deadline=time.monotonic() - 40)
-    assert referee.was_interrupted(False)
-    assert len(referee.play([Match(load_system("skirmish"), *[load_general("greedy")] * 2, 4)])[0]) == 4
-    assert 0 < referee.seconds_left <= 60.1
+    runner = MatchRunner(started=time.monotonic() - 100, deadline=time.monotonic() - 40)
+    assert runner.was_interrupted(False)
+    assert len(runner.play([Match(load_system("skirmish"), *[load_general("greedy")] * 2, 4)])[0]) == 4
+    assert 0 < runner.seconds_left <= 60.1

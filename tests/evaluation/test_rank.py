@@ -4,8 +4,8 @@ import pytest
 import warenv
 from warenv.agents import load_general
 from warenv.evaluation.match import Outcomes
-from warenv.evaluation.rank import plan_ranking, unseen_variants, weigh_ranking
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.rank import fit_ranking, plan_ranking, unseen_variants
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 from warenv.game.status import Result
 
@@ -22,7 +22,7 @@ def ranking_of(*scores):
             outcomes.append(
                 Outcomes(np.rec.fromarrays([np.where(red_won, Result.RED_WINS, Result.BLUE_WINS)], names="result"))
             )
-    return weigh_ranking(GENERALS, outcomes)
+    return fit_ranking(GENERALS, outcomes)
 
 
 def test_ratings_are_on_the_elo_scale():
@@ -41,7 +41,7 @@ def test_a_circle_shows_in_the_mixture_and_not_in_the_ratings():
 @pytest.mark.parametrize(("spread", "drawn"), [(0, False), (0.4, False), (0.4, True)])
 def test_a_round_robin_orders_real_generals(spread, drawn):
     matches = plan_ranking(unseen_variants(SYSTEM, spread, drawn, True, 0), GENERALS, 500, 0)
-    ranking = weigh_ranking(GENERALS, play_matches(matches, 2))
+    ranking = fit_ranking(GENERALS, play_matches(matches, 2))
     assert [one.general for one in ranking.standings] == ["tactician", "greedy", "random"]
     assert ranking.battles_per_pair == 500
     assert ranking.payoffs["greedy"]["tactician"].score == pytest.approx(

@@ -1,7 +1,7 @@
 from warenv.agents import load_general
 from warenv.evaluation.match import Match
 from warenv.evaluation.recording import record_battle
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 from warenv.game.variants import Variants
 

@@ -15,7 +15,7 @@ from warenv.agents import load_general
 from warenv.engine.records import field_types
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.runner import play_matches
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
 from warenv.game.drawing import Drawing

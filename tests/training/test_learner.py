@@ -11,7 +11,7 @@ import pytest
 import warenv
 from warenv.agents import load_general
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 from warenv.game.status import status_at
 from warenv.training.checkpoint import FILE_NAME, load_league

@@ -11,7 +11,7 @@ from rich.console import RenderableType
 
 from warenv.agents import General, load_general
 from warenv.cli.inputs import make_folder, studied
-from warenv.cli.terminal import referee_with_progress, score_cell, shown_after_writing, table, tell_kept
+from warenv.cli.terminal import runner_with_progress, score_cell, shown_after_writing, table, tell_kept
 from warenv.core.names import BuiltIn
 from warenv.core.writing import write_together
 from warenv.evaluation.balance.compare import plan_sweep
@@ -21,10 +21,10 @@ from warenv.evaluation.balance.verdict import about_listed, verdict
 from warenv.evaluation.intervals import samples_for
 from warenv.evaluation.match import Match
 from warenv.evaluation.recording import record_battle
-from warenv.evaluation.referee import play_matches
 from warenv.evaluation.reports.files import render_report
 from warenv.evaluation.reports.naming import balance_stem
 from warenv.evaluation.reports.rows import balance_rows
+from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
 from warenv.game.design import Design
 from warenv.game.system import System
@@ -61,9 +61,9 @@ def report(
     """Run the study, write its report and show it. What Ctrl-C has stopped is reported, and then raised again."""
     if arguments.out:
         make_folder(arguments.out)
-    with referee_with_progress(arguments, study.planned_battles(), minutes) as referee:
-        balance = study.run(referee)
-        interrupted = referee.was_interrupted(balance.complete)
+    with runner_with_progress(arguments, study.planned_battles(), minutes) as runner:
+        balance = study.run(runner)
+        interrupted = runner.was_interrupted(balance.complete)
     figures = balance.figures() | (more_figures or {})
     with shown_after_writing(arguments.json, figures, *preface, *_parts(balance)) as lines:
         if arguments.out:
@@ -73,10 +73,9 @@ def report(
 
 
 def _write(study: Study, balance: Balance, folder: Path, interrupted: bool) -> Path:
-    """Returns the page."""
+    """Write the report's files, and return the path of its page."""
     figures, sentences = balance.figures(), [*about_listed(balance), *verdict(balance)]
-    shown: dict[str, object] = {"balance": balance, "verdict": sentences, "replay": None}
-    shown["works"] = Design.of(study.system).works_title
+    shown = {"balance": balance, "verdict": sentences, "replay": None, "works": Design.of(study.system).works_title}
     with suppress(KeyboardInterrupt):
         shown["replay"] = _widest(study.system, study.general, balance)
     stem = balance_stem(folder, figures, interrupted)

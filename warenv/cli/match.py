@@ -18,16 +18,15 @@ from warenv.game.variants import Variants
 def run(arguments: Namespace) -> None:
     system = load_system(arguments.scenario, arguments.rules)
     red, blue = general_for(system, arguments.red), general_for(system, arguments.blue)
-    match = Match(
-        Variants.of(system).mirrored() if arguments.mirror else system, red, blue, arguments.battles, arguments.seed
-    )
+    played = Variants.of(system).mirrored() if arguments.mirror else system
+    match = Match(played, red, blue, arguments.battles, arguments.seed)
     if arguments.replay:
         Drawing.of(system)
         check_free(arguments.replay, arguments.overwrite, files_read(arguments, arguments.red, arguments.blue))
         make_folder(arguments.replay.parent)
     (outcomes,) = play_with_progress([match], arguments)
     names = {"scenario": system.scenario_name, "rules": system.rules_name, "red": red.name, "blue": blue.name}
-    replaced = replaced_in(system, [match.system]) if arguments.mirror else []
+    replaced = replaced_in(system, [played]) if arguments.mirror else []
     figures = {**names, "seed": match.seed, "mirror": arguments.mirror, "replaced": replaced, **outcomes.report()}
     with shown_after_writing(
         arguments.json,

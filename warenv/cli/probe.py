@@ -1,6 +1,5 @@
 """`warenv probe`."""
 
-import dataclasses
 import itertools
 import shlex
 from argparse import Namespace
@@ -10,13 +9,13 @@ from pathlib import Path
 from warenv.agents import General
 from warenv.agents.network import Network
 from warenv.cli.inputs import make_folder, missing_for_training, refuse_unused, studied
-from warenv.cli.terminal import referee_with_progress, show, shown_after_writing, tell_kept
+from warenv.cli.terminal import runner_with_progress, show, shown_after_writing, tell_kept
 from warenv.core.errors import InputError
 from warenv.core.files import Source
 from warenv.core.writing import write_together
-from warenv.evaluation.probe.ground import Ground
-from warenv.evaluation.probe.hunt import Exploiter, Hunt, Probe
+from warenv.evaluation.probe.evaluator import Evaluator
 from warenv.evaluation.probe.recheck import read_finding, recheck
+from warenv.evaluation.probe.run import Exploiter, Probe, ProbeRun
 from warenv.evaluation.recording import record_battle
 from warenv.evaluation.replaced import drawn_armies_note
 from warenv.evaluation.reports.files import render_report
@@ -37,15 +36,15 @@ def run(arguments: Namespace) -> None:
     if not arguments.out:
         raise InputError("give --out DIR, where the report goes (see 'warenv probe --help')")
     make_folder(arguments.out)
-    with referee_with_progress(arguments, None, arguments.minutes) as referee:
-        hunt = Hunt(Ground(referee, system, general, arguments.seed), _exploiter(general, arguments))
-        probe = hunt.run()
-        interrupted = referee.was_interrupted(probe.complete)
-    stem = probe_stem(arguments.out, dataclasses.asdict(probe), interrupted, arguments.minutes)
+    with runner_with_progress(arguments, None, arguments.minutes) as runner:
+        probe_run = ProbeRun(Evaluator(runner, system, general, arguments.seed), _exploiter(general, arguments))
+        probe = probe_run.run()
+        interrupted = runner.was_interrupted(probe.complete)
+    stem = probe_stem(arguments.out, probe.figures(), interrupted, arguments.minutes)
     add_commands(probe, arguments, arguments.rules, Path(f"{stem}.json"))
-    figures, notes = dataclasses.asdict(probe), notes_on(probe.replaced)
+    figures, notes = probe.figures(), notes_on(probe.replaced)
     with shown_after_writing(arguments.json, figures, *notes, *lines_of(probe)) as lines:
-        shown = {"probe": probe, "replays": replays_of(hunt), "notes": notes}
+        shown = {"probe": probe, "replays": replays_of(probe_run), "notes": notes}
         write_together(render_report(stem, "probe", figures, probe_rows(probe), **shown))
         tell_kept(arguments.out / "probe.html", page := Path(f"{stem}.html"))
         lines.append(f"Report: {page}")
@@ -58,8 +57,8 @@ def _recheck(system: System, general: General, arguments: Namespace) -> None:
     finding = read_finding(
         arguments.recheck, arguments.finding, general.name if "--general" in arguments.given else None
     )
-    with referee_with_progress(arguments, finding.battles) as referee:
-        figure = recheck(Ground(referee, system, general, arguments.seed), finding)
+    with runner_with_progress(arguments, finding.battles) as runner:
+        figure = recheck(Evaluator(runner, system, general, arguments.seed), finding)
     figures = {"summary": finding.summary, **vars(figure)}
     show(arguments.json, figures, finding.summary, f"Played again under {system.rules_name}: {figure}")
 
@@ -88,12 +87,12 @@ def add_commands(probe: Probe, arguments: Namespace, rules: Source | None, figur
         finding.command = shlex.join(map(str, [*words, "--recheck", figures, "--finding", number]))
 
 
-def replays_of(hunt: Hunt) -> dict[int, Replay]:
+def replays_of(probe_run: ProbeRun) -> dict[int, Replay]:
     """A typical battle of each finding, by the finding's first battle."""
-    probe, replays = hunt.probe, {}
+    probe, replays = probe_run.probe, {}
     with suppress(KeyboardInterrupt):
         for finding in probe.findings + probe.blind_spots:
-            replays[finding.first_battle] = record_battle(hunt.battles[finding.first_battle])
+            replays[finding.first_battle] = record_battle(probe_run.battles[finding.first_battle])
     return replays
 
 
@@ -102,11 +101,8 @@ def notes_on(replaced: list[str]) -> list[str]:
 
 
 def lines_of(probe: Probe) -> list[str]:
-    lines = (
-        []
-        if probe.findings
-        else ["Nothing found." if probe.complete else "It was stopped before it could confirm anything."]
-    )
+    nothing = "Nothing found." if probe.complete else "It was stopped before it could confirm anything."
+    lines = [] if probe.findings else [nothing]
     for number, finding in enumerate(probe.findings + probe.blind_spots, 1):
         if number == len(probe.findings) + 1:
             lines.append(f"Blind spots of {probe.general}, which are no fault of the rules:")

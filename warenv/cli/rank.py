@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from warenv.agents import load_general
 from warenv.cli.terminal import play_with_progress, score_cell, show, table
-from warenv.evaluation.rank import plan_ranking, unseen_variants, weigh_ranking
+from warenv.evaluation.rank import fit_ranking, plan_ranking, unseen_variants
 from warenv.evaluation.replaced import mirror_note, replaced_in
 from warenv.game.catalogue import load_system
 from warenv.game.system import System
@@ -13,13 +13,11 @@ from warenv.game.variants import Variants
 
 
 def run(arguments: Namespace) -> None:
-    system, generals = (
-        load_system(arguments.scenario, arguments.rules),
-        [load_general(name) for name in arguments.generals],
-    )
+    system = load_system(arguments.scenario, arguments.rules)
+    generals = [load_general(name) for name in arguments.generals]
     variants = unseen_variants(system, arguments.move_stats / 100, arguments.drawn, arguments.mirror, arguments.seed)
     matches = plan_ranking(variants, generals, arguments.battles, arguments.seed)
-    ranking = weigh_ranking(generals, play_with_progress(matches, arguments))
+    ranking = fit_ranking(generals, play_with_progress(matches, arguments))
     names = [standing.general for standing in ranking.standings]
     standings = [
         [one.general, f"{one.rating:+.0f}", f"{one.low:+.0f} to {one.high:+.0f}", f"{one.nash:.0%}"]
@@ -40,7 +38,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _replaced(system: System, arguments: Namespace) -> tuple[list[str], list[str]]:
-    """The keys of the scenario that are not played as they are written, and the same in sentences."""
+    """The keys of the scenario that are not played as they are written, and sentences that say so."""
     if arguments.drawn:
         note = f"Scenarios and optional rules are drawn: of {system.scenario_name}, only its rules are used."
         return list(system.documents()[0]), [note, *[mirror_note([])] * arguments.mirror]

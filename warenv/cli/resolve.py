@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> None:
 
 
 def _battle_and_seed(arguments: Namespace) -> tuple[Battles, int | None]:
-    """The seed is None where no seed decides the rolls."""
+    """The battle to resolve and its seed, which is None where no seed decides the rolls."""
     if not names_saved_battle(arguments):
         arguments.seed = given_or_fresh(arguments.seed)
         return opened_position(arguments), arguments.seed

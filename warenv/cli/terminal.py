@@ -16,7 +16,7 @@ from rich.table import Column, Table
 
 from warenv.evaluation.intervals import Estimate
 from warenv.evaluation.match import Match, Outcomes
-from warenv.evaluation.referee import Referee, refereeing
+from warenv.evaluation.runner import MatchRunner, match_runner
 
 _SECONDS_A_LINE = 15
 _FILE_WIDTH = 1000
@@ -72,24 +72,26 @@ def progress_bar() -> Progress:
 
 
 @contextmanager
-def referee_with_progress(arguments: Namespace, battles: int | None, minutes: float | None = None) -> Iterator[Referee]:
-    """The bar fills with the battles or with the minutes, whichever are further on. A log gets a line now and then."""
-    with progress_bar() as bar, refereeing(arguments.threads, cluster=arguments.cluster, minutes=minutes) as referee:
+def runner_with_progress(
+    arguments: Namespace, battles: int | None, minutes: float | None = None
+) -> Iterator[MatchRunner]:
+    """A runner whose bar fills with the battles or the minutes, whichever are further on. A log gets a few lines."""
+    with progress_bar() as bar, match_runner(arguments.threads, cluster=arguments.cluster, minutes=minutes) as runner:
         task, logged = bar.add_task("starting", total=1), 0.0
 
         def progress() -> None:
             nonlocal logged
-            done = max(referee.played / (battles or math.inf), referee.seconds_spent / 60 / (minutes or math.inf))
-            bar.update(task, completed=done, description=f"{referee.played:,} battles")
-            if not bar.console.is_terminal and referee.seconds_spent > logged + _SECONDS_A_LINE:
-                logged = referee.seconds_spent
-                print(f"{min(done, 1):.0%}: {referee.played:,} battles", file=sys.stderr, flush=True)
+            done = max(runner.played / (battles or math.inf), runner.seconds_spent / 60 / (minutes or math.inf))
+            bar.update(task, completed=done, description=f"{runner.played:,} battles")
+            if not bar.console.is_terminal and runner.seconds_spent > logged + _SECONDS_A_LINE:
+                logged = runner.seconds_spent
+                print(f"{min(done, 1):.0%}: {runner.played:,} battles", file=sys.stderr, flush=True)
 
-        referee.progress = progress
-        yield referee
+        runner.progress = progress
+        yield runner
         bar.update(task, completed=1)
 
 
 def play_with_progress(matches: Sequence[Match], arguments: Namespace) -> list[Outcomes]:
-    with referee_with_progress(arguments, sum(match.battles for match in matches)) as referee:
-        return referee.play(matches)
+    with runner_with_progress(arguments, sum(match.battles for match in matches)) as runner:
+        return runner.play(matches)

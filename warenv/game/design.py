@@ -4,14 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from numpy.typing import NDArray
+from pydantic import Field
 
 from warenv.core.files import Table
 from warenv.core.names import name_of, title_of
 from warenv.core.schema import validate
-from warenv.core.tables import Line, with_values
+from warenv.core.tables import Line, leaves, with_values
 from warenv.engine.records import Bytes, Ints
 from warenv.game.parts import Owner, SystemPart
 from warenv.game.variants import Variants
@@ -28,26 +29,26 @@ def id_of(line: Line) -> str:
 
 @dataclass(frozen=True)
 class Part:
-    """Something that a side can have or do without. A work is what a defender builds."""
+    """Something that a side can have or do without. A work is an extra on a roster, which is not a unit."""
 
     line: Line
     name: str
     kind: Literal["faction", "unit", "ability", "work"]
     owner: str = ""
-    """Of an ability: the unit or faction that has it."""
+    """The id of the unit or faction that has this ability, or nothing if the part is not an ability."""
     ban: Changes = field(default_factory=dict)
-    """What takes an ability or a work out of the game."""
+    """These changes take an ability or a work out of the game."""
 
 
 @dataclass(frozen=True, order=True)
 class Army:
-    """By the ids of parts. Each battalion of a side is this list, or an even sample of it."""
+    """An army list, by the ids of its parts. Each agent of a side commands this list, or an even sample of it."""
 
     faction: str
     units: tuple[str, ...]
-    """Sorted."""
-    shuns: tuple[str, ...] = ()
-    """The works that it never builds."""
+    """The units are sorted, so that equal lists compare equal."""
+    bans: Annotated[tuple[str, ...], Field(alias="shuns")] = ()
+    """The works on its faction's roster that the army does without."""
 
 
 class Watcher(ABC):
@@ -55,15 +56,15 @@ class Watcher(ABC):
 
     @abstractmethod
     def look(self, rows: Ints) -> None:
-        """After one side has given its orders. This empties the log."""
+        """Count what has happened in these battles since one side began its orders, and empty their logs."""
 
     @abstractmethod
     def counts(self) -> NDArray[Any]:
-        """By battle and side: a column for the uses of each part, and then one for each of `HABITS`."""
+        """The counts by battle and side: a column for the uses of each part, and then one for each of `HABITS`."""
 
 
 class Design(SystemPart[Owner], ABC):
-    """Its rules have `factions` and `units`, and its system has `Variants` too."""
+    """What the balance tools know of a system, which must have `Variants`, and rules with `factions` and `units`."""
 
     needed_for = "balance, probe and tune"
 
@@ -72,13 +73,14 @@ class Design(SystemPart[Owner], ABC):
     disabling_values: ClassVar[Changes] = {}
     """Values that ban an order or a rule of the whole game, or come as near to it as a file can."""
     works_title = ""
-    """What its works are called in a report."""
+    """What a report calls this system's works."""
 
     rosters: dict[str, tuple[str, ...]]
-    """The units that are open to each faction, and the works that it could build in this scenario."""
+    """The units that are open to each faction, and the works that it could have in this scenario."""
     size: int
     """How many units an army has."""
     defender: int | None = None
+    """The side that defends in this scenario, if either does."""
 
     def __init__(self, system: Owner) -> None:
         super().__init__(system)
@@ -101,7 +103,7 @@ class Design(SystemPart[Owner], ABC):
 
     @abstractmethod
     def abilities_of(self, line: Line, table: Any) -> Iterator[Part]:
-        """Those of the faction or unit at that line of the rules."""
+        """The abilities of the faction or unit whose table is at that line of the rules."""
 
     @abstractmethod
     def allows(self, army: Army) -> bool:
@@ -126,16 +128,16 @@ class Design(SystemPart[Owner], ABC):
 
     @cached_property
     def base_rules(self) -> Table:
-        """The same for the rules that these are based on, or these again."""
+        """The whole rules that the rules file is based on, or a preset's own."""
         return self.system.as_table(self.system.base_rules)
 
     @cached_property
     def logged(self) -> Owner:
-        """The same system, but its battles keep a log."""
+        """The system, with a log kept in each battle."""
         return self.system if self.system.keep_log else self.system.varied(keep_log=True)
 
     def with_changes(self, changes: Changes, as_file: bool = False) -> Owner:
-        """Each value replaces its line whole. Raises `InputError` if the result is not valid.
+        """The system with each of these lines replaced whole. Raises `InputError` if the result is not valid.
 
         The armies that the scenario lists are dropped, since they need not be legal any more; unless the changes are
         taken `as_file`, one that is based on these rules.
@@ -146,24 +148,36 @@ class Design(SystemPart[Owner], ABC):
         changed.base_rules = system.rules if as_file else system.base_rules
         return changed
 
+    def ids_of(self, kind: str) -> list[str]:
+        return [key for key, part in self.parts.items() if part.kind == kind]
+
     def is_in_play(self, part: str) -> bool:
         return self.parts[part].kind != "work" or any(part in roster for roster in self.rosters.values())
 
-    def with_works(self) -> Owner | None:
-        """The scenario changed so that its works come into play, if it leaves them out."""
-        return None
+    def with_in_play(self, part: str) -> Owner:
+        """The system, with its scenario changed if it leaves out every part of this one's kind."""
+        return self.system
+
+    def seats_for(self, part: str) -> tuple[int, ...]:
+        """The sides that can use a part in this scenario, if their armies have it."""
+        return 0, 1
 
     def defences(self) -> dict[int, Owner]:
-        """The scenario with a defender who has each of the budgets for works that are worth comparing."""
+        """The scenario with a defender, for each of the defender's budgets that are worth comparing."""
         return {}
 
     def cost(self, army: Army) -> int:
-        """In points, if armies pay for their units."""
+        """What an army costs in points, or 0 if armies do not pay for their units."""
         return 0
 
     def own_armies(self) -> tuple[Army, Army] | None:
-        """Red's and blue's, if the scenario lists them and they can be put so."""
+        """Red's and blue's armies, if the scenario lists them and each side's is one list."""
         return None
+
+    def switches(self) -> list[Changes]:
+        """For each rule of the whole game that is on or off, the change that flips it."""
+        options = leaves(self.rules.get("options", {}), ("options",))
+        return [{line: not value} for line, value in options if isinstance(value, bool)]
 
     def caps(self, unit: str) -> list[Changes]:
         """Ways of limiting how many of a unit an army may have."""
@@ -173,5 +187,5 @@ class Design(SystemPart[Owner], ABC):
         return {-(-self.size // 2), self.size // 2} - {self.size}
 
     def pricing(self, costs: Mapping[str, float]) -> Changes:
-        """What makes armies pay for their units, given costs whose mean is 1."""
+        """The changes that make armies pay for their units, given costs whose mean is 1."""
         return {}

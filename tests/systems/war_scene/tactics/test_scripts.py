@@ -6,7 +6,7 @@ from tests.playing import positions
 from warenv.agents import load_general
 from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
-from warenv.evaluation.referee import play_matches
+from warenv.evaluation.runner import play_matches
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
 from warenv.game.features import Features, script_names

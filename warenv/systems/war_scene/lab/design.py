@@ -59,7 +59,7 @@ class WarSceneDesign(Design[WarSceneCore]):
     def __init__(self, system: WarSceneCore) -> None:
         super().__init__(system)
         rules = system.rules
-        self._units = [f"units.{key}" for key in rules.units]
+        self._units = self.ids_of("unit")
         budget = system.scenario.prep_time
         traps = {key: trap for key, trap in rules.traps.items() if trap.cost <= budget}
         self.rosters = {
@@ -144,16 +144,21 @@ class WarSceneDesign(Design[WarSceneCore]):
             muster.faction = self.numbers[army.faction]
             self._fill(muster.army, army.units, muster.army.count)
             muster.host = min(muster.host, muster.army.count - 1)
-            for work in army.shuns if side == self.defender else ():
+            for work in army.bans if side == self.defender else ():
                 if work == "blockade":
                     setup.rules.works.blockade_cost = MAX_STAT
                 else:
                     setup.rules.factions[muster.faction].traps &= ~(1 << self.numbers[work])
         return system
 
-    def with_works(self) -> WarSceneCore | None:
-        is_prepared = any(part.kind == "work" and self.is_in_play(key) for key, part in self.parts.items())
-        return None if is_prepared else self._with_preparation(_BUDGETS[-2])
+    def with_in_play(self, part: str) -> WarSceneCore:
+        if self.is_in_play(part) or any(map(self.is_in_play, self.ids_of("work"))):
+            return self.system
+        return self._with_preparation(_BUDGETS[-2])
+
+    def seats_for(self, part: str) -> tuple[int, ...]:
+        """Only a defender builds traps and blockades."""
+        return tuple(seat for seat in (0, 1) if self.parts[part].kind != "work" or seat == self.defender)
 
     def defences(self) -> dict[int, WarSceneCore]:
         return {budget: self._with_preparation(budget) for budget in _BUDGETS}

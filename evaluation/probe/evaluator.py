@@ -1,12 +1,13 @@
-"""Where strategies meet. A strategy is an army and a way of playing it; a mixture draws one for each battle."""
+"""Evaluating strategies. A strategy is an army and a general to play it; a mixture draws one for each battle."""
 
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from warenv.agents import General
@@ -14,11 +15,11 @@ from warenv.agents.lookup import general_named
 from warenv.agents.network import Network
 from warenv.core.errors import InputError
 from warenv.core.tables import Line
-from warenv.evaluation.armies import Recruiter
-from warenv.evaluation.intervals import steadied
+from warenv.evaluation.ablations import Ablation, ablations_of
+from warenv.evaluation.armies import ArmySampler
+from warenv.evaluation.intervals import with_control_variate
 from warenv.evaluation.match import Match, Outcomes
-from warenv.evaluation.referee import Referee
-from warenv.evaluation.remedies import Remedy, remedies_of
+from warenv.evaluation.runner import MatchRunner
 from warenv.game.design import Army, Design
 from warenv.game.features import Features
 from warenv.game.system import System
@@ -41,12 +42,12 @@ class Pairing:
     heroes: Mixture
     foes: Mixture
     seat: int | None = None
-    """The heroes', if they do not take turns at both."""
+    """The heroes' seat, if they do not take turns at both."""
 
 
 @dataclass(frozen=True)
 class Results:
-    """Of a pairing, battle by battle. Each has its own field and dice, so they are independent samples."""
+    """A pairing's results, battle by battle. Each has its own field and dice, so they are independent samples."""
 
     matches: list[Match]
     outcomes: Outcomes
@@ -60,8 +61,8 @@ class Results:
         return self._for_heroes(self.outcomes.red_scores)
 
     @property
-    def merits(self) -> Values:
-        return self._for_heroes(self.outcomes.red_merits)
+    def margins(self) -> Values:
+        return self._for_heroes(self.outcomes.red_margins)
 
     @property
     def luck(self) -> Values:
@@ -76,19 +77,20 @@ class Results:
         ends = np.cumsum([match.battles for match in self.matches])
         place = int(np.searchsorted(ends, row, "right"))
         match = self.matches[place]
-        first = match.first + row - int(ends[place]) + match.battles
-        return replace(match, battles=1, first=first)
+        return replace(match, battles=1, first=match.first + row - int(ends[place]) + match.battles)
 
 
-def steady_merits(results: Sequence[Results]) -> list[Values]:
-    """Luck's part is estimated from all of them together, since each may be only a few battles."""
-    merits, luck = np.hstack([[one.merits, one.luck] for one in results])
-    return np.split(steadied(merits, luck), np.cumsum([len(one.seats) for one in results])[:-1])
+def adjusted_margins(results: Sequence[Results]) -> list[Values]:
+    """The margins of each result, less luck. The control variate is fitted to all, since each may be short."""
+    margins, luck = np.hstack([[one.margins, one.luck] for one in results])
+    return np.split(with_control_variate(margins, luck), np.cumsum([len(one.seats) for one in results])[:-1])
 
 
 @dataclass
-class Ground:
-    referee: Referee
+class Evaluator:
+    """Plays mixtures of strategies against each other under one system, and keeps track of what has been played."""
+
+    runner: MatchRunner
     system: System
     general: General
     seed: int
@@ -96,50 +98,57 @@ class Ground:
     """No battle's number is used twice, so every call plays on fresh fields and dice."""
     tried: set[Strategy] = field(default_factory=set)
     generals: dict[str, General] = field(default_factory=dict)
+    parent_generator: InitVar[Generator | None] = None
 
-    def __post_init__(self) -> None:
-        self.generator = np.random.default_rng(self.seed)
+    def __post_init__(self, parent_generator: Generator | None) -> None:
+        self.generator = parent_generator or np.random.default_rng(self.seed)
         self.generals[self.general.name] = self.general
-        self._remedied: dict[Line, System | None] = {}
+        self.design = Design.of(self.system)
+        self.sampler = ArmySampler(self.design, self.generator)
+        self._ablated: dict[Line, System | None] = {}
 
     @cached_property
-    def manners(self) -> list[str]:
+    def policies(self) -> list[str]:
         """The ways of playing: the general's own, the general with each trait, and the scripts."""
-        traits = Features.of(self.system).traits if isinstance(self.general, Network) else ()
+        features = Features.of(self.system)
+        traits = features.traits if isinstance(self.general, Network) else ()
         self.generals |= {varied.name: varied for varied in map(self.general.with_trait, traits)}
-        return list(dict.fromkeys([*self.generals, *Features.of(self.system).scripts]))
+        return list(dict.fromkeys([*self.generals, *features.scripts]))
 
-    def recruiter(self, system: System | None = None) -> Recruiter:
-        return (
-            self._recruiter if system is None or system is self.system else Recruiter(Design.of(system), self.generator)
-        )
+    def sampler_for(self, system: System) -> ArmySampler:
+        return self.sampler if system is self.system else ArmySampler(Design.of(system), self.generator)
+
+    def plain(self, army: Army) -> Strategy:
+        """The strategy in which the study's own general plays this army."""
+        return Strategy(army, self.general.name)
+
+    def reserve(self, battles: int) -> int:
+        """Set aside the numbers of so many battles, and return the first."""
+        self.next_battle += battles
+        return self.next_battle - battles
 
     @cached_property
-    def _recruiter(self) -> Recruiter:
-        return Recruiter(Design.of(self.system), self.generator)
+    def ablations(self) -> list[Ablation]:
+        return ablations_of(self.design)
 
-    @cached_property
-    def remedies(self) -> list[Remedy]:
-        return remedies_of(Design.of(self.system))
-
-    def remedied(self, remedy: Remedy) -> System | None:
-        """None if those rules would not be valid."""
-        if remedy.line not in self._remedied:
-            self._remedied[remedy.line] = None
+    def ablated(self, ablation: Ablation) -> System | None:
+        """The system with this ablation, or None if its rules would not be valid."""
+        if ablation.line not in self._ablated:
+            self._ablated[ablation.line] = None
             with suppress(InputError):
-                self._remedied[remedy.line] = Design.of(self.system).with_changes(remedy.changes)
-        return self._remedied[remedy.line]
+                self._ablated[ablation.line] = self.design.with_changes(ablation.changes)
+        return self._ablated[ablation.line]
 
-    def commander(self, name: str) -> General:
+    def _general(self, name: str) -> General:
         if name not in self.generals:
             self.generals[name] = general_named(name)
         return self.generals[name]
 
     def play(self, pairings: Sequence[Pairing], battles: int, watched: bool = False) -> list[Results]:
-        """All pairings get the same fields, dice and draws of the foes, which makes them easier to tell apart."""
-        first, self.next_battle = self.next_battle, self.next_battle + battles
+        """Play the pairings with common random numbers: the same fields, dice and draws of the foes for all."""
+        first = self.reserve(battles)
         plans = [self._plan(pairing, battles, first) for pairing in pairings]
-        played = self.referee.play_groups([matches for matches, _ in plans], watched)
+        played = self.runner.play_groups([matches for matches, _ in plans], watched)
         return [Results(matches, outcomes, seats) for (matches, seats), outcomes in zip(plans, played, strict=True)]
 
     def _plan(self, pairing: Pairing, battles: int, first: int) -> tuple[list[Match], NDArray[np.int64]]:
@@ -151,7 +160,7 @@ class Ground:
         foes, heroes, matches, sides = list(pairing.foes), list(pairing.heroes), [], list[int]()
         for (foe, seat, hero), count in sorted(Counter(zip(drawn[0], seats, drawn[1], strict=True)).items()):
             red, blue = (foes[foe], heroes[hero]) if seat else (heroes[hero], foes[foe])
-            generals = self.commander(red.general), self.commander(blue.general)
+            generals = self._general(red.general), self._general(blue.general)
             matches.append(
                 Match(pairing.system, *generals, count, self.seed, first + len(sides), (red.army, blue.army))
             )

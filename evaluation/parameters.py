@@ -1,4 +1,4 @@
-"""The lines of any system's rules that can be turned up or down, or switched."""
+"""The numeric parameters of any system's rules, and the values that they can be tuned to."""
 
 import functools
 import itertools
@@ -8,7 +8,7 @@ from typing import Any
 from warenv.core.notation import Notation, parse_dice
 from warenv.core.tables import Line, leaves
 from warenv.evaluation.lines import covers
-from warenv.game.design import Changes, Design
+from warenv.game.design import Design
 
 _REAL_DICE = (4, 6, 8, 10, 12)
 _FURTHEST = 0.4
@@ -19,15 +19,15 @@ _SMALL = 4
 
 
 def size_of(value: Any) -> float:
-    """Of a number, a roll or a range."""
+    """The size of a number, a roll (its mean) or a range (its first figure)."""
     if isinstance(value, str):
         return parse_dice(value).mean
     return float(value[0] if isinstance(value, list) else value)
 
 
 @dataclass(frozen=True)
-class Dial:
-    """A line that can be turned up or down, by whole steps."""
+class Parameter:
+    """A line of the rules that can be raised or lowered by whole steps."""
 
     line: Line
     pattern: str
@@ -38,7 +38,7 @@ class Dial:
 
     @property
     def size(self) -> float:
-        """In steps."""
+        """The size of the value, in steps."""
         return size_of(self.value) / self.step
 
     @property
@@ -50,7 +50,7 @@ class Dial:
     def to_middle(self) -> int:
         return round(size_of(self.middle) / self.step - self.size)
 
-    def turned(self, steps: int) -> Any:
+    def shifted(self, steps: int) -> Any:
         if isinstance(self.value, str):
             return _dice_near(parse_dice(self.value), size_of(self.value) + steps * self.step)
         if isinstance(self.value, list):
@@ -61,7 +61,7 @@ class Dial:
 
 @functools.cache
 def _dice_near(old: Notation, mean: float) -> str:
-    """The same dice with another bonus, or if that bonus would be odd, other real dice."""
+    """A roll with about this mean: the old dice with another bonus, or if that would look odd, other real dice."""
 
     def oddness(new: Notation) -> float:
         off = abs(new.mean - mean)
@@ -74,16 +74,10 @@ def _dice_near(old: Notation, mean: float) -> str:
     )
 
 
-def dials_of(design: Design) -> list[Dial]:
-    dials, values = [], dict(leaves(design.rules))
+def parameters_of(design: Design) -> list[Parameter]:
+    parameters, values = [], dict(leaves(design.rules))
     for pattern, step in design.steps.items():
         if lines := [line for line in values if covers(pattern, line)]:
             middle = sorted((values[line] for line in lines), key=size_of)[(len(lines) - 1) // 2]
-            dials += [Dial(line, pattern, step, values[line], middle) for line in lines]
-    return dials
-
-
-def switches_of(design: Design) -> list[Changes]:
-    """Each rule of the whole game that is on or off, the other way."""
-    options = leaves(design.rules.get("options", {}), ("options",))
-    return [{line: not value} for line, value in options if isinstance(value, bool)]
+            parameters += [Parameter(line, pattern, step, values[line], middle) for line in lines]
+    return parameters

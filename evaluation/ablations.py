@@ -1,14 +1,14 @@
-"""Edits that take one rule out of the game, or make it ordinary."""
+"""Ablations: edits that take one rule out of the game, or make it ordinary."""
 
 from dataclasses import dataclass
 
 from warenv.core.tables import Line, leaves, value_at
-from warenv.evaluation.dials import dials_of, switches_of
+from warenv.evaluation.parameters import parameters_of
 from warenv.game.design import Changes, Design
 
 
 @dataclass(frozen=True)
-class Remedy:
+class Ablation:
     line: Line
     changes: Changes
     text: str
@@ -16,14 +16,13 @@ class Remedy:
     """Whether the rules file changes this line of its base, or adds it."""
 
 
-def remedies_of(design: Design) -> list[Remedy]:
-    """An ability or a work counts as one rule. An ordinary value is the base's, or else the middle one of its kind."""
-    found: dict[Line, Remedy] = {}
+def ablations_of(design: Design) -> list[Ablation]:
+    """Each rule, ability and work has one ablation. An ordinary value is the base's, or else its kind's median."""
+    found: dict[Line, Ablation] = {}
 
     def offer(line: Line, changes: Changes, text: str) -> None:
-        found.setdefault(
-            line, Remedy(line, changes, text, value_at(design.rules, line) != value_at(design.base_rules, line))
-        )
+        edited = value_at(design.rules, line) != value_at(design.base_rules, line)
+        found.setdefault(line, Ablation(line, changes, text, edited))
 
     wholes = [part.line for part in design.parts.values() if part.ban]
     for leaf, _ in leaves(design.rules):
@@ -40,10 +39,10 @@ def remedies_of(design: Design) -> list[Remedy]:
     for part in design.parts.values():
         if part.ban:
             offer(part.line, part.ban, "banned")
-    for dial in dials_of(design):
-        if dial.value != dial.middle and not any(dial.line[: len(whole)] == whole for whole in wholes):
-            offer(dial.line, {dial.line: dial.middle}, f"at {dial.middle}, the middle value of {dial.pattern}")
-    for switch in switches_of(design):
+    for one in parameters_of(design):
+        if one.value != one.middle and not any(one.line[: len(whole)] == whole for whole in wholes):
+            offer(one.line, {one.line: one.middle}, f"at {one.middle}, the middle value of {one.pattern}")
+    for switch in design.switches():
         ((line, value),) = switch.items()
         offer(line, switch, f"switched {'on' if value else 'off'}")
     return list(found.values())

@@ -20,22 +20,22 @@ from warenv.game.design import Design
 _SMALLEST_JOB = 16
 
 
-class Halt(KeyboardInterrupt):
+class StoppedEarly(KeyboardInterrupt):
     """The time ran out, or the user pressed Ctrl-C."""
 
     def __init__(self, outcomes: list[Outcomes]) -> None:
         self.outcomes = outcomes
-        """Of the first battles of each match. All matches have come about as far."""
+        """The outcomes of the first battles of each match. All matches have come about as far."""
 
 
 @dataclass
-class Referee:
-    """Outcomes do not depend on the number of threads, nor on whether a cluster plays them."""
+class MatchRunner:
+    """Plays matches and keeps the time. Outcomes do not depend on the number of threads, nor on a cluster."""
 
     run: Mapper = map
     threads: int = 1
     progress: Callable[[], None] = lambda: None
-    """Called when more battles have been played."""
+    """This is called when more battles have been played."""
     deadline: float = math.inf
     played: int = 0
     started: float = field(default_factory=time.monotonic)
@@ -56,12 +56,12 @@ class Referee:
         return not complete and self.seconds_left > 0
 
     def play(self, matches: Sequence[Match], watched: bool = False) -> list[Outcomes]:
-        jobs = self._share_out(matches)
+        jobs = self._split_into_jobs(matches)
         parts: list[list[Outcomes]] = [[] for _ in matches]
-        halted = False
+        stopped = False
 
         def check_time() -> None:
-            if halted or self.seconds_left <= 0:
+            if stopped or self.seconds_left <= 0:
                 raise KeyboardInterrupt
 
         try:
@@ -79,19 +79,22 @@ class Referee:
                 if job is not jobs[-1]:
                     check_time()
         except KeyboardInterrupt:
-            halted = True
-            raise Halt([Outcomes.joined(done or [Outcomes(np.empty(0, ENDING))]) for done in parts]) from None
+            stopped = True
+            raise StoppedEarly([Outcomes.joined(done or [Outcomes(np.empty(0, ENDING))]) for done in parts]) from None
         return [Outcomes.joined(done) for done in parts]
 
+    def play_joined(self, matches: Sequence[Match], watched: bool = False) -> Outcomes:
+        return Outcomes.joined(self.play(matches, watched))
+
     def play_groups(self, groups: Sequence[Sequence[Match]], watched: bool = False) -> list[Outcomes]:
-        """All at once, with the outcomes of each group joined."""
+        """Play all the groups' matches at once, and join the outcomes of each group."""
         played = iter(self.play([match for group in groups for match in group], watched))
         return [Outcomes.joined([next(played) for _ in group]) for group in groups]
 
-    def _share_out(self, matches: Sequence[Match]) -> list[list[tuple[int, Match]]]:
+    def _split_into_jobs(self, matches: Sequence[Match]) -> list[list[tuple[int, Match]]]:
         """Long matches are cut up, and take turns. Short ones under the same rules share a job.
 
-        Jobs start at one battle and grow with those before them, so little is lost by a halt, however slow battles are.
+        Jobs start at one battle and grow with those before them, so little is lost by a stop, however slow battles are.
         """
         fair = max(sum(match.battles for match in matches) // (2 * self.threads), _SMALLEST_JOB)
         pieces = []
@@ -116,17 +119,17 @@ class Referee:
 
 
 @contextmanager
-def refereeing(threads: int = 1, cluster: str | None = None, minutes: float | None = None) -> Iterator[Referee]:
+def match_runner(threads: int = 1, cluster: str | None = None, minutes: float | None = None) -> Iterator[MatchRunner]:
     with workers(threads, cluster) as run:
-        yield Referee(run, threads, deadline=time.monotonic() + 60 * (minutes or math.inf), remote=bool(cluster))
+        yield MatchRunner(run, threads, deadline=time.monotonic() + 60 * (minutes or math.inf), remote=bool(cluster))
 
 
 def play_matches(matches: Sequence[Match], threads: int = 1, cluster: str | None = None) -> list[Outcomes]:
-    with refereeing(threads, cluster) as referee:
-        return referee.play(matches)
+    with match_runner(threads, cluster) as runner:
+        return runner.play(matches)
 
 
-def line_up(matches: Sequence[Match], logged: bool) -> tuple[Battles, list[General], Ints]:
+def start_battles(matches: Sequence[Match], logged: bool) -> tuple[Battles, list[General], Ints]:
     """Start the battles of matches that share a system. Returns them, their generals, and who commands each seat."""
     system = matches[0].system
     if logged:
@@ -146,7 +149,7 @@ def line_up(matches: Sequence[Match], logged: bool) -> tuple[Battles, list[Gener
 
 def _play_job(job: tuple[list[Match], bool, Callable[[], None] | None]) -> Outcomes:
     matches, watched, check_time = job
-    battles, generals, seats = line_up(matches, watched)
+    battles, generals, seats = start_battles(matches, watched)
     watcher = Design.of(battles.system).watch(battles.memory) if watched else None
     deficits = np.zeros((len(battles.rows), 2), np.float16)
 
