@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from warenv.core.files import blame
 from warenv.core.names import fold
 from warenv.core.notation import parse_dice
 from warenv.importers import distances
@@ -55,11 +56,12 @@ def attacks_of(action: Action) -> list[Attack]:
     prose = _prose(action)
     if (bonus := _bonus(action, prose)) is None:
         return []
-    attacks, stated = [], stated_damage(prose)
-    for distance in _ranges(_opening(action)):
-        parts = _hit(action, stated, thrown=distance is not None) + _after_a_save(action, stated)
-        if (damage := sum(part.mean for part in parts)) > 0:
-            attacks.append(Attack(action.name, bonus, damage, max(parts).type, distance))
+    with blame(action.name):
+        attacks, stated = [], stated_damage(prose)
+        for distance in _ranges(_opening(action)):
+            parts = _hit(action, stated, thrown=distance is not None) + _after_a_save(action, stated)
+            if (damage := sum(part.mean for part in parts)) > 0:
+                attacks.append(Attack(action.name, bonus, damage, max(parts).type, distance))
     return attacks
 
 

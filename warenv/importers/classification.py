@@ -24,8 +24,7 @@ class Hints(NamedTuple):
 
 
 def classify(hints: Hints, placed: PlacedLayer, table: TerrainTable) -> Classification | None:
-    found = (Classification(ground, reason) for ground, reason in _evidence(hints, placed, table) if ground is not None)
-    return next(found, None)
+    return next((Classification(one, why) for one, why in _evidence(hints, placed, table) if one is not None), None)
 
 
 def _evidence(hints: Hints, placed: PlacedLayer, table: TerrainTable) -> Iterator[tuple[Ground | None, str]]:

@@ -42,7 +42,9 @@ def feet(text: str) -> int:
         distance = whole_number(figure)
         if all(_leaves_feet(remark, distance, bool(units)) for remark in REMARK.findall(text.lower())):
             return distance
-        raise InputError(f"{shown(text)} is not a distance in feet, or its remark is unclear; write it like '30 ft.'")
+        raise InputError(
+            f'{shown(text)} is not a distance in feet, or has an unclear remark; give feet, as in "30 ft."'
+        )
     raise InputError(f"{shown(text)} is not a distance in feet")
 
 

@@ -73,9 +73,12 @@ def missing_from(cells: list[str]) -> list[str]:
     return [column for column in REQUIRED if column not in found]
 
 
-def read_header(cells: list[str]) -> Header:
-    columns = {}
-    for column, (index, *others) in columns_in(cells).items():
+def read_header(cells: list[str], place: str) -> Header:
+    found, columns = columns_in(cells), {}
+    if missing := ", ".join(missing_from(cells)):
+        fault = f"its header ({place}) has no column for {missing}; if that is no header, remove it"
+        return Header(cells, {"Name": found["Name"][0]} if "Name" in found else {}, fault)
+    for column, (index, *others) in found.items():
         if column in ("Cost", "Damage Type") and (others or SCALE.search(_remarks_in(cells[index]))):
             continue  # a unit can do without these, so they are only listed as not read
         if others:

@@ -65,7 +65,7 @@ def _entries(document: Any) -> list[tuple[str, Any]]:
 
 
 def _creature(block: StatBlock, place: str, report: Report) -> Creature:
-    offered = [(action, _attacks(action)) for action in block.actions if not is_multiattack(action.name)]
+    offered = [(action, attacks_of(action)) for action in block.actions if not is_multiattack(action.name)]
     everyday = [attack for action, attacks in offered if not is_occasional(action) for attack in attacks]
     usable = everyday or [attack for _, attacks in offered for attack in attacks]
     if not usable:
@@ -92,11 +92,6 @@ def _multiattacks(attack_index: AttackIndex) -> tuple[list[Plan], list[Omission]
                 lacking = dict.fromkeys(parse.lacking)
                 unread.skipped += [Omission(f"{name} in {action.name}", "it has no such action") for name in lacking]
     return plans, unread.skipped
-
-
-def _attacks(action: Action) -> list[Attack]:
-    with blame(action.name):
-        return attacks_of(action)
 
 
 def _speeds(block: StatBlock) -> dict[str, int]:

@@ -102,11 +102,9 @@ def _cost(text: str) -> int:
 
 def _unlike_feet(row: Row) -> list[str]:
     """The distances that name no unit, and are so small and odd that they may count squares or metres."""
-    bare = {column: re.fullmatch(r"(\d\d?)( \((?!f|in f)\D*\))?", row.get(column, "")) for column in ("Speed", "Range")}
-    figures = {column: int(found[1]) for column, found in bare.items() if found}
-    return [
-        f"{column} {feet}" for column, feet in figures.items() if 1 < feet < _LONGEST_REACH and feet % distances.STEP
-    ]
+    bare = {one: re.fullmatch(r"(\d\d?)( \((?!f|in f)\D*\))?", row.get(one, "")) for one in ("Speed", "Range")}
+    small = {column: int(found[1]) for column, found in bare.items() if found and 1 < int(found[1]) < _LONGEST_REACH}
+    return [f"{column} {feet}" for column, feet in small.items() if feet % distances.STEP]
 
 
 def _is_given(text: str) -> bool:

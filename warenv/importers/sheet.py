@@ -50,12 +50,12 @@ def csv_grid(text: str) -> Grid:
 
 
 def read_sheets(grids: list[Grid], report: Report) -> list[SheetUnit]:
-    units: list[SheetUnit] = []
-    without_table = [grid for grid in grids if all(map(missing_from, grid.rows.values()))]
-    if len(without_table) == len(grids):
+    with_table = [grid for grid in grids if not all(map(missing_from, grid.rows.values()))]
+    if not with_table:
         raise InputError(_why_no_header(grids))
+    units: list[SheetUnit] = []
     for grid in grids:
-        if grid not in without_table:
+        if grid in with_table:
             units += [unit for table in _tables(grid, report) for unit in _read_table(table, grid, report)]
         elif grid.rows:
             report.skipped.append(Omission(f"sheet {grid.sheet!r}", _why_no_header([grid])))
@@ -79,27 +79,19 @@ def _tables(grid: Grid, report: Report) -> list[_Table]:
         place, last = grid.place(number), tables[-1] if tables else None
         with blame(place):
             _check_caption(cells)
-            if last and not (last.rows or last.header.fault) and (joined := headers.second_line(last.header, cells)):
-                tables[-1] = last._replace(header=_header(joined, last.place))
-            elif last and not (last.rows or last.header.fault) and headers.is_legend(last.header, cells):
-                headers.check_legend(last.header, cells)
-                last.rows[number] = cells
+            fresh = last if last and not (last.rows or last.header.fault) else None
+            if fresh and (joined := headers.second_line(fresh.header, cells)):
+                tables[-1] = fresh._replace(header=headers.read_header(joined, fresh.place))
+            elif fresh and headers.is_legend(fresh.header, cells):
+                headers.check_legend(fresh.header, cells)
+                fresh.rows[number] = cells
             elif not missing_from(cells) or (last and headers.starts_another_table(last.header, cells)):
-                tables.append(_Table(place, _header(cells, place), {}))
+                tables.append(_Table(place, headers.read_header(cells, place), {}))
             elif last:
                 last.rows[number] = cells
             else:
                 report.notes.append(f"{place} is above the header, and is not read: {_quoted(cells)}")
     return tables
-
-
-def _header(cells: list[str], place: str) -> Header:
-    if missing := missing_from(cells):
-        name = {"Name": at[0]} if (at := columns_in(cells).get("Name")) else {}
-        return Header(
-            cells, name, f"its header ({place}) has no column for {', '.join(missing)}; if that is no header, remove it"
-        )
-    return headers.read_header(cells)
 
 
 def _check_caption(cells: list[str]) -> None:

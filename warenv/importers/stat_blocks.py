@@ -21,7 +21,7 @@ def _as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
-def options_of(choice: Any) -> list[Any]:
+def _options_of(choice: Any) -> list[Any]:
     """What a `{"choose": 1, "from": ...}` offers."""
     options = choice.get("from") if isinstance(choice, dict) else None
     options = options.get("options") if isinstance(options, dict) else options
@@ -75,15 +75,11 @@ def is_multiattack(name: str) -> bool:
     return bool(re.search("multi[ -]?attack", name.lower()))
 
 
-def _choices(part: Any) -> Any:
-    return options_of(part) or [part]
-
-
 class Action(_Part):
     name: Prose
     desc: Prose = ""
     attack_bonus: Bonus | None = None
-    damage: list[Annotated[list[DamagePart], BeforeValidator(_choices)]] = []
+    damage: list[Annotated[list[DamagePart], BeforeValidator(lambda part: _options_of(part) or [part])]] = []
     """The parts of the damage, which add up. Each is a list of alternatives."""
     usage: Any = None
     routines: list[list[Blow]] = []
@@ -94,7 +90,7 @@ class Action(_Part):
     def _gather_routines(cls, action: Any) -> Any:
         if not isinstance(action, dict) or not is_multiattack(str(action.get("name"))):
             return action
-        options = options_of(action.get("action_options") or action.get("options"))
+        options = _options_of(action.get("action_options") or action.get("options"))
         routines = [option.get("items", [option]) if isinstance(option, dict) else option for option in options]
         always = _as_list(action.get("actions") or [])
         return action | {"routines": [always + _as_list(routine) for routine in routines or [[]]]}

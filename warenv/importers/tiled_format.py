@@ -29,13 +29,11 @@ _FAR = 10**9
 
 
 def _by_name(properties: Any) -> Any:
-    """Properties as a table. Tiled wrote one up to version 1.1, and has written a list since."""
+    """Properties as a table of plain values. Tiled wrote a table up to version 1.1, and has written a list since."""
     if isinstance(properties, list) and all(isinstance(entry, dict) for entry in properties):
-        return {str(entry.get("name")): entry.get("value") for entry in properties}
-    return properties
-
-
-def _plain(properties: Table) -> Table:
+        properties = {str(entry.get("name")): entry.get("value") for entry in properties}
+    if not isinstance(properties, dict):
+        return properties
     return {name: value if isinstance(value, str | int | float) else "" for name, value in properties.items()}
 
 
@@ -55,7 +53,7 @@ Count = Annotated[int, Field(ge=0, le=_FAR)]
 Number = Annotated[float, Field(ge=-_FAR, le=_FAR, allow_inf_nan=False)]
 Gid = Annotated[int, Field(ge=-(2**31), lt=2**32), AfterValidator(unflipped)]
 Text = Annotated[str, AfterValidator(one_line)]
-Properties = Annotated[Table, BeforeValidator(_by_name), AfterValidator(_plain)]
+Properties = Annotated[Table, BeforeValidator(_by_name)]
 
 
 class Part(BaseModel):

@@ -67,11 +67,8 @@ class Tilesets:
         path = referred_to(source, folder)
         key = os.path.normpath(path)
         if key not in self._files:
-            table = load(path) if path.is_file() else self._stand_in(source, path)
-            self._files[key] = TilesetFile.read(table)
+            if not (exists := path.is_file()):
+                why = "the file is missing, so its tiles have no classes or properties"
+                self.report.skipped.append(Omission(f"tileset {shown(source)}", why))
+            self._files[key] = TilesetFile.read(load(path) if exists else {"name": path.stem})
         return self._files[key]
-
-    def _stand_in(self, source: str, path: Path) -> Table:
-        why = "the file is missing, so its tiles have no classes or properties"
-        self.report.skipped.append(Omission(f"tileset {shown(source)}", why))
-        return {"name": path.stem}
