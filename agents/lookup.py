@@ -42,7 +42,8 @@ def usual_general(system: System) -> General:
 
 def general_for(system: System, source: Source) -> General:
     """Load a general. A default that this system does not have gives way to its usual general."""
-    if isinstance(source, BuiltIn) and source.partition(":")[0] not in built_in_generals(system.name):
+    own = built_in_generals(system.name) if Features.is_in(system) else ()
+    if isinstance(source, BuiltIn) and source.partition(":")[0] not in own:
         return usual_general(system)
     return load_general(source)
 

@@ -1,0 +1,1 @@
+"""Hilltop, a small dice game, as a plug-in for warenv."""
