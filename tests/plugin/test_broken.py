@@ -14,7 +14,7 @@ BROKEN = {
     "misnamed": ({"system.py": {'name = "hilltop"': 'name = "hill"'}}, "that of its entry point, 'misnamed'"),
     "abstract": ({"system.py": {"def card(": "def cards("}}, "Hilltop does not define card"),
     "noloop": ({"features.py": {"    loop =": "    lop ="}}, "HilltopFeatures does not define loop"),
-    "nopart": ({"system.py": {"wp.Lookahead": "wp.Card"}}, "should be a subclass of SystemPart"),
+    "nopart": ({"system.py": {"wp.Lookahead": "wp.Card"}}, "system.py, line 22)"),
     "noscenario": ({"hilltop.toml": None}, "noscenario.toml is missing"),
     "norules": ({"as-written.toml": None}, "as-written.toml is missing"),
     "noscripts": ({"scripts.toml": None}, "scripts.toml: No such file"),

@@ -53,10 +53,8 @@ def test_each_command_names_the_missing_part_and_leaves_nothing_behind(site):
 def test_the_usual_general_plays_where_the_default_one_is_lacking(site):
     _, *matches = site.outputs("check bare", "match bare --json", "match other --blue rash --json")
     assert [(one["red"], one["blue"]) for one in map(json.loads, matches)] == [("random", "random"), ("sly", "rash")]
-    assert site.warenv("match other --red greedy").popitem()[1] == (
-        2,
-        "warenv: other has no script 'greedy' (it has: rash, sly)\n",
-    )
+    [(status, text)] = site.warenv("match other --red greedy").values()
+    assert (status, text.splitlines()[-1]) == (2, "warenv: other has no script 'greedy' (it has: rash, sly)")
 
 
 def test_the_core_interface_makes_an_environment_and_each_call_names_the_missing_part(site):

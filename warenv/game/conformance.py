@@ -21,8 +21,6 @@ _DECLARED = {System: ("scenario_schema", "rules_schema", "kernels"), Features: (
 def check_declarations(system: type[System]) -> None:
     """Raise `InputError` if the class or one of its parts is incomplete. Nothing is compiled."""
     _check_class(system, System)
-    if not isinstance(system.parts, tuple | list):
-        raise InputError(f"{system.__name__}.parts should be a tuple of classes")
     for part in system.parts:
         _check_class(part, SystemPart)
     if Features.is_in(system):

@@ -60,11 +60,8 @@ def _weights(table: Table, record: type[Record]) -> Floats:
 
 def _places(some: tuple[str, ...], names: tuple[str, ...]) -> slice | list[int]:
     """Where some of the names stand; a slice where it can be, since that copies nothing."""
-    return (
-        slice(len(some))
-        if names[: len(some)] == some
-        else [names.index(resolve("feature", name, names)) for name in some]
-    )
+    places = [names.index(resolve("feature", name, names)) for name in some]
+    return slice(len(some)) if names[: len(some)] == some else places
 
 
 def script_names(system: str) -> list[str]:
