@@ -16,24 +16,10 @@ from warenv.systems.war_scene.play.odds import edge_of, gap_between
 from warenv.systems.war_scene.play.preparation import BLOCKADE, cost_of_work
 from warenv.systems.war_scene.rulebook import RANGED, Effect
 from warenv.systems.war_scene.state import Area, Phase, Place, Role, Unit
-from warenv.systems.war_scene.words import Words
+from warenv.systems.war_scene.words import QUESTIONS, Words
 
 _COMPASS = ("east", "south-east", "south", "south-west", "west", "north-west", "north", "north-east")
 _EDGES = {1: " with advantage", 0: "", -1: " with disadvantage"}
-_PASSES = {
-    Phase.UNIT: "hold",
-    Phase.RALLY: "decline the rally",
-    Phase.PLEDGE: "stay out of the challenge",
-    Phase.DUEL: "hold back",
-    Phase.REACT: "take the blow",
-    Phase.TRAP: "leave the trap for later",
-    Phase.PREPARE: "build nothing more",
-    Phase.HOST: "stay with this unit",
-    Phase.SITE: "abandon this work",
-    Phase.DEPLOY: "stay there",
-    Phase.TELEPORT: "abandon the teleport",
-    Phase.PASSENGER: "go without the passenger",
-}
 _PLACINGS = {Phase.SITE: "put it at", Phase.DEPLOY: "deploy at", Phase.TELEPORT: "land at"}
 _PLAIN = {Order.JOIN: "join the Battle of Heroes", Order.SET_OFF: "release a pile of rocks"}
 
@@ -43,7 +29,7 @@ def card_of(words: Words, action: int) -> Card:
     if kind == Order.CONCEDE:
         return Card("concede", "", "flee the field")
     if kind == Order.PASS:
-        card = Card("pass", "", _PASSES[Phase(battle.phase)])
+        card = Card("pass", "", QUESTIONS[Phase(battle.phase)].passing)
     elif kind == Order.PLACE:
         card = _cell(words, action - kind)
     elif battle.phase == Phase.REACT:
@@ -92,11 +78,8 @@ def _with_odds(words: Words, card: Card, unit: Unit, target: Unit, bonus: int, e
     sure = card.kind == "attack" and unit.place == Place.DUELLING and words.battle.options.stamina_duels
     chance = hit_chance(bonus, ac, 0 if sure else edge)
     percent = min(max(round(100 * chance), 1), 99)
-    return replace(
-        card,
-        odds=f"{bonus:+} against AC {ac}{_EDGES[edge]}, {percent}% to {'be clean' if sure else 'hit'}",
-        chance=chance,
-    )
+    odds = f"{bonus:+} against AC {ac}{_EDGES[edge]}, {percent}% to {'be clean' if sure else 'hit'}"
+    return replace(card, odds=odds, chance=chance)
 
 
 def _attack(words: Words, verb: str, unit: Unit, index: int, own_turn: bool) -> Card:

@@ -99,24 +99,22 @@ class WarSceneCore(System[ScenarioFile, RulesFile]):
         cells, has_extras = grids.reshape(-1, len(self.planes)), len(self.planes) > PLANE_COUNT
         caches = np.empty((len(memory), self.grid_cache_bytes), np.uint8) if has_extras else _NO_CACHES
         draw_grids(memory, rows, agent, cells, caches, False)
-        if has_extras:
-            self._draw_extras(memory, rows, agent, cells, caches)
+        self._draw_extras(memory, rows, agent, cells, caches)
 
     def update_grids(self, memory: Bytes, rows: Ints, grids: Bytes, caches: Bytes) -> None:
         draw_grids(memory, rows, TO_ACT, cells := grids.reshape(-1, len(self.planes)), caches, True)
-        if len(self.planes) > PLANE_COUNT:
-            self._draw_extras(memory, rows, TO_ACT, cells, caches)
+        self._draw_extras(memory, rows, TO_ACT, cells, caches)
 
     def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, buffers: BatchBuffers) -> Ints:
         cells, ended = buffers.grids.reshape(-1, len(self.planes)), np.empty_like(rows)
         count = step_batch(memory, rows, actions, cells, buffers.caches, buffers.masks, buffers.random_actions, ended)
-        if len(self.planes) > PLANE_COUNT:
-            self._draw_extras(memory, rows, TO_ACT, cells, buffers.caches)
+        self._draw_extras(memory, rows, TO_ACT, cells, buffers.caches)
         return ended[:count]
 
     def _draw_extras(self, memory: Bytes, rows: Ints, agent: int, cells: Bytes, caches: Bytes) -> None:
-        drafts, pieces = np.empty((2 * PARTS, len(FIELDS)), np.uint8), np.empty(MAX_PIECES, np.int64)
-        draw_extra_planes(memory, rows, agent, cells, caches, self._layout.sources, drafts, pieces)
+        if len(self.planes) > PLANE_COUNT:
+            drafts, pieces = np.empty((2 * PARTS, len(FIELDS)), np.uint8), np.empty(MAX_PIECES, np.int64)
+            draw_extra_planes(memory, rows, agent, cells, caches, self._layout.sources, drafts, pieces)
 
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         start = Battle.battalions.offset  # type: ignore[attr-defined]

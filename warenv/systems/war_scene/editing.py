@@ -52,10 +52,8 @@ class WarSceneEditor(BattleEditor[WarSceneCore]):
 
     def prompt(self) -> str:
         battle = self._battle
-        if battle.phase in (Phase.PREPARE, Phase.SITE):
-            return (
-                f"{'Build' if battle.phase == Phase.PREPARE else 'Choose a square'}: {battle.prep_left} left to spend"
-            )
+        if task := {Phase.PREPARE: "Build", Phase.SITE: "Choose a square"}.get(Phase(battle.phase)):
+            return f"{task}: {battle.prep_left} left to spend"
         if battle.phase == Phase.TRAP:
             return "A trap is ready"
         return self.system.card(self.memory, PASS).subject
@@ -141,9 +139,8 @@ class WarSceneEditor(BattleEditor[WarSceneCore]):
         if unit.place != Place.FIELD or unit.role == Role.BLOCKADE:
             raise InputError(f"{self._words.piece(unit.index)} cannot be moved by itself")
         if not on_map(self._battle, x, y):
-            raise InputError(
-                f"that is off the map, which ends at {square_name(self._battle.width - 1, self._battle.height - 1)}"
-            )
+            corner = square_name(self._battle.width - 1, self._battle.height - 1)
+            raise InputError(f"that is off the map, which ends at {corner}")
         if not is_free(self._battle, x, y):
             raise InputError(f"{square_name(x, y)} is impassable or taken")
         lift(self._battle, unit)
@@ -193,18 +190,11 @@ class WarSceneEditing(Editing[WarSceneCore]):
     def army_lists(self) -> Table:
         rules = self.system.rules
         names = {key: title_of(key, unit.name) for key, unit in rules.units.items()}
-        return {
-            "units": {
-                key: {"name": names[key], "sign": sign_of(names[key]), "hp": unit.hp, "ac": unit.ac}
-                for key, unit in rules.units.items()
-            },
-            "factions": {
-                key: {
-                    "name": name_of(key, faction.name),
-                    "units": [
-                        unit for unit, table in rules.units.items() if rules.is_open_to(key, table) and table.cap
-                    ],
-                }
-                for key, faction in rules.factions.items()
-            },
+        units = {
+            key: {"name": names[key], "sign": sign_of(names[key]), "hp": unit.hp, "ac": unit.ac}
+            for key, unit in rules.units.items()
         }
+        factions = {
+            key: {"name": name_of(key, one.name), "units": rules.roster_of(key)} for key, one in rules.factions.items()
+        }
+        return {"units": units, "factions": factions}

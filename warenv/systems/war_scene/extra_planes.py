@@ -8,16 +8,9 @@ from warenv.engine.jit import inner_rule, kernel, rule
 from warenv.engine.records import U8, Bytes, Ints, Record, clear, record, viewer
 from warenv.game.planes import CLIPPED, LOW, byte
 from warenv.game.status import NOBODY
+from warenv.systems.war_scene import planes
 from warenv.systems.war_scene.grid import EVERYTHING, GridCache, grid_cache_at, seen_square, shows_trap
-from warenv.systems.war_scene.planes import (
-    PLANE_COUNT,
-    Cell,
-    cell_at,
-    draw_duellist,
-    draw_trap,
-    draw_unit_part,
-    is_duelling_from,
-)
+from warenv.systems.war_scene.planes import PLANE_COUNT, Cell, cell_at
 from warenv.systems.war_scene.play.conditions import body_of
 from warenv.systems.war_scene.state import Battle, Phase, Role, Trap, Unit, battle_at
 
@@ -54,7 +47,7 @@ _draft_at, _source_at = viewer(Draft), viewer(Source)
 @rule
 def _draft(battle: Battle, unit: Unit, drafts: Bytes, number: int, agent: int, side: int) -> None:
     draft, part, special = _draft_at(drafts, number), number % PARTS, unit.stats.special
-    draw_unit_part(battle, unit, cell_at(drafts, number), agent, side, part)
+    planes.draw_unit_part(battle, unit, cell_at(drafts, number), agent, side, part)
     if unit.role != Role.BLOCKADE:
         draft.kind = byte((1 + unit.kind) * (unit.role == Role.TROOPS), part)
         draft.faction = 1 + battle.battalions[unit.battalion].faction
@@ -69,11 +62,11 @@ def _draft(battle: Battle, unit: Unit, drafts: Bytes, number: int, agent: int, s
 def _draft_piece(battle: Battle, unit: Unit, drafts: Bytes, number: int, agent: int, side: int) -> None:
     clear(drafts, number, 1)
     commander = NOBODY if unit.role == Role.BLOCKADE else battle.battalions[unit.battalion].commander
-    away = commander != NOBODY and is_duelling_from(battle.units[commander], unit)
+    away = commander != NOBODY and planes.is_duelling_from(battle.units[commander], unit)
     if number < PARTS:
         _draft(battle, unit, drafts, number, agent, side)
         if away:
-            draw_duellist(battle, battle.units[commander], cell_at(drafts, number), agent, side, number)
+            planes.draw_duellist(battle, battle.units[commander], cell_at(drafts, number), agent, side, number)
     elif away or (commander != NOBODY and commander in (unit.index + 0, unit.commander + 0)):
         _draft(battle, battle.units[commander], drafts, number, agent, side)
 
@@ -98,7 +91,7 @@ def _draw_piece(battle: Battle, unit: Unit, cell: Bytes, sources: Bytes, drafts:
 def _draw_trap(battle: Battle, trap: Trap, cell: Bytes, sources: Bytes, drafts: Bytes) -> None:
     clear(drafts, 0, 2 * PARTS)
     for part in range(PARTS):
-        draw_trap(battle, trap, cell_at(drafts, part), part)
+        planes.draw_trap(battle, trap, cell_at(drafts, part), part)
     for extra in range(len(sources)):
         cell[PLANE_COUNT + extra] |= drafts[_source_at(sources, extra).draft, _source_at(sources, extra).field]
 

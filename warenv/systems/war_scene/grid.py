@@ -12,34 +12,13 @@ from warenv.engine.records import I16, U8, Array, Bytes, Ints, Record, clear, re
 from warenv.game.geometry import as_seen
 from warenv.game.planes import CLIPPED
 from warenv.game.status import NOBODY, OMNISCIENT, TO_ACT
+from warenv.systems.war_scene import planes, state
 from warenv.systems.war_scene.actions import BLOCK_SIDE, Order
-from warenv.systems.war_scene.planes import (
-    FIRST_MARK,
-    FIRST_UNIT_PLANE,
-    PLANE_COUNT,
-    Cell,
-    cell_at,
-    draw_duellist,
-    draw_trap,
-    draw_turn,
-    draw_unit,
-    is_duelling_from,
-    side_of,
-)
+from warenv.systems.war_scene.planes import FIRST_MARK, FIRST_UNIT_PLANE, PLANE_COUNT, Cell, cell_at
 from warenv.systems.war_scene.play.board import count_earthworks, square_at
 from warenv.systems.war_scene.play.conditions import body_of, members_end
 from warenv.systems.war_scene.play.traps import is_known
-from warenv.systems.war_scene.state import (
-    MAX_PIECES,
-    MAX_PREP_TIME,
-    Battle,
-    Phase,
-    Place,
-    Terrain,
-    Trap,
-    Unit,
-    battle_at,
-)
+from warenv.systems.war_scene.state import Battle, Phase, Place, Terrain, Trap, Unit, battle_at
 
 EVERYTHING = -1
 
@@ -58,8 +37,8 @@ class GridCache(Record):
     changed: int  # a bit for each member that the last drawing touched; or EVERYTHING
     earthworks: int
     mark_count: int
-    pieces: Annotated[Array[I16], MAX_PIECES]  # the square of each, or NOBODY
-    marks: Annotated[Array[I16], MAX_PREP_TIME + MAX_PIECES]  # the other squares that show more than ground
+    pieces: Annotated[Array[I16], state.MAX_PIECES]  # the square of each, or NOBODY
+    marks: Annotated[Array[I16], state.MAX_PREP_TIME + state.MAX_PIECES]  # the other squares that show more than ground
 
 
 @record
@@ -133,7 +112,7 @@ def _draw_traps(battle: Battle, cells: Bytes, first: int, agent: int, cache: Gri
     for number in range(1, battle.trap_count + 1):
         trap = battle.traps[number]
         if shows_trap(battle, trap, agent, cache.side):
-            draw_trap(battle, trap, _mark(battle, cells, first, trap.x, trap.y, cache), CLIPPED)
+            planes.draw_trap(battle, trap, _mark(battle, cells, first, trap.x, trap.y, cache), CLIPPED)
 
 
 @rule
@@ -165,7 +144,7 @@ def _draw_piece(battle: Battle, index: int, cells: Bytes, first: int, agent: int
     unit = battle.units[index]
     cache.pieces[index] = seen_square(battle, unit.x, unit.y, cache.side) if unit.place == Place.FIELD else NOBODY
     if unit.place == Place.FIELD:
-        draw_unit(battle, unit, cell_at(cells, first + cache.pieces[index]), agent, cache.side)
+        planes.draw_unit(battle, unit, cell_at(cells, first + cache.pieces[index]), agent, cache.side)
 
 
 @rule
@@ -184,14 +163,14 @@ def _nearest_empty_square(battle: Battle, cells: Bytes, first: int, square: int)
 def _draw_duel(battle: Battle, commander: Unit, cells: Bytes, first: int, agent: int, cache: GridCache) -> None:
     """A duellist takes up no square, so without a unit to be shown with he may be shown beside his duel."""
     _mark(battle, cells, first, commander.x, commander.y, cache).duel = 1
-    if is_duelling_from(commander, battle.units[commander.host]):
+    if planes.is_duelling_from(commander, battle.units[commander.host]):
         cell = cell_at(cells, first + cache.pieces[commander.host])
-        draw_duellist(battle, commander, cell, agent, cache.side, CLIPPED)
+        planes.draw_duellist(battle, commander, cell, agent, cache.side, CLIPPED)
         return
     square = _nearest_empty_square(battle, cells, first, seen_square(battle, commander.x, commander.y, cache.side))
     cache.pieces[commander.index] = square
     if square != NOBODY:
-        draw_unit(battle, commander, cell_at(cells, first + square), agent, cache.side)
+        planes.draw_unit(battle, commander, cell_at(cells, first + square), agent, cache.side)
 
 
 @rule
@@ -210,7 +189,7 @@ def _draw_all_but_ground(battle: Battle, cells: Bytes, first: int, agent: int, c
 @rule
 def _draw_grid(battle: Battle, cells: Bytes, first: int, agent: int, cache: GridCache) -> None:
     clear(cells, first, battle.width * battle.height)
-    cache.updatable, cache.asymmetric, cache.side = True, False, side_of(battle, agent)
+    cache.updatable, cache.asymmetric, cache.side = True, False, planes.side_of(battle, agent)
     _draw_ground(battle, cells, first, cache)
     _draw_all_but_ground(battle, cells, first, agent, cache)
 
@@ -232,10 +211,8 @@ def _was_calm(battle: Battle, cache: GridCache) -> bool:
         return False
     if Order.MOVE <= battle.last_action < Order.SELECT:
         return battle.defender == NOBODY
-    return (
-        battle.last_action in (Order.PASS.value, Order.DASH.value)
-        or Order.SELECT <= battle.last_action < Order.TRANSFER
-    )
+    selected = Order.SELECT <= battle.last_action < Order.TRANSFER
+    return selected or battle.last_action in (Order.PASS.value, Order.DASH.value)
 
 
 @inner_rule
@@ -247,7 +224,7 @@ def _update_body(battle: Battle, index: int, cells: Bytes, first: int, cache: Gr
         if now != was:
             _parts_at(cells, first + now).occupant = _parts_at(cells, first + was).occupant
             _erase(cells, first + was, False)
-        draw_turn(battle, body, cell_at(cells, first + now), True, CLIPPED)
+        planes.draw_turn(battle, body, cell_at(cells, first + now), True, CLIPPED)
 
 
 @inner_rule

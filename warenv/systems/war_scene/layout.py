@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from warenv.engine.dice import Roll
 from warenv.engine.records import field_types
 from warenv.game.planes import CLIPPED, SUFFIXES, overflowing
 from warenv.game.status import NOBODY
@@ -52,10 +51,6 @@ def _drafted(name: str, part: int) -> tuple[int, int]:
     if name in FIELDS:
         return part, FIELDS.index(name)
     return PARTS + part, FIELDS.index(name.removeprefix(_COMMANDER))
-
-
-def _most(roll: Roll) -> int:
-    return roll.count * roll.sides + roll.plus
 
 
 def _has_twins(looks: Iterable[tuple[Hashable, bytes]]) -> bool:
@@ -140,11 +135,12 @@ class _Fieldable:
 
     def _turns(self, condition: Condition) -> int:
         """The most battalion turns that a condition can last."""
-        rounds = [_most(ability.rounds) for ability in self._abilities(_CAUSES[condition])]
+        rolls = [ability.rounds for ability in self._abilities(_CAUSES[condition])]
+        longest = [roll.count * roll.sides + roll.plus for roll in rolls]
         listed, count = self._listed_rounds(condition), self.setup.battalion_count
         # Before the first round, the clock has yet to reach the turn from which a listed condition counts.
         early = bool(listed and (self.setup.deploy or self.setup.prep_left)) * self.setup.first_round
-        return max([listed + early, *rounds]) * count + (condition == Condition.RAGING)
+        return max([listed + early, *longest]) * count + (condition == Condition.RAGING)
 
     def _boosts(self, *others: list[int]) -> tuple[int, int]:
         """The least and the most that a blessing, a bond, a commander and one of each of `others` add together."""

@@ -3,16 +3,8 @@
 from warenv.core.squares import square_name
 from warenv.game.geometry import on_map
 from warenv.game.status import NOBODY
-from warenv.systems.war_scene.actions import (
-    Order,
-    attack_target,
-    first_battalion,
-    kind_of,
-    move_square,
-    special_side,
-    special_target,
-    strike_target,
-)
+from warenv.systems.war_scene import actions
+from warenv.systems.war_scene.actions import Order
 from warenv.systems.war_scene.play.attacks import attack_refusal
 from warenv.systems.war_scene.play.board import is_free, occupant_beside
 from warenv.systems.war_scene.play.commanders import transfer_refusal
@@ -22,24 +14,10 @@ from warenv.systems.war_scene.play.heroes import challenge_refusal
 from warenv.systems.war_scene.play.movement import is_mobile, may_move
 from warenv.systems.war_scene.play.specials import special_refusal
 from warenv.systems.war_scene.play.stamina_duels import has_wind
-from warenv.systems.war_scene.refusals import REASONS, Refusal
+from warenv.systems.war_scene.refusals import Refusal
 from warenv.systems.war_scene.state import Battle, Phase, Place, Unit
+from warenv.systems.war_scene.words import QUESTIONS
 
-_TURN = set(Order) - {Order.BLOCKADE, Order.TRAP, Order.PLACE, Order.DIRECTION}
-_QUESTIONS = {
-    Phase.UNIT: ("what a unit does on its turn", _TURN),
-    Phase.RALLY: ("whom a rallied unit attacks", {Order.ATTACK}),
-    Phase.PLEDGE: ("whether to join a challenge", {Order.JOIN}),
-    Phase.DUEL: ("what a duellist does", {Order.ATTACK, Order.SPECIAL}),
-    Phase.REACT: ("what a duellist does about a poor blow", {Order.FEATURE, Order.ATTACK}),
-    Phase.TRAP: ("whether to set off a trap", {Order.SET_OFF, Order.DIRECTION}),
-    Phase.PREPARE: ("what to build", {Order.BLOCKADE, Order.TRAP}),
-    Phase.HOST: ("which unit the commander starts in", {Order.TRANSFER}),
-    Phase.SITE: ("where to build", {Order.PLACE}),
-    Phase.DEPLOY: ("where a unit starts", {Order.PLACE}),
-    Phase.TELEPORT: ("where a teleport lands", {Order.PLACE}),
-    Phase.PASSENGER: ("where the passenger lands", {Order.DIRECTION}),
-}
 _CONDITIONS = {
     Order.CONCEDE: "a side may flee only at the start of a turn, after heavy losses, and if the rules allow it",
     Order.DASH: "only troops that are free to move can dash, and only if the rules allow it",
@@ -58,8 +36,8 @@ _NEED_NO_ACTION = {Order.MOVE, Order.FEATURE, Order.STRIKE, Order.SELECT, Order.
 def objection(battle: Battle, action: int) -> str:
     if battle.order_count == 0:
         return "the battle is over"
-    kind = Order(kind_of(action))
-    question, answers = _QUESTIONS[Phase(battle.phase)]
+    kind = Order(actions.kind_of(action))
+    question, _, answers = QUESTIONS[Phase(battle.phase)]
     name = kind.name.lower().replace("_", " ")
     if kind not in answers:
         return f"'{name}' is not an answer to the question at hand, which is {question}"
@@ -83,7 +61,7 @@ def _move_objection(battle: Battle, unit: Unit, action: int) -> str:
         return "the unit is not free to move"
     if not may_move(battle, unit):
         return "the unit has no movement left, or no action to disengage with"
-    x, y = move_square(unit, action)
+    x, y = actions.move_square(unit, action)
     if not on_map(battle, x, y):
         return "that square is off the map"
     return f"{square_name(x, y)} is " + ("out of reach" if is_free(battle, x, y) else "occupied or impassable")
@@ -93,18 +71,18 @@ def _unit_objection(battle: Battle, unit: Unit, kind: Order, action: int) -> str
     if kind == Order.MOVE:
         return _move_objection(battle, unit, action)
     if kind == Order.FEATURE:
-        return REASONS[Refusal(feature_refusal(battle, unit))]
+        return Refusal(feature_refusal(battle, unit)).reason
     if kind == Order.STRIKE:
-        number = first_battalion(battle, 1 - unit.side) + action - kind
+        number = actions.first_battalion(battle, 1 - unit.side) + action - kind
         exists = number < battle.battalion_count and battle.battalions[number].side != unit.side
-        commander = strike_target(battle, unit.side, action) if exists else NOBODY
-        return REASONS[Refusal(strike_refusal(battle, unit, commander))]
+        commander = actions.strike_target(battle, unit.side, action) if exists else NOBODY
+        return Refusal(strike_refusal(battle, unit, commander)).reason
 
     battalion = battle.battalions[unit.battalion]
     if kind == Order.ATTACK:
-        index, end = attack_target(battle, unit.side, action), battle.unit_count
+        index, end = actions.attack_target(battle, unit.side, action), battle.unit_count
     elif kind == Order.SPECIAL:
-        index, end = special_target(battle, unit, action), battle.side_start[special_side(unit) + 1]
+        index, end = actions.special_target(battle, unit, action), battle.side_start[actions.special_side(unit) + 1]
     elif kind == Order.TRANSFER:
         index, end = battalion.first + action - kind, battalion.end
     else:
@@ -115,6 +93,6 @@ def _unit_objection(battle: Battle, unit: Unit, kind: Order, action: int) -> str
     if target.place in (Place.FLED, Place.DESTROYED):
         return "the target has fled or been destroyed"
     if kind == Order.ATTACK:
-        return REASONS[Refusal(attack_refusal(battle, unit, target, battle.phase == Phase.UNIT))]
+        return Refusal(attack_refusal(battle, unit, target, battle.phase == Phase.UNIT)).reason
     check = {Order.SPECIAL: special_refusal, Order.TRANSFER: transfer_refusal, Order.CHALLENGE: challenge_refusal}[kind]
-    return REASONS[Refusal(check(battle, unit, target))]
+    return Refusal(check(battle, unit, target)).reason

@@ -1,33 +1,26 @@
 """Why an order is not legal. Rules return these, so that the mask and the error message have one source."""
 
 from enum import IntEnum
+from typing import Self
 
 
 class Refusal(IntEnum):
+    reason: str
+
     NONE = 0
-    TARGET_NOT_ON_FIELD = 1
-    TARGET_HIDDEN = 2
-    OUT_OF_RANGE = 3
-    NOT_IN_THIS_DUEL = 4
-    NO_SUCH_ABILITY = 5
-    NO_USES_LEFT = 6
-    WRONG_TARGET = 7
-    NO_EFFECT = 8
-    ALREADY_ATTACKED = 9
-    MUST_ATTACK_FIRST = 10
-    NO_COMMANDER = 11
+    TARGET_NOT_ON_FIELD = 1, "the target does not stand on a square of its own"
+    TARGET_HIDDEN = 2, "the target is hidden"
+    OUT_OF_RANGE = 3, "the target is out of range"
+    NOT_IN_THIS_DUEL = 4, "the target is not in this Battle of Heroes"
+    NO_SUCH_ABILITY = 5, "the unit has no such ability here"
+    NO_USES_LEFT = 6, "no use of it is left"
+    WRONG_TARGET = 7, "it cannot be aimed at that target"
+    NO_EFFECT = 8, "it would affect nobody"
+    ALREADY_ATTACKED = 9, "the unit has attacked this turn"
+    MUST_ATTACK_FIRST = 10, "it follows an ordinary attack"
+    NO_COMMANDER = 11, "there is no commander there to be reached"
 
-
-REASONS = {
-    Refusal.TARGET_NOT_ON_FIELD: "the target does not stand on a square of its own",
-    Refusal.TARGET_HIDDEN: "the target is hidden",
-    Refusal.OUT_OF_RANGE: "the target is out of range",
-    Refusal.NOT_IN_THIS_DUEL: "the target is not in this Battle of Heroes",
-    Refusal.NO_SUCH_ABILITY: "the unit has no such ability here",
-    Refusal.NO_USES_LEFT: "no use of it is left",
-    Refusal.WRONG_TARGET: "it cannot be aimed at that target",
-    Refusal.NO_EFFECT: "it would affect nobody",
-    Refusal.ALREADY_ATTACKED: "the unit has attacked this turn",
-    Refusal.MUST_ATTACK_FIRST: "it follows an ordinary attack",
-    Refusal.NO_COMMANDER: "there is no commander there to be reached",
-}
+    def __new__(cls, number: int, reason: str = "") -> Self:
+        member = int.__new__(cls, number)
+        member._value_, member.reason = number, reason
+        return member

@@ -29,8 +29,7 @@ class WarSceneVariants(Variants[WarSceneCore]):
     def _recast(self, battalions: list[BattalionTable], draws: list[int]) -> WarSceneCore:
         """The scenario with other battalions, given in the order of the agents."""
         scenario = self.system.scenario
-        by_number = dict(zip(scenario.seating, battalions, strict=True))
-        as_filed = [by_number[number] for number in range(len(battalions))]
+        as_filed = [battalions[scenario.seating.index(number)] for number in range(len(battalions))]
         system = self.system.varied(scenario.model_copy(update={"battalions": as_filed}))
         for seat, number in enumerate(draws):
             system.setup_record().battalions[seat].draw = number
@@ -43,9 +42,8 @@ class WarSceneVariants(Variants[WarSceneCore]):
     def mirrored(self) -> WarSceneCore:
         reds, blues = self._by_side()
         if [red.count for red in reds] != [blue.count for blue in blues]:
-            raise InputError(
-                f"{self.system.scenario_name}: to be mirrored, the sides need battalions of the same sizes"
-            )
+            name = self.system.scenario_name
+            raise InputError(f"{name}: to be mirrored, the sides need battalions of the same sizes")
         twins = [
             red.model_copy(update={"side": "blue", "at": blue.at, "size": blue.count})
             for red, blue in zip(reds, blues, strict=True)

@@ -1,23 +1,51 @@
-"""Units and events in the words of the table."""
+"""Questions, units and events in the words of the table."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from warenv.core.names import title_of
 from warenv.core.squares import square_name
 from warenv.game.entries import name_at
 from warenv.game.events import Event
 from warenv.game.status import NOBODY
+from warenv.systems.war_scene.actions import Order
 from warenv.systems.war_scene.events import EventKind
-from warenv.systems.war_scene.files.rules_file import CommanderTable, RulesFile, StatsTable, UnitTable
+from warenv.systems.war_scene.files.rules_file import AbilityTable, CommanderTable, RulesFile, StatsTable, UnitTable
 from warenv.systems.war_scene.rulebook import Effect
-from warenv.systems.war_scene.state import Battle, Role, Unit
+from warenv.systems.war_scene.state import Battle, Phase, Role, Unit
 
 
+class Question(NamedTuple):
+    text: str
+    passing: str  # what PASS does
+    answers: set[Order]
+
+
+_TURN = set(Order) - {Order.BLOCKADE, Order.TRAP, Order.PLACE, Order.DIRECTION}
+QUESTIONS = {
+    Phase.UNIT: Question("what a unit does on its turn", "hold", _TURN),
+    Phase.RALLY: Question("whom a rallied unit attacks", "decline the rally", {Order.ATTACK}),
+    Phase.PLEDGE: Question("whether to join a challenge", "stay out of the challenge", {Order.JOIN}),
+    Phase.DUEL: Question("what a duellist does", "hold back", {Order.ATTACK, Order.SPECIAL}),
+    Phase.REACT: Question("what a duellist does about a poor blow", "take the blow", {Order.FEATURE, Order.ATTACK}),
+    Phase.TRAP: Question("whether to set off a trap", "leave the trap for later", {Order.SET_OFF, Order.DIRECTION}),
+    Phase.PREPARE: Question("what to build", "build nothing more", {Order.BLOCKADE, Order.TRAP}),
+    Phase.HOST: Question("which unit the commander starts in", "stay with this unit", {Order.TRANSFER}),
+    Phase.SITE: Question("where to build", "abandon this work", {Order.PLACE}),
+    Phase.DEPLOY: Question("where a unit starts", "stay there", {Order.PLACE}),
+    Phase.TELEPORT: Question("where a teleport lands", "abandon the teleport", {Order.PLACE}),
+    Phase.PASSENGER: Question("where the passenger lands", "go without the passenger", {Order.DIRECTION}),
+}
+
+
+@dataclass
 class Words:
     """The names that the rules and the scenario give, applied to one battle."""
 
-    def __init__(
-        self, rules: RulesFile, commanders: list[CommanderTable], agents: tuple[str, ...], battle: Battle
-    ) -> None:
-        self.rules, self.commanders, self.agents, self.battle = rules, commanders, agents, battle
+    rules: RulesFile
+    commanders: list[CommanderTable]
+    agents: tuple[str, ...]
+    battle: Battle
 
     def troop_table(self, unit: Unit) -> UnitTable:
         return list(self.rules.units.values())[unit.kind]
@@ -47,13 +75,12 @@ class Words:
         return f"{self.piece(index)} at {square_name(unit.x, unit.y)}"
 
     def ability(self, unit: Unit, effect: int) -> str:
+        table: AbilityTable | None
         if effect >= Effect.HIDE:
             table = list(self.rules.factions.values())[self.battle.battalions[unit.battalion].faction].feature
-            name = table.name if table else ""
         else:
-            special = self._table(unit).special
-            name = special.name if special else ""
-        return name or Effect(effect).name.title()
+            table = self._table(unit).special
+        return (table and table.name) or Effect(effect).name.title()
 
     def event(self, event: Event) -> str:
         kind, (first, second, third) = EventKind(event.kind), event.numbers[:3]

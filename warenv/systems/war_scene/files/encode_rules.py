@@ -1,30 +1,13 @@
 """From a checked rules file to the engine's rulebook."""
 
+from typing import Any
+
+from warenv.core.schema import Section
 from warenv.engine.dice import Roll
-from warenv.systems.war_scene.files.rules_file import (
-    PHYSICAL,
-    AbilityTable,
-    MeleeTable,
-    RangedTable,
-    RulesFile,
-    StatsTable,
-    TrapTable,
-    UnitTable,
-)
-from warenv.systems.war_scene.rulebook import (
-    FEET_PER_SQUARE,
-    MELEE,
-    RANGED,
-    Ability,
-    Effect,
-    Options,
-    Rulebook,
-    Stats,
-    TrapEffect,
-    TrapType,
-    UnitType,
-    Weapon,
-)
+from warenv.engine.records import R
+from warenv.systems.war_scene import rulebook
+from warenv.systems.war_scene.files import rules_file
+from warenv.systems.war_scene.rulebook import FEET_PER_SQUARE, MELEE, RANGED, TrapEffect
 
 _ROUNDS_PER_MINUTE = 5
 
@@ -34,80 +17,61 @@ def squares(feet: int) -> int:
     return max(feet // FEET_PER_SQUARE, min(feet, 1))
 
 
-def encode_stats(table: StatsTable) -> Stats:
-    stats = Stats(hp=table.hp, ac=table.ac, speed=squares(table.speed), flying=table.flying)
-    if table.melee:
-        stats.weapons[MELEE] = _weapon(table.melee)
-        stats.weapons[MELEE].charge, stats.weapons[MELEE].push = table.melee.charge, table.melee.push
-    if table.ranged:
-        stats.weapons[RANGED] = _weapon(table.ranged)
-    stats.special = _ability(table.special)
+def _record(cls: type[R], table: Section, **converted: Any) -> R:
+    """A record of the `converted` fields, and of the others that the table has under the same names."""
+    return cls(**{name: value for name, value in table if hasattr(cls, name)} | converted)
+
+
+def encode_stats(table: rules_file.StatsTable, **converted: Any) -> rulebook.Stats:
+    stats = _record(rulebook.Stats, table, speed=squares(table.speed), special=_ability(table.special), **converted)
+    for which, weapon in ((MELEE, table.melee), (RANGED, table.ranged)):
+        if weapon:
+            stats.weapons[which] = _weapon(weapon)
     return stats
 
 
-def encode_rules(rules: RulesFile, book: Rulebook) -> None:
-    book.options = Options(**dict(rules.options))
+def encode_rules(rules: rules_file.RulesFile, book: rulebook.Rulebook) -> None:
+    book.options = rulebook.Options(**dict(rules.options))
     works, blockade = book.works, rules.blockade
     works.blockade_ac, works.blockade_hp = blockade.ac, blockade.hp
     works.blockade_cost, works.cover = blockade.cost, blockade.cover
     for number, trap in enumerate(rules.traps.values()):
         works.trap_types[number] = _trap_type(trap)
     for number, unit in enumerate(rules.units.values()):
-        book.unit_types[number] = _unit_type(unit, rules)
-    book.faction_count = len(rules.factions)
+        darkvision = bool(unit.faction) and rules.factions[unit.faction].darkvision
+        stats = encode_stats(unit, momentum=squares(unit.momentum), darkvision=darkvision)
+        book.unit_types[number] = _record(rulebook.UnitType, unit, stats=stats, is_special=unit.is_special)
+    book.faction_count, kinds = len(rules.factions), {key: kind for kind, key in enumerate(rules.units)}
     for number, (key, table) in enumerate(rules.factions.items()):
         faction = book.factions[number]
         faction.initiative, faction.darkvision = table.initiative, table.darkvision
         faction.feature = _ability(table.feature)
         faction.traps = sum(rules.is_open_to(key, trap) << kind for kind, trap in enumerate(rules.traps.values()))
-        for kind, unit in enumerate(rules.units.values()):
-            if rules.is_open_to(key, unit) and unit.cap > 0:
-                faction.roster[faction.roster_count] = kind
-                faction.roster_count += 1
+        for name in rules.roster_of(key):
+            faction.roster[faction.roster_count] = kinds[name]
+            faction.roster_count += 1
 
 
-def _weapon(table: MeleeTable | RangedTable) -> Weapon:
-    reach, long_reach = map(squares, table.range)
-    return Weapon(table.bonus, Roll(*table.damage), reach, long_reach, table.type in PHYSICAL)
+def _weapon(table: rules_file.MeleeTable | rules_file.RangedTable) -> rulebook.Weapon:
+    damage, physical = Roll(*table.damage), table.type in rules_file.PHYSICAL
+    return _record(rulebook.Weapon, table, damage=damage, physical=physical, **_reaches(table.range))
 
 
-def _ability(table: AbilityTable | None) -> Ability:
+def _reaches(feet: tuple[int, int]) -> dict[str, int]:
+    return {"reach": squares(feet[0]), "long_reach": squares(feet[1])}
+
+
+def _ability(table: rules_file.AbilityTable | None) -> rulebook.Ability:
     if table is None:
-        return Ability(hp_step=1, speed_factor=1)
-    return Ability(
-        effect=Effect[table.effect.upper()],
-        bonus=table.bonus,
-        dc=table.dc,
-        hp_step=table.hp_step,
-        amount=Roll(*(table.healing if table.effect == "heal" else table.damage)),
-        rounds=Roll(0, 1, table.minutes * _ROUNDS_PER_MINUTE) if table.minutes else Roll(*table.rounds),
-        reach=squares(table.range[0]),
-        long_reach=squares(table.range[1]),
-        uses=table.uses,
-        speed_factor=table.speed_factor,
-        resistance=table.resistance,
-    )
+        return rulebook.Ability(hp_step=1, speed_factor=1)
+    effect = rulebook.Effect[table.effect.upper()]
+    amount = Roll(*(table.healing if table.effect == "heal" else table.damage))
+    rounds = Roll(0, 1, table.minutes * _ROUNDS_PER_MINUTE) if table.minutes else Roll(*table.rounds)
+    return _record(rulebook.Ability, table, effect=effect, amount=amount, rounds=rounds, **_reaches(table.range))
 
 
-def _unit_type(table: UnitTable, rules: RulesFile) -> UnitType:
-    stats = encode_stats(table)
-    stats.momentum, stats.can_hide = squares(table.momentum), table.can_hide
-    stats.darkvision = bool(table.faction) and rules.factions[table.faction].darkvision
-    return UnitType(
-        stats=stats, hp_per_die=table.hp_per_die, cost=table.cost, cap=table.cap, is_special=table.is_special
-    )
-
-
-def _trap_type(table: TrapTable) -> TrapType:
-    return TrapType(
-        effect=TrapEffect[table.effect.upper()],
-        cost=table.cost,
-        dc=table.dc,
-        damage=Roll(*table.damage),
-        charges=table.charges,
-        rounds=table.rounds,
-        reach=squares(table.range[1]),
-        release_reach=squares(table.release_range),
-        physical=table.type in PHYSICAL,
-        hits_friends=table.hits_friends,
-    )
+def _trap_type(table: rules_file.TrapTable) -> rulebook.TrapType:
+    trap = _record(rulebook.TrapType, table, effect=TrapEffect[table.effect.upper()], damage=Roll(*table.damage))
+    trap.reach, trap.release_reach = squares(table.range[1]), squares(table.release_range)
+    trap.physical = table.type in rules_file.PHYSICAL
+    return trap

@@ -109,14 +109,10 @@ def _encode_battalion(table: BattalionTable, rules: RulesFile, book: Rulebook, m
         muster.at[place] = Point(*table.at[place]) if table.at else Point(DRAWN, DRAWN)
     if table.commander is not None:
         commander = commander_of(table, rules)
-        if commander.host is not None and commander.host >= table.count:
-            raise InputError(
-                f"commander.host: {commander.host} is not one of the {table.count} units, which count from 0"
-            )
+        host = muster.host = DRAWN if commander.host is None else commander.host
+        if host >= table.count:
+            raise InputError(f"commander.host: {host} is not one of the {table.count} units, which count from 0")
         muster.has_commander, muster.commander = True, encode_stats(commander)
-        muster.commander.hit_dice, muster.commander.deflects = commander.hit_dice, commander.deflects
-        muster.commander.initiative_score = commander.initiative_score
-        muster.host = DRAWN if commander.host is None else commander.host
         muster.buff = commander.buff * (2 if commander.war_background else 1)
 
 

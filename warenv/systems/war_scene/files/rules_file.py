@@ -2,15 +2,8 @@
 
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    SerializationInfo,
-    SerializerFunctionWrapHandler,
-    model_serializer,
-    model_validator,
-)
+import pydantic
+from pydantic import AfterValidator, BeforeValidator, Field, model_serializer, model_validator
 
 from warenv.core.errors import InputError
 from warenv.core.files import Table
@@ -153,7 +146,7 @@ class EffectTable(Section):
         return self
 
     @model_serializer(mode="wrap")
-    def _dump(self, dump: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
+    def _dump(self, dump: pydantic.SerializerFunctionWrapHandler, info: pydantic.SerializationInfo) -> Any:
         table = dump(self)
         if info.context != AS_FILE:
             return table
@@ -265,6 +258,10 @@ class RulesFile(BaseRules):
     def is_open_to(self, faction: str, entry: UnitTable | TrapTable) -> bool:
         """Whether a faction may field a unit or lay a trap."""
         return entry.faction in ("", faction, *self.factions[faction].draws_on)
+
+    def roster_of(self, faction: str) -> list[str]:
+        """The ids of the units that a faction can field."""
+        return [key for key, unit in self.units.items() if self.is_open_to(faction, unit) and unit.cap]
 
 
 def apply_changes(base: Table, changes: Table) -> Table:

@@ -39,9 +39,9 @@ def build_roster(units: Sequence[SourceUnit], prefix: str, base: RulesFile, repo
             table, dropped = statistics_of(given)
             unit = validate(UnitTable, table)
             table.setdefault("cost", estimate_cost(unit))
-            key, faction = _unit_id(given, prefix, roster, {*names, *base.units}, report), _faction_of(given)
-            if faction:
-                table |= {"faction": _join(faction, roster, base, report), "common": True}
+            key = _unit_id(given, prefix, roster, {*names, *base.units}, report)
+            if isinstance(given, SheetUnit) and given.faction:
+                table |= {"faction": _join(given.faction, roster, base, report), "common": True}
             if key in base.units:
                 table = _in_place_of(base.units[key], table)
                 report.notes.append(f"{shown(given.name)} replaces the rules' own {key}; --prefix keeps both")
@@ -80,10 +80,6 @@ def _unit_id(given: SourceUnit, prefix: str, roster: Roster, reserved: set[str],
         key = _numbered(key, roster.units, reserved)
         report.notes.append(f"{shown(given.name)} ({given.place}) has the name of an earlier unit, so it is {key}")
     return key
-
-
-def _faction_of(given: SourceUnit) -> str:
-    return given.faction if isinstance(given, SheetUnit) else ""
 
 
 def _join(name: str, roster: Roster, base: RulesFile, report: Report) -> str:

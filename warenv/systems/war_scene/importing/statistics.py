@@ -23,7 +23,8 @@ def statistics_of(given: SourceUnit) -> tuple[Table, list[Omission]]:
     """A unit's table in a rules file, and what was dropped to make it."""
     speed, flying, dropped = _movement(given.speeds)
     if isinstance(given, SheetUnit):
-        table = {"hp": given.hp, "ac": given.ac, "speed": speed, **_weapon_as_given(given)}
+        weapon = _weapon(given.bonus, given.damage.roll, given.damage.type, list(given.range or ()))
+        table = {"hp": given.hp, "ac": given.ac, "speed": speed, **weapon}
         table |= {} if given.cost is None else {"cost": given.cost}
     else:
         table = _band_of(given, speed)
@@ -44,10 +45,6 @@ def _weapon(bonus: int, damage: Notation, kind: str, distances: list[int]) -> Ta
     typed = {"type": kind} if kind in PHYSICAL + MAGICAL else {}
     weapon = {"bonus": bonus, "damage": str(damage), **typed}
     return {"ranged": weapon | {"range": distances}} if distances else {"melee": weapon}
-
-
-def _weapon_as_given(row: SheetUnit) -> Table:
-    return _weapon(row.bonus, row.damage.roll, row.damage.type, list(row.range or ()))
 
 
 def _band_of(creature: Creature, speed: int) -> Table:

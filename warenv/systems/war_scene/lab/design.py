@@ -64,7 +64,7 @@ class WarSceneDesign(Design[WarSceneCore]):
         traps = {key: trap for key, trap in rules.traps.items() if trap.cost <= budget}
         self.rosters = {
             f"factions.{faction}": (
-                *(f"units.{key}" for key, unit in rules.units.items() if rules.is_open_to(faction, unit) and unit.cap),
+                *(f"units.{key}" for key in rules.roster_of(faction)),
                 *(f"traps.{key}" for key, trap in traps.items() if rules.is_open_to(faction, trap)),
                 *["blockade"] * (rules.blockade.cost <= budget),
             )

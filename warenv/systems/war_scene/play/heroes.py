@@ -110,12 +110,10 @@ def next_duellist(battle: Battle, after: int) -> int:
 def _has_rival(battle: Battle, commander: Unit) -> bool:
     for battalion in range(battle.battalion_count):
         index = duellist_of(battle, battalion)
-        if (
-            index != NOBODY
-            and battle.units[index].side != commander.side
-            and battle.units[index].duel == commander.duel
-        ):
-            return True
+        if index != NOBODY:
+            other = battle.units[index]
+            if other.side != commander.side and other.duel == commander.duel:
+                return True
     return False
 
 

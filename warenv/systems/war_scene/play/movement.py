@@ -7,19 +7,10 @@ from warenv.game.geometry import facing, neighbour
 from warenv.game.status import NOBODY
 from warenv.systems.war_scene.actions import MOVE_SIDE, Order
 from warenv.systems.war_scene.events import EventKind
+from warenv.systems.war_scene.play import reach
 from warenv.systems.war_scene.play.board import is_free, is_ground, lift, put
 from warenv.systems.war_scene.play.casualties import detach, remove
 from warenv.systems.war_scene.play.conditions import is_able, is_engaged, is_helpless, is_under, speed_of
-from warenv.systems.war_scene.play.reach import (
-    CENTRE,
-    bit_of,
-    cost_of,
-    offset_of,
-    spread,
-    spread_to,
-    step_before,
-    survey,
-)
 from warenv.systems.war_scene.play.traps import meet_traps
 from warenv.systems.war_scene.rulebook import TrapEffect
 from warenv.systems.war_scene.state import STRIDE, Battle, Place, Unit
@@ -45,10 +36,10 @@ def may_move(battle: Battle, unit: Unit) -> bool:
 
 @rule
 def offer_moves(battle: Battle, unit: Unit) -> None:
-    survey(battle, unit, battle.reach)
-    stops, count = spread(battle.reach, unit, 0), battle.order_count
+    reach.survey(battle, unit, battle.reach)
+    stops, count = reach.spread(battle.reach, unit, 0), battle.order_count
     while stops:
-        dx, dy = offset_of(lowest_bit(stops))
+        dx, dy = reach.offset_of(lowest_bit(stops))
         battle.orders[count] = Order.MOVE + (dy + STRIDE) * MOVE_SIDE + dx + STRIDE
         stops, count = stops & (stops - 1), count + 1
     battle.order_count = count
@@ -70,23 +61,23 @@ def enter(battle: Battle, unit: Unit, x: int, y: int) -> None:
 def move(battle: Battle, unit: Unit, x: int, y: int) -> None:
     """Take a unit to a square within its reach, meeting each trap on the way."""
     turn, start_x, start_y = facing(unit.side), unit.x, unit.y
-    goal = bit_of((x - start_x) * turn, (y - start_y) * turn)
-    reach = battle.reach
-    avoided = spread_to(reach, unit, goal) if reach.hazards else 0
+    goal = reach.bit_of((x - start_x) * turn, (y - start_y) * turn)
+    avoided = reach.spread_to(battle.reach, unit, goal) if battle.reach.hazards else 0
     if must_disengage(battle, unit):
         unit.action_left = False
-    unit.moves_left -= cost_of(reach, goal)
+    unit.moves_left -= reach.cost_of(battle.reach, goal)
     unit.has_moved, unit.free_step, unit.moved_at = True, False, battle.clock
 
     # The path, first step in the lowest six bits. Flyers touch only the last square, and only it matters on a field
     # that nobody has prepared. Asking whether there are traps instead would give that secret away in the log.
+    direct = unit.stats.flying or battle.defender == NOBODY
     path, steps, bit = 0, 0, goal
-    while bit != CENTRE:
+    while bit != reach.CENTRE:
         path, steps = (path << 6) | bit, steps + 1
-        bit = CENTRE if unit.stats.flying or battle.defender == NOBODY else step_before(reach, bit, avoided)
+        bit = reach.CENTRE if direct else reach.step_before(battle.reach, bit, avoided)
     for step in range(steps):
         if is_able(battle, unit):
-            dx, dy = offset_of((path >> (6 * step)) & 63)
+            dx, dy = reach.offset_of((path >> (6 * step)) & 63)
             enter(battle, unit, start_x + dx * turn, start_y + dy * turn)
 
 

@@ -6,6 +6,7 @@ from warenv.game.status import NOBODY, PASS, Result
 from warenv.game.victory import check_survivors, declare_winner
 from warenv.systems.war_scene.actions import Order, attack_target, kind_of, move_square, special_target, strike_target
 from warenv.systems.war_scene.events import EventKind
+from warenv.systems.war_scene.play import sequence
 from warenv.systems.war_scene.play.attacks import attack, swing, weapon_for
 from warenv.systems.war_scene.play.board import lift, occupant_beside, put
 from warenv.systems.war_scene.play.commanders import embed
@@ -15,17 +16,6 @@ from warenv.systems.war_scene.play.heroes import end_finished_duels, join_duel, 
 from warenv.systems.war_scene.play.legal import list_orders
 from warenv.systems.war_scene.play.movement import dash, move, spend_action
 from warenv.systems.war_scene.play.preparation import BLOCKADE, build, cost_of_work
-from warenv.systems.war_scene.play.sequence import (
-    ask_battalion,
-    ask_unit,
-    next_blow,
-    next_builder,
-    next_deployment,
-    next_trap,
-    next_unit,
-    open_trap_window,
-    resume_unit,
-)
 from warenv.systems.war_scene.play.specials import next_rallied, teleport, use_special
 from warenv.systems.war_scene.play.stamina_duels import carry_off_the_spent, pay_die, react, strike_blow
 from warenv.systems.war_scene.play.traps import break_free, set_off
@@ -38,20 +28,20 @@ from warenv.systems.war_scene.state import Battle, Phase, Place, TrapWindow, Uni
 def _end_unit(battle: Battle, unit: Unit) -> None:
     finish_unit(unit)
     if battle.options.traps_between_units and first_ready(battle, battle.battalions[battle.turn]) != NOBODY:
-        open_trap_window(battle, TrapWindow.BETWEEN_UNITS)
+        sequence.open_trap_window(battle, TrapWindow.BETWEEN_UNITS)
     else:
-        next_unit(battle)
+        sequence.next_unit(battle)
 
 
 @rule
 def _begin_special(battle: Battle, unit: Unit, target: Unit) -> None:
     use_special(battle, unit, target)
     if unit.stats.special.effect == Effect.RALLY:
-        ask_unit(battle, Phase.RALLY, NOBODY)
+        sequence.ask_unit(battle, Phase.RALLY, NOBODY)
     elif unit.stats.special.effect == Effect.TELEPORT:
         battle.target = NOBODY if target.index == unit.index else target.index
         begin_choice(battle)
-        ask_unit(battle, Phase.TELEPORT, unit.index)
+        sequence.ask_unit(battle, Phase.TELEPORT, unit.index)
 
 
 @rule
@@ -78,7 +68,7 @@ def _order_unit(battle: Battle, unit: Unit, action: int) -> None:
         _begin_special(battle, unit, battle.units[special_target(battle, unit, action)])
     elif kind == Order.CHALLENGE:
         battle.target = occupant_beside(battle, unit.x, unit.y, action - Order.CHALLENGE, unit.side)
-        ask_unit(battle, Phase.PLEDGE, NOBODY)
+        sequence.ask_unit(battle, Phase.PLEDGE, NOBODY)
     elif kind == Order.JOIN:
         join_duel(battle, unit)
     elif kind == Order.CONCEDE:
@@ -88,7 +78,7 @@ def _order_unit(battle: Battle, unit: Unit, action: int) -> None:
         if kind == Order.BREAK_FREE:
             break_free(battle, unit)
         elif kind == Order.SET_OFF:
-            open_trap_window(battle, TrapWindow.ACTION)
+            sequence.open_trap_window(battle, TrapWindow.ACTION)
         else:
             embed(battle, unit, battle.units[first + action - Order.TRANSFER])
             note(battle, EventKind.TRANSFER, unit.index, unit.host, 0, 0, 0)
@@ -117,25 +107,25 @@ def _order_stamina_duel(battle: Battle, action: int) -> None:
         target = battle.units[attack_target(battle, unit.side, action)]
         if strike_blow(battle, unit, target):
             battle.target = unit.index
-            ask_unit(battle, Phase.REACT, target.index)
+            sequence.ask_unit(battle, Phase.REACT, target.index)
             return
     else:
         pay_die(battle, unit)
         _order_blow(battle, action)
     carry_off_the_spent(battle)
     end_finished_duels(battle, 0)
-    ask_unit(battle, Phase.DUEL, striker.index)
+    sequence.ask_unit(battle, Phase.DUEL, striker.index)
     if striker.place != Place.DUELLING:
-        next_blow(battle)
+        sequence.next_blow(battle)
 
 
 @rule
 def _order_rally(battle: Battle, action: int) -> None:
     if action != Order.PASS:
         _order_blow(battle, action)
-    ask_unit(battle, Phase.RALLY, next_rallied(battle, battle.units[battle.active], battle.actor))
+    sequence.ask_unit(battle, Phase.RALLY, next_rallied(battle, battle.units[battle.active], battle.actor))
     if battle.actor == NOBODY:
-        resume_unit(battle)
+        sequence.resume_unit(battle)
 
 
 @rule
@@ -143,10 +133,10 @@ def _order_pledge(battle: Battle, action: int) -> None:
     challenger, target = battle.units[battle.active], battle.units[battle.target]
     if action == Order.JOIN:
         battle.units[battle.actor].pledged = True
-    ask_unit(battle, Phase.PLEDGE, next_second(battle, challenger, target, battle.actor))
+    sequence.ask_unit(battle, Phase.PLEDGE, next_second(battle, challenger, target, battle.actor))
     if battle.actor == NOBODY:
         resolve_challenge(battle, challenger, target)
-        resume_unit(battle)
+        sequence.resume_unit(battle)
 
 
 @rule
@@ -154,9 +144,9 @@ def _order_trap(battle: Battle, action: int) -> None:
     if action != Order.PASS:
         set_off(battle, battle.traps[battle.subject], max(action - Order.DIRECTION, 0))
         if battle.trap_window == TrapWindow.ACTION:
-            resume_unit(battle)
+            sequence.resume_unit(battle)
             return
-    next_trap(battle)
+    sequence.next_trap(battle)
 
 
 @rule
@@ -167,9 +157,9 @@ def _order_teleport(battle: Battle, action: int) -> None:
     elif action != Order.PASS:
         if narrow(battle, action - Order.PLACE):
             # Without a passenger there is only PASS to answer with, which is to go alone.
-            ask_unit(battle, Phase.PASSENGER, NOBODY if battle.target == NOBODY else unit.index)
+            sequence.ask_unit(battle, Phase.PASSENGER, NOBODY if battle.target == NOBODY else unit.index)
         return
-    resume_unit(battle)
+    sequence.resume_unit(battle)
 
 
 @rule
@@ -179,14 +169,14 @@ def _order_preparation(battle: Battle, action: int) -> None:
             if not narrow(battle, action - Order.PLACE):
                 return
             build(battle, battle.agent, battle.subject, battle.landing.x, battle.landing.y)
-        ask_battalion(battle, Phase.PREPARE, battle.agent)
+        sequence.ask_battalion(battle, Phase.PREPARE, battle.agent)
     elif action == Order.PASS:
-        next_builder(battle, battle.agent)
+        sequence.next_builder(battle, battle.agent)
     else:
         battle.subject = BLOCKADE if action == Order.BLOCKADE else action - Order.TRAP
         battle.prep_left -= cost_of_work(battle, battle.subject)
         begin_choice(battle)
-        ask_battalion(battle, Phase.SITE, battle.agent)
+        sequence.ask_battalion(battle, Phase.SITE, battle.agent)
 
 
 @rule
@@ -198,7 +188,7 @@ def _order_deployment(battle: Battle, unit: Unit, action: int) -> None:
             return
         lift(battle, unit)
         put(battle, unit, battle.landing.x, battle.landing.y)
-    next_deployment(battle, unit.index)
+    sequence.next_deployment(battle, unit.index)
 
 
 @rule
@@ -214,7 +204,7 @@ def give_order(battle: Battle, action: int) -> None:
             if action != Order.PASS:
                 _order_blow(battle, action)
                 end_finished_duels(battle, 0)
-            next_blow(battle)
+            sequence.next_blow(battle)
         elif phase == Phase.TRAP:
             _order_trap(battle, action)
         elif phase == Phase.RALLY:

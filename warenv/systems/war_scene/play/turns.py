@@ -41,9 +41,7 @@ def roll_initiative(battle: Battle) -> None:
 
 @rule
 def _goes_before(one: Battalion, other: Battalion) -> bool:
-    if one.initiative != other.initiative:
-        return one.initiative > other.initiative
-    return one.initiative_bonus > other.initiative_bonus
+    return (one.initiative, one.initiative_bonus) > (other.initiative, other.initiative_bonus)
 
 
 @rule

@@ -15,19 +15,7 @@ from warenv.systems.war_scene.play.preparation import BLOCKADE
 from warenv.systems.war_scene.play.reach import bit_of, cost_of, spread
 from warenv.systems.war_scene.play.stamina_duels import blow_damage, toll
 from warenv.systems.war_scene.state import Battle, Phase, Place, Role, Unit
-from warenv.systems.war_scene.tactics.abilities import (
-    describe_feature,
-    describe_selection,
-    describe_special,
-    describe_transfer,
-    duel_edge,
-)
-from warenv.systems.war_scene.tactics.fieldworks import (
-    describe_release,
-    describe_setting_off,
-    describe_site,
-    describe_work,
-)
+from warenv.systems.war_scene.tactics import abilities, fieldworks
 from warenv.systems.war_scene.tactics.footing import add_square, judge_squares, read_footing
 from warenv.systems.war_scene.tactics.fronts import summarise_fronts
 from warenv.systems.war_scene.tactics.outlook import Outlook, attack_merit, describe_damage, describe_foe, survey_enemy
@@ -76,7 +64,7 @@ def _describe_far_square(
     clear(orders, line, 1)
     row = order_at(orders, line)
     if battle.phase == Phase.SITE:
-        describe_site(battle, x, y, row)
+        fieldworks.describe_site(battle, x, y, row)
     else:
         outlook.squares.count = 0
         add_square(battle, battle.units[battle.actor], outlook.squares, x, y)
@@ -112,27 +100,28 @@ def _describe_deed(battle: Battle, unit: Unit, action: int, summary: Summary, ro
         _describe_attack(battle, unit, target, battle.phase == Phase.UNIT, row)
     elif kind == Order.SELECT:
         row.is_select = 1.0
-        describe_selection(battle, unit, battle.units[first + action - Order.SELECT], row)
+        abilities.describe_selection(battle, unit, battle.units[first + action - Order.SELECT], row)
     elif kind == Order.DASH:
         row.is_dash = 1.0
     elif kind == Order.TRANSFER:
         row.is_transfer = 1.0
-        describe_transfer(battle, unit, battle.units[first + action - Order.TRANSFER], row)
+        abilities.describe_transfer(battle, unit, battle.units[first + action - Order.TRANSFER], row)
     elif kind == Order.FEATURE:
         row.is_feature = 1.0
-        describe_feature(battle, unit, summary, row)
+        abilities.describe_feature(battle, unit, summary, row)
     elif kind == Order.SPECIAL:
         row.is_special = 1.0
-        describe_special(battle, unit, battle.units[special_target(battle, unit, action)], summary, row)
+        abilities.describe_special(battle, unit, battle.units[special_target(battle, unit, action)], summary, row)
     elif kind == Order.STRIKE:
         row.is_feature = 1.0
         _describe_attack(battle, unit, battle.units[strike_target(battle, unit.side, action)], False, row)
     elif kind == Order.CHALLENGE:
         target = battle.units[occupant_beside(battle, unit.x, unit.y, action - Order.CHALLENGE, unit.side)]
         _describe_attack(battle, unit, target, False, row)
-        row.is_duel, row.benefit = 1.0, duel_edge(battle.units[unit.commander], battle.units[target.commander])
+        row.is_duel = 1.0
+        row.benefit = abilities.duel_edge(battle.units[unit.commander], battle.units[target.commander])
     elif kind == Order.SET_OFF:
-        describe_release(battle, unit, row)
+        fieldworks.describe_release(battle, unit, row)
     else:
         row.is_duel, row.is_special, row.benefit = kind == Order.JOIN, kind == Order.BREAK_FREE, 1.0
 
@@ -204,9 +193,9 @@ def _describe_defence(battle: Battle, outlook: Outlook, here: Floats, orders: Fl
         if battle.phase == Phase.SITE:
             _describe_cell(battle, outlook, action - Order.PLACE, here, orders, line)
         elif battle.phase == Phase.PREPARE:
-            describe_work(battle, BLOCKADE if action == Order.BLOCKADE else action - Order.TRAP, row)
+            fieldworks.describe_work(battle, BLOCKADE if action == Order.BLOCKADE else action - Order.TRAP, row)
         else:
-            describe_setting_off(battle, battle.traps[battle.subject], max(action - Order.DIRECTION, 0), row)
+            fieldworks.describe_setting_off(battle, battle.traps[battle.subject], max(action - Order.DIRECTION, 0), row)
 
 
 @rule

@@ -6,7 +6,7 @@ import numpy as np
 
 from warenv.engine.dice import d20_chance
 from warenv.engine.jit import inner_rule, rule
-from warenv.engine.records import Array, Record, record, scratch
+from warenv.engine.records import Array, Record, record
 from warenv.game.d20 import hit_chance
 from warenv.game.geometry import apart, distance
 from warenv.game.status import NOBODY
@@ -115,9 +115,6 @@ class Outlook(Record):
     squares: Squares
     route: Route
     route_to_goal: Route
-
-
-new_outlook = scratch(Outlook)
 
 
 @rule
