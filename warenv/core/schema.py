@@ -89,6 +89,11 @@ def one_of(what: str, *choices: str) -> AfterValidator:
     return AfterValidator(lambda name: resolve(what, name, choices))
 
 
+def between(low: int, high: int) -> Any:
+    """Marks a number as being from `low` to `high`, ends included."""
+    return Field(ge=low, le=high)
+
+
 def at_most(limit: int, what: str) -> WrapValidator:
     """Marks a number, list or table as subject to a stated limit, which is checked before anything in it is."""
 

@@ -7,8 +7,9 @@ from typing import Any
 from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import resolve_entry, title_of
-from warenv.core.schema import validate
+from warenv.core.schema import Section, validate
 from warenv.core.tables import overlay
+from warenv.engine.records import R, annotations_of
 from warenv.game.entries import RANDOM_FACTION
 from warenv.game.rosters.files import RulesFile, ScenarioFile, SideTable, UnitTable
 from warenv.game.rosters.records import ABSENT, DRAWN, MAX_KINDS, MAX_SIDE, Contingent, RosterSetup
@@ -16,6 +17,11 @@ from warenv.game.status import SIDES
 
 Rosters = dict[str, list[str]]
 """The units that each faction can draw."""
+
+
+def record_from(kind: type[R], table: Section, **others: Any) -> R:
+    """A record with these fields, and the rest copied from the table's keys of the same names."""
+    return kind(**{key: getattr(table, key) for key in annotations_of(kind) if key not in others}, **others)
 
 
 @dataclass(frozen=True)

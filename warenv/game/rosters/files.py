@@ -18,10 +18,6 @@ Length = Annotated[Whole, Field(ge=2), at_most(MAX_FIELD, "a side of the map, in
 Side = Annotated[str, one_of("side", *SIDES)]
 
 
-def between(low: int, high: int) -> Any:
-    return Field(ge=low, le=high)
-
-
 def member_of(what: str, choices: type[Enum]) -> Any:
     """Marks a field as the name of one of an enum's members."""
     return one_of(what, *(one.name.lower() for one in choices))

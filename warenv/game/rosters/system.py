@@ -1,7 +1,8 @@
 """A system whose sides draw their armies from rosters, with its variants and its table of units."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar, Self
+from types import ModuleType
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,9 @@ from numpy.typing import NDArray
 from warenv.core.files import Table
 from warenv.core.names import resolve
 from warenv.engine.records import Bytes, Ints, records_in
+from warenv.game.cards import Card
 from warenv.game.entries import name_at
+from warenv.game.events import Event
 from warenv.game.features import UnitTables
 from warenv.game.planes import CLIPPED, SUFFIXES, Spans, overflowing, planes_of
 from warenv.game.rosters.encode import Rosters
@@ -23,6 +26,9 @@ class RosterSystem(System):
 
     update_kernel: ClassVar[Any] = None
     """A kernel that brings a batch's grids up to date more quickly than drawing them, if the system has one."""
+
+    words: ModuleType
+    """The module with its `card_of(system, battle, action)` and `event_text(system, battle, event)`, for records."""
 
     rosters: Rosters
     origins: dict[int, str]
@@ -40,6 +46,12 @@ class RosterSystem(System):
     @abstractmethod
     def spans(self, setup: Any) -> Spans:
         """The least and the most that this scenario can put in the planes that might overflow."""
+
+    def card(self, battle: Bytes, action: int) -> Card:
+        return cast(Card, self.words.card_of(self, self.record_of(battle), action))
+
+    def event_text(self, battle: Bytes, event: Event) -> str:
+        return cast(str, self.words.event_text(self, self.record_of(battle), event))
 
     def records(self, memory: Bytes) -> NDArray[Any]:
         """The battles as structured elements."""

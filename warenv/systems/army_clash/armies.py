@@ -37,8 +37,7 @@ def is_unwilling(battle: Battle, army: Army) -> bool:
 def is_exposed(battle: Battle, army: Army, x: int, y: int) -> bool:
     """Whether the enemy, with its armies in that hex, has something that this one is weak to."""
     means = battle.field.causes[1 - army.side].exploits
-    for index in range(battle.side_start[1 - army.side], battle.side_start[2 - army.side]):
-        enemy = battle.units[index]
+    for enemy in battle.units[battle.side_start[1 - army.side] : battle.side_start[2 - army.side]]:
         means |= enemy.stats.tags * (not enemy.out and enemy.x == x and enemy.y == y)
     return means & army.stats.weakness != 0
 
@@ -82,10 +81,9 @@ def update_strength(battle: Battle) -> None:
     """An army is worth the losses that it can still take. A side without one has lost."""
     for side in range(2):
         whole, battle.strength[side] = 0, 0.0
-        for index in range(battle.side_start[side], battle.side_start[side + 1]):
-            whole += battle.units[index].stats.size + battle.units[index].stats.quality
-        for index in range(battle.side_start[side], battle.side_start[side + 1]):
-            army = battle.units[index]
+        for army in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
+            whole += army.stats.size + army.stats.quality
+        for army in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
             army.share = 0.0 if army.out else max(army.size + army.quality, 1) / max(whole, 1)
             battle.strength[side] += army.share
     check_survivors(battle)

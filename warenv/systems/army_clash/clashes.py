@@ -35,10 +35,9 @@ new_pool = scratch(Pool)
 def leader_of(battle: Battle, side: int) -> int:
     """The army in the clash whose Ace has the highest level, or NOBODY."""
     found = NOBODY
-    for index in range(battle.side_start[side], battle.side_start[side + 1]):
-        army = battle.units[index]
+    for army in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
         if army.in_clash and (found == NOBODY or army.stats.level > battle.units[found].stats.level):
-            found = index
+            found = army.index
     return found
 
 
@@ -87,11 +86,10 @@ def _roll(battle: Battle, pool: Pool, army: Army, quality: int) -> None:
 @rule
 def roll_pool(battle: Battle, side: int, pool: Pool) -> None:
     pool.count = 0
-    for index in range(battle.side_start[side], battle.side_start[side + 1]):
-        army = battle.units[index]
+    for army in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
         if army.in_clash:
             quality, count = clash_quality(battle, army, army.x, army.y), max(min(army.commit, army.ready), 1)
-            note_more(battle, EventKind.COMMIT, index, NOBODY, count, quality, int(army.ready == 0), army.edge, 0)
+            note_more(battle, EventKind.COMMIT, army.index, NOBODY, count, quality, int(army.ready == 0), army.edge, 0)
             army.ready, army.commit = max(army.ready - count, 0), 0
             count_use(army, ATTACKS)
             for number in range(count):

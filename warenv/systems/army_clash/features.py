@@ -113,12 +113,11 @@ def _edge(own: float, enemy: float) -> float:
 def _might_near(battle: Battle, side: int, x: int, y: int, reach: int) -> float:
     """A side's might within reach of [x, y]. The side to act counts where it is going, if that is decided."""
     total = 0.0
-    for index in range(battle.side_start[side], battle.side_start[side + 1]):
-        army = battle.units[index]
+    for army in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
         at_x, at_y = destination(army, army.plan * (side == battle.side))
         slack = side == battle.side and battle.phase == Phase.ORDERS and not army.answered
         away = hex_distance(at_x, at_y, x, y)
-        if index != battle.actor and away <= reach + slack and (away == 0 or can_enter(battle, army, x, y)):
+        if army.index != battle.actor and away <= reach + slack and (away == 0 or can_enter(battle, army, x, y)):
             total += _might(battle, army, x, y) * (0.5 if slack else 1.0)
     return total
 
@@ -139,10 +138,10 @@ def _flood(battle: Battle, army: Army, routes: Routes, to_prey: bool) -> None:
         routes.steps[square] = _FAR
     for place in range(0 if to_prey else field.objective_count):
         _enqueue(battle, routes, field.objectives[place].x, field.objectives[place].y, 0)
-    for index in range(battle.side_start[1 - army.side], battle.side_start[2 - army.side] * to_prey):
-        x, y = battle.units[index].x, battle.units[index].y
+    for enemy in battle.units[battle.side_start[1 - army.side] : battle.side_start[2 - army.side] * to_prey]:
+        x, y = enemy.x, enemy.y
         own = _might(battle, army, x, y) + _might_near(battle, army.side, army.x, army.y, 1)
-        if not battle.units[index].out and own >= 0.9 * _might_near(battle, 1 - army.side, x, y, 0):
+        if not enemy.out and own >= 0.9 * _might_near(battle, 1 - army.side, x, y, 0):
             _enqueue(battle, routes, x, y, 0)
     done = 0
     while done < routes.count:
@@ -189,8 +188,7 @@ def _describe_tactic(battle: Battle, army: Army, number: int, summary: Summary, 
     row.saves_army = spare <= 0 < spare + tactic.saves
     row.withdraws = tactic.withdraws and not withdraws
     row.escapes = row.withdraws * (spare > tactic.pays) * -summary.clash_edge
-    for index in range(battle.side_start[1 - army.side], battle.side_start[2 - army.side]):
-        enemy = battle.units[index]
+    for enemy in battle.units[battle.side_start[1 - army.side] : battle.side_start[2 - army.side]]:
         if enemy.in_clash and 0 < enemy.size + enemy.quality - enemy.losses - inflicts <= tactic.inflicts:
             row.finishes = 1.0
 
@@ -210,8 +208,7 @@ def _summarise(battle: Battle, army: Army, summary: Summary) -> None:
     whole = own + _might_near(battle, side, army.x, army.y, 0)
     summary.clash_edge = _edge(whole, _might_near(battle, 1 - side, army.x, army.y, 0))
     nearest, punch, ours, theirs, our_best, their_best = 12, 0.0, 0.0, 0.0, 0.0, 0.0
-    for index in range(battle.side_start[2]):
-        other = battle.units[index]
+    for other in battle.units[: battle.side_start[2]]:
         if not other.out:
             might = _might(battle, other, other.x, other.y)
             best = (other.size + 0.5 * other.quality) * _punch(battle, other, other.quality)

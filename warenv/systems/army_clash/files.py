@@ -6,11 +6,12 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from warenv.core.errors import InputError
 from warenv.core.names import unknown
-from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, one_of
+from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, between, ids_of, one_of
+from warenv.engine.records import annotations_of
 from warenv.game.rosters import files
-from warenv.game.rosters.files import between, entries_of, member_of
+from warenv.game.rosters.files import entries_of, member_of
 from warenv.game.system import Rounds
-from warenv.systems.army_clash.state import MAX_EXPLOSIONS, MAX_LEVEL, MAX_OBJECTIVES, MAX_SIZE, MAX_TACTICS, Timing
+from warenv.systems.army_clash.state import MAX_LEVEL, MAX_OBJECTIVES, MAX_SIZE, MAX_TACTICS, Options, Timing
 
 TERRAIN_SIGNS = {".": "land", "~": "sea", ":": "shore", "#": "peaks"}
 LEAST_LEVEL = 4
@@ -30,9 +31,7 @@ Level = Annotated[Whole, between(0, MAX_LEVEL)]
 
 
 class OptionsTable(Section):
-    literal_morale: bool
-    explosion_limit: Annotated[Whole, between(0, MAX_EXPLOSIONS)]
-    pursuit: bool
+    __annotations__ = annotations_of(Options)
 
 
 class TacticTable(Section):

@@ -34,10 +34,9 @@ def can_enter(battle: Battle, army: Army, x: int, y: int) -> bool:
 def largest_at(battle: Battle, side: int, x: int, y: int) -> int:
     """The largest of a side's armies in a hex, or NOBODY."""
     found = NOBODY
-    for index in range(battle.side_start[side], battle.side_start[side + 1]):
-        army = battle.units[index]
+    for army in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
         if not army.out and army.x == x and army.y == y and (found == NOBODY or army.size > battle.units[found].size):
-            found = index
+            found = army.index
     return found
 
 

@@ -50,9 +50,8 @@ def destination(army: Army, order: int) -> tuple[int, int]:
 @rule
 def _meet_head_on(battle: Battle) -> None:
     """Enemies that would exchange hexes meet in that of the lower morale; if equal, in red's on odd turns."""
-    for red_index in range(battle.side_start[1]):
-        for blue_index in range(battle.side_start[1], battle.side_start[2]):
-            red, blue = battle.units[red_index], battle.units[blue_index]
+    for red in battle.units[: battle.side_start[1]]:
+        for blue in battle.units[battle.side_start[1] : battle.side_start[2]]:
             if not (red.out or blue.out) and min(red.plan, blue.plan) >= Order.MOVE:
                 (red_x, red_y), (blue_x, blue_y) = destination(red, red.plan), destination(blue, blue.plan)
                 if red_x == blue.x and red_y == blue.y and blue_x == red.x and blue_y == red.y:
@@ -63,8 +62,7 @@ def _meet_head_on(battle: Battle) -> None:
 @rule
 def _pursuit_order(battle: Battle, army: Army) -> int:
     """A pursuer's move: after the largest enemy in its hex, if all of them leave and one move gets it there."""
-    for index in range(battle.side_start[1 - army.side], battle.side_start[2 - army.side]):
-        enemy = battle.units[index]
+    for enemy in battle.units[battle.side_start[1 - army.side] : battle.side_start[2 - army.side]]:
         if not enemy.out and enemy.x == army.x and enemy.y == army.y and enemy.plan < Order.MOVE:
             return Order.PURSUE.value
     order = battle.units[largest_at(battle, 1 - army.side, army.x, army.y)].plan
@@ -73,25 +71,21 @@ def _pursuit_order(battle: Battle, army: Army) -> int:
 
 @rule
 def carry_out_plans(battle: Battle) -> None:
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+    for army in battle.units[: battle.side_start[2]]:
         if army.plan == Order.SURRENDER and not army.out:
             army.out = True
-            note(battle, EventKind.SURRENDER, index, NOBODY, 0, 0, 0)
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+            note(battle, EventKind.SURRENDER, army.index, NOBODY, 0, 0, 0)
+    for army in battle.units[: battle.side_start[2]]:
         army.plan = army.plan if not army.out and is_allowed(battle, army, army.plan) else Order.PASS.value
         army.moved, army.fought, army.settling = False, False, army.plan == Order.SETTLE
     _meet_head_on(battle)
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+    for army in battle.units[: battle.side_start[2]]:
         army.commit = _pursuit_order(battle, army) if army.plan == Order.PURSUE else army.plan
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+    for army in battle.units[: battle.side_start[2]]:
         if army.commit >= Order.MOVE:
             army.x, army.y = destination(army, army.commit)
             army.moved, army.fatigued = True, army.fatigued or army.plan >= Order.MARCH
-            note(battle, EventKind.MOVE, index, NOBODY, army.x, army.y, army.plan)
+            note(battle, EventKind.MOVE, army.index, NOBODY, army.x, army.y, army.plan)
         if army.settling or army.plan >= Order.MARCH:
             count_use(army, tactic_timed(battle, army, Timing.SETTLE.value if army.settling else Timing.MARCH.value))
         army.plan = army.commit = 0
@@ -100,10 +94,9 @@ def carry_out_plans(battle: Battle) -> None:
 @rule
 def rest(battle: Battle) -> None:
     """At the end of the turn, rest each army that has neither moved nor fought."""
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+    for army in battle.units[: battle.side_start[2]]:
         rests = not (army.out or army.moved or army.fought)
         if rests and (army.ready < army.size or army.fatigued or army.settling):
             army.ready, army.fatigued = army.size, False
-            note(battle, EventKind.REST, index, NOBODY, army.ready, int(army.settling), 0)
+            note(battle, EventKind.REST, army.index, NOBODY, army.ready, int(army.settling), 0)
         army.settled, army.settling = rests and army.settling, False

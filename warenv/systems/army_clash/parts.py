@@ -89,3 +89,6 @@ class ArmyClashSaving(SeatedSaving):
         if not battle.result:
             need(not battle.units[battle.actor].answered, "should be an army that has not answered", "agent")
             list_orders(battle)
+
+
+PARTS = (ArmyClashLookahead, ArmyClashVariants, ArmyClashDesign, ArmyClashDrawing, ArmyClashSaving)

@@ -96,11 +96,10 @@ def draw(battle: Battle, view: View, cells: Bytes, first: int) -> None:
             cell.peaks = terrain == Terrain.PEAKS
     for place in range(0 if as_table else field.objective_count):
         cell_at(cells, first + field.objectives[place].y * width + field.objectives[place].x).objective = 1
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+    for army in battle.units[: battle.side_start[2]]:
         if not army.out:
             row = (army.side != side) + (0 if as_table else field.height)
-            listed = cell_at(cells, first + row * width + index - battle.side_start[army.side])
+            listed = cell_at(cells, first + row * width + army.index - battle.side_start[army.side])
             _draw_army(battle, army, sees_all or army.side == side, listed, part)
             if not as_table:
                 cell = cell_at(cells, first + army.y * width + army.x)

@@ -20,9 +20,9 @@ def _open_phase(battle: Battle, phase: int) -> None:
     battle.phase, battle.clock = phase, battle.clock + 1
     red, blue = leader_of(battle, 0), leader_of(battle, 1)
     duels = phase == Phase.DUEL and min(red, blue) != NOBODY and may_duel(battle, battle.units[red], battle.units[blue])
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
-        concerned = duels and index in (red, blue) if phase == Phase.DUEL else army.in_clash or phase == Phase.ORDERS
+    for army in battle.units[: battle.side_start[2]]:
+        leads = army.index in (red, blue)
+        concerned = duels and leads if phase == Phase.DUEL else army.in_clash or phase == Phase.ORDERS
         army.asked = concerned and not army.out
         army.answered, army.duels = not army.asked, False
 
@@ -40,12 +40,10 @@ def objective_lead(battle: Battle) -> int:
 @rule
 def _next_clash(battle: Battle) -> None:
     """Open the next clash, or end the turn. At the limit objectives decide, and then the percentage of dice kept."""
-    for first in range(battle.side_start[1]):
-        red = battle.units[first]
+    for red in battle.units[: battle.side_start[1]]:
         if not (red.out or red.fought) and is_contested(battle, red):
             note(battle, EventKind.CLASH, NOBODY, NOBODY, red.x, red.y, 0)
-            for index in range(battle.side_start[2]):
-                army = battle.units[index]
+            for army in battle.units[: battle.side_start[2]]:
                 army.in_clash = not army.out and army.x == red.x and army.y == red.y
                 army.fought = army.fought or army.in_clash
                 army.edge = army.in_clash * (int(army.settled) - army.settling)
@@ -157,15 +155,13 @@ def _deploy(battle: Battle, army: Army) -> None:
 def begin(battle: Battle, setup: Setup) -> None:
     muster(battle, setup)
     battle.field, battle.round = setup.field, 1
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+    for army in battle.units[: battle.side_start[2]]:
         army.size = army.stats.size
         army.ready = army.stats.size
         army.quality = army.stats.quality
         army.home = army.stats.at
         army.x, army.y = army.home.x, army.home.y
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+    for army in battle.units[: battle.side_start[2]]:
         if army.x == DRAWN:
             army.home.x = army.home.y = 0
             _deploy(battle, army)
@@ -179,8 +175,7 @@ def forget_secrets(memory: Bytes, rows: Ints) -> None:
     """The enemy of the side to act takes back what it has answered in this phase, and will be asked again."""
     for row in rows:
         battle = battle_at(memory, row)
-        for index in range(battle.side_start[1 - battle.side], battle.side_start[2 - battle.side]):
-            army = battle.units[index]
+        for army in battle.units[battle.side_start[1 - battle.side] : battle.side_start[2 - battle.side]]:
             army.answered, army.duels = not army.asked, False
             army.plan = army.commit = army.picks = army.granted = 0
 

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
+from warenv.core.schema import Whole, between
 from warenv.engine.fields import STATIC, Below, Named, Within
 from warenv.engine.records import I64, U8, Array, Record, record, viewer
 from warenv.game.geometry import Point
@@ -72,7 +73,7 @@ class EventKind(IntEnum):
 @record
 class Options(Record):
     literal_morale: bool
-    explosion_limit: int
+    explosion_limit: Annotated[Whole, between(0, MAX_EXPLOSIONS)]
     pursuit: bool
 
 

@@ -26,10 +26,9 @@ def picked(battle: Battle, army: Army) -> tuple[int, int, int, int, int, bool]:
 def ally_to_help(battle: Battle, army: Army) -> int:
     """The ally in the clash that has the fewest tactics to spend, or NOBODY."""
     found, fewest = NOBODY, 1 << 30
-    for index in range(battle.side_start[army.side], battle.side_start[army.side + 1]):
-        ally = battle.units[index]
-        if ally.in_clash and index != army.index and ally.wins + ally.granted < fewest:
-            found, fewest = index, ally.wins + ally.granted
+    for ally in battle.units[battle.side_start[army.side] : battle.side_start[army.side + 1]]:
+        if ally.in_clash and ally.index != army.index and ally.wins + ally.granted < fewest:
+            found, fewest = ally.index, ally.wins + ally.granted
     return found
 
 
@@ -57,10 +56,9 @@ def pick(battle: Battle, army: Army, number: int) -> None:
 def _target_of(battle: Battle, army: Army) -> int:
     """The largest enemy in the clash that is not withdrawing, or NOBODY."""
     found = NOBODY
-    for index in range(battle.side_start[1 - army.side], battle.side_start[2 - army.side]):
-        enemy = battle.units[index]
+    for enemy in battle.units[battle.side_start[1 - army.side] : battle.side_start[2 - army.side]]:
         stays = enemy.in_clash and not picked(battle, enemy)[5]
-        found = index if stays and (found == NOBODY or enemy.size > battle.units[found].size) else found
+        found = enemy.index if stays and (found == NOBODY or enemy.size > battle.units[found].size) else found
     return found
 
 
@@ -81,21 +79,18 @@ def _withdraw(battle: Battle, army: Army) -> None:
 @rule
 def end_clash(battle: Battle) -> None:
     """The tactics are shown, and all losses are taken together."""
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+    for army in battle.units[: battle.side_start[2]]:
         for number in range(MAX_TACTICS if army.picks else 0):
             if (army.picks >> number) & 1:
-                note(battle, EventKind.TACTIC, index, NOBODY, number, 0, 0)
+                note(battle, EventKind.TACTIC, army.index, NOBODY, number, 0, 0)
                 count_use(army, number)
         if army.picks and _target_of(battle, army) != NOBODY:
             battle.units[_target_of(battle, army)].losses += picked(battle, army)[2]
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+    for army in battle.units[: battle.side_start[2]]:
         saves, pays = picked(battle, army)[3:5]
         if army.in_clash and max(army.losses - saves, 0) + pays > 0:
             lose_dice(battle, army, max(army.losses - saves, 0) + pays)
-    for index in range(battle.side_start[2]):
-        army = battle.units[index]
+    for army in battle.units[: battle.side_start[2]]:
         if army.in_clash and not army.out:
             mutiny(battle, army)
             if picked(battle, army)[5]:

@@ -5,11 +5,12 @@ from typing import Annotated, Self
 from pydantic import model_validator
 
 from warenv.core.errors import InputError
-from warenv.core.schema import Name, Number, Section, Whole
+from warenv.core.schema import Name, Number, Section, Whole, between
+from warenv.engine.records import annotations_of
 from warenv.game.rosters import files
-from warenv.game.rosters.files import between, entries_of, member_of
+from warenv.game.rosters.files import entries_of, member_of
 from warenv.game.system import Rounds
-from warenv.systems.demon_lord.state import Choice
+from warenv.systems.demon_lord.state import Choice, Options
 
 Modifier = Annotated[Whole, between(-30, 30)]
 Rating = Annotated[Whole, between(0, 10)]
@@ -17,11 +18,7 @@ Soldiers = Annotated[Whole, between(1, 10_000_000)]
 
 
 class OptionsTable(Section):
-    significant_ratio: Annotated[Whole, between(2, 100)]
-    overwhelming_ratio: Annotated[Whole, between(2, 100)]
-    profession_boons: Annotated[Whole, between(0, 5)]
-    magic_factor: Annotated[Whole, between(1, 5)]
-    loser_drops: bool
+    __annotations__ = annotations_of(Options)
 
 
 class FactionTable(files.FactionTable):

@@ -102,9 +102,8 @@ class Day:
     def _red_score(self, turn: int, standing: Standing) -> Fraction:
         if turn == len(self.queue):
             ends = self._fought(standing.boons).items()
-            return Fraction(
-                sum(chance * (2, 0, 1)[tables.winner_of(*one.statuses, one.lead)] for one, chance in ends), 2
-            )
+            halves = sum(chance * (2, 0, 1)[tables.winner_of(*one.statuses, one.lead)] for one, chance in ends)
+            return Fraction(halves, 2)
         worth = self.worth(turn, standing, self.best(turn, standing))
         return 1 - worth if self.queue[turn].side else worth
 

@@ -53,9 +53,8 @@ class DemonLordDrawing(SeatedDrawing):
     def _token(self, battle: Battle, one: Character) -> Token:
         """There is no map, so a character stands further forward the bolder its choice is."""
         details = [f"{one.damage}/{one.stats.health} damage", *[f"{one.insanity} insanity"] * bool(one.insanity)]
-        details += [label(Choice(one.choice))] * one.has_chosen + [label(Fate(one.fate))] * bool(
-            battle.result or one.out
-        )
+        details += [label(Choice(one.choice))] * one.has_chosen
+        details += [label(Fate(one.fate))] * bool(battle.result or one.out)
         ahead = 0 if one.out else (2, 1, 3, 3, 0, 0)[one.choice] if one.has_chosen else 2
         x, y = 8 - ahead if one.side else ahead, 1 + one.index - battle.side_start[one.side]
         health = (1 - one.damage / one.stats.health) * (not one.out)
@@ -109,3 +108,6 @@ class DemonLordSaving(SeatedSaving):
             need(battle.round > 0, "should be at least 1", "round")
             need(battle.actor == max(next_character(battle, battle.side), 0), "should be the next to choose", "agent")
             list_orders(battle)
+
+
+PARTS = (DemonLordVariants, DemonLordDesign, DemonLordDrawing, DemonLordOdds, DemonLordSaving)

@@ -7,22 +7,8 @@ from warenv.game.events import note, note_more
 from warenv.game.rosters.records import TURNS, ask, count_use, muster, waits
 from warenv.game.status import NOBODY, PASS, Result, offer
 from warenv.game.victory import declare_winner
+from warenv.systems.demon_lord import tables
 from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Character, Choice, EventKind, Fate, Setup, Use
-from warenv.systems.demon_lord.tables import (
-    TARGET,
-    advantages,
-    antic_boons,
-    carried_boons,
-    command_boons,
-    fate_boons,
-    fate_for,
-    is_broken,
-    modifier_for,
-    status_for,
-    uses_magic,
-    winner_of,
-    wound_dice,
-)
 
 
 @rule
@@ -39,13 +25,13 @@ def open_day(battle: Battle) -> None:
     """Settle the order of battle (step 1). The side with more advantages keeps the difference."""
     battle.round += 1
     red, blue = battle.armies[0], battle.armies[1]
-    reds = advantages(battle.options, red.ratings, blue.ratings)
-    blues = advantages(battle.options, blue.ratings, red.ratings)
+    reds = tables.advantages(battle.options, red.ratings, blue.ratings)
+    blues = tables.advantages(battle.options, blue.ratings, red.ratings)
     note_more(battle, EventKind.ORDER_OF_BATTLE, NOBODY, NOBODY, battle.round, reds, blues, red.carried, blue.carried)
     red.boons, blue.boons = max(reds - blues, 0) + red.carried, max(blues - reds, 0) + blue.carried
     red.has_commander = blue.has_commander = False
-    for index in range(battle.side_start[2]):
-        battle.units[index].has_chosen, battle.units[index].boons = False, 0
+    for character in battle.units[: battle.side_start[2]]:
+        character.has_chosen, character.boons = False, 0
 
 
 @rule
@@ -67,15 +53,16 @@ def can_cast(character: Character) -> bool:
 def choice_meant(character: Character, action: int) -> int:
     """A character whose choice the scenario declares has only PASS, which stands for that choice."""
     declared = character.stats.declared
-    return action if declared < 0 else declared - (uses_magic(declared) and not can_cast(character))
+    return action if declared < 0 else declared - (tables.uses_magic(declared) and not can_cast(character))
 
 
 @rule
 def list_orders(battle: Battle) -> None:
     character, battle.order_count = battle.units[battle.actor], 0
+    is_free = character.stats.declared < 0 and not character.out
     offer(battle, PASS)
     for choice in range(1, Choice.MAGIC_COWARDICE + 1):
-        if character.stats.declared < 0 and not character.out and (can_cast(character) or not uses_magic(choice)):
+        if is_free and (can_cast(character) or not tables.uses_magic(choice)):
             offer(battle, choice)
     battle.playable_count = battle.order_count
 
@@ -88,17 +75,17 @@ def act(battle: Battle, character: Character, choice: int) -> None:
     count_use(character, TURNS)
     if choice < Choice.HEROICS:
         commands = choice == Choice.COMMAND and not army.has_commander
-        gained = command_boons(battle.options, character.stats, not commands)
+        gained = tables.command_boons(battle.options, character.stats, not commands)
         army.boons, army.has_commander = army.boons + gained, army.has_commander or commands
         note(battle, EventKind.POST, character.index, NOBODY, choice, int(commands), gained)
         if gained:
             count_use(character, Use.PROFESSION)
         return
-    if uses_magic(choice):
+    if tables.uses_magic(choice):
         character.castings_used += 1
         count_use(character, Use.MAGIC)
-    face, modifier = roll_die(battle.dice, 20), modifier_for(character.stats, choice)
-    gained, character.boons = antic_boons(battle.options, choice, face + modifier)
+    face, modifier = roll_die(battle.dice, 20), tables.modifier_for(character.stats, choice)
+    gained, character.boons = tables.antic_boons(battle.options, choice, face + modifier)
     army.boons += gained
     note_more(battle, EventKind.ANTIC, character.index, NOBODY, choice, face, modifier, gained, character.boons)
 
@@ -116,19 +103,20 @@ def _battle_roll(battle: Battle, side: int) -> int:
 def meet_fate(battle: Battle, character: Character, lost: bool) -> None:
     """Roll a character's fate (step 4)."""
     stats = character.stats
-    boons = character.boons + fate_boons(battle.armies[character.side].status)
-    face, modifier = roll_die(battle.dice, 20), modifier_for(stats, character.choice)
+    boons = character.boons + tables.fate_boons(battle.armies[character.side].status)
+    face, modifier = roll_die(battle.dice, 20), tables.modifier_for(stats, character.choice)
     extra = roll_boons(battle, boons)
-    character.fate = fate = fate_for(battle.options, face + modifier + extra, lost)
+    character.fate = fate = tables.fate_for(battle.options, face + modifier + extra, lost)
     note_more(battle, EventKind.FATE, character.index, NOBODY, face, modifier, boons, extra, fate)
-    if wound_dice(fate):
-        damage = max(roll_dice(battle.dice, wound_dice(fate), 6) - stats.soak, 1)
+    if tables.wound_dice(fate):
+        damage = max(roll_dice(battle.dice, tables.wound_dice(fate), 6) - stats.soak, 1)
         character.damage = min(character.damage + damage, stats.health)
         note(battle, EventKind.WOUND, character.index, NOBODY, damage, character.damage, stats.health)
     if fate == Fate.TRAUMA or fate == Fate.BLOODY_WOUNDS:
         face = roll_die(battle.dice, 20)
-        character.insanity += face + stats.will < TARGET
-        note(battle, EventKind.INSANITY, character.index, NOBODY, face, stats.will, int(face + stats.will < TARGET))
+        fails = int(face + stats.will < tables.TARGET)
+        character.insanity += fails
+        note(battle, EventKind.INSANITY, character.index, NOBODY, face, stats.will, fails)
     character.out = fate <= Fate.DYING or character.damage >= stats.health
 
 
@@ -136,10 +124,10 @@ def meet_fate(battle: Battle, character: Character, lost: bool) -> None:
 def update_strength(battle: Battle) -> None:
     """An army has all its strength until it breaks or loses the battle."""
     for side in range(2):
-        beaten = is_broken(battle.armies[side].status) or battle.result == Result.BLUE_WINS - side
+        beaten = tables.is_broken(battle.armies[side].status) or battle.result == Result.BLUE_WINS - side
         battle.strength[side] = 0.0 if beaten else 1.0
-        for index in range(battle.side_start[side], battle.side_start[side + 1]):
-            battle.units[index].share = battle.strength[side] / (battle.side_start[side + 1] - battle.side_start[side])
+        for character in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
+            character.share = battle.strength[side] / (battle.side_start[side + 1] - battle.side_start[side])
 
 
 @rule
@@ -148,15 +136,15 @@ def fight(battle: Battle) -> None:
     red, blue = _battle_roll(battle, 0), _battle_roll(battle, 1)
     for side in range(2):
         army, lost = battle.armies[side], blue < red if side else red < blue
-        army.status = status_for(battle.options, blue if side else red, lost)
-        army.carried = carried_boons(army.status)
+        army.status = tables.status_for(battle.options, blue if side else red, lost)
+        army.carried = tables.carried_boons(army.status)
         note(battle, EventKind.STATUS, NOBODY, NOBODY, side, army.status, int(lost))
-    for index in range(battle.side_start[2]):
-        if not battle.units[index].out:
-            meet_fate(battle, battle.units[index], blue < red if battle.units[index].side else red < blue)
+    for character in battle.units[: battle.side_start[2]]:
+        if not character.out:
+            meet_fate(battle, character, blue < red if character.side else red < blue)
     statuses = battle.armies[0].status, battle.armies[1].status
-    if is_broken(min(statuses)) or battle.round == battle.round_limit:
-        declare_winner(battle, winner_of(statuses[0], statuses[1], red - blue))
+    if tables.is_broken(min(statuses)) or battle.round == battle.round_limit:
+        declare_winner(battle, tables.winner_of(statuses[0], statuses[1], red - blue))
         update_strength(battle)
 
 
@@ -191,8 +179,8 @@ def begin(battle: Battle, setup: Setup) -> None:
         army.ratings.soldiers = army.ratings.soldiers if given.soldiers < 0 else given.soldiers
         for axis in range(len(AXES)):
             army.ratings.axes[axis] = army.ratings.axes[axis] if given.axes[axis] < 0 else given.axes[axis]
-    for index in range(battle.side_start[2]):
-        battle.units[index].fate = Fate.SURVIVED.value
+    for character in battle.units[: battle.side_start[2]]:
+        character.fate = Fate.SURVIVED.value
     update_strength(battle)
     open_day(battle)
     ask(battle, 0, max(next_character(battle, battle.first_side), 0))
@@ -201,6 +189,6 @@ def begin(battle: Battle, setup: Setup) -> None:
 
 @rule
 def ending_of(battle: Battle) -> Ending:
-    if is_broken(min(battle.armies[0].status, battle.armies[1].status)):
+    if tables.is_broken(min(battle.armies[0].status, battle.armies[1].status)):
         return Ending.ROUT
     return Ending.TIME if battle.result == Result.DRAW else Ending.HIGHER_ROLL

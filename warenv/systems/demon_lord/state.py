@@ -3,17 +3,10 @@
 from enum import IntEnum
 from typing import Annotated
 
+from warenv.core.schema import Whole, between
 from warenv.engine.fields import STATIC, Named, Within
 from warenv.engine.records import Array, Record, record
-from warenv.game.rosters.records import (
-    MAX_FACTIONS,
-    MAX_KINDS,
-    MAX_MEMBERS,
-    MUSTERED,
-    Member,
-    RosterBattle,
-    RosterSetup,
-)
+from warenv.game.rosters import records
 
 AXES = ("quality", "mobility", "defence", "health", "arms", "sorcery")
 """The ratings that the order of battle compares, besides the size of the armies."""
@@ -72,10 +65,10 @@ class Use(IntEnum):
 
 @record
 class Options(Record):
-    significant_ratio: int
-    overwhelming_ratio: int
-    profession_boons: int
-    magic_factor: int
+    significant_ratio: Annotated[Whole, between(2, 100)]
+    overwhelming_ratio: Annotated[Whole, between(2, 100)]
+    profession_boons: Annotated[Whole, between(0, 5)]
+    magic_factor: Annotated[Whole, between(1, 5)]
     loser_drops: bool
 
 
@@ -92,7 +85,7 @@ class Stats(Record):
 
 
 @record
-class Character(Member):
+class Character(records.Member):
     x: Annotated[int, STATIC]
     y: Annotated[int, STATIC]
 
@@ -124,17 +117,17 @@ class Army(Record):
 
 
 @record
-class Battle(RosterBattle):
+class Battle(records.RosterBattle):
     """A round is a day's engagement."""
 
     options: Annotated[Options, STATIC]
     armies: Annotated[Array[Army], 2]
-    units: Annotated[Array[Character], MAX_MEMBERS, MUSTERED]
+    units: Annotated[Array[Character], records.MAX_MEMBERS, records.MUSTERED]
 
 
 @record
-class Setup(RosterSetup):
+class Setup(records.RosterSetup):
     options: Options
-    factions: Annotated[Array[Ratings], MAX_FACTIONS]
+    factions: Annotated[Array[Ratings], records.MAX_FACTIONS]
     armies: Annotated[Array[Ratings], 2]
-    kinds: Annotated[Array[Stats], MAX_KINDS + MAX_MEMBERS]
+    kinds: Annotated[Array[Stats], records.MAX_KINDS + records.MAX_MEMBERS]

@@ -85,15 +85,14 @@ def draw(battle: Battle, view: View, cells: Bytes, first: int) -> None:
     side, part = view.side, view.part
     red, blue = battle.armies[0].ratings, battle.armies[1].ratings
     edges = advantages(battle.options, red, blue), advantages(battle.options, blue, red)
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
-        cell = cell_at(cells, first + MAX_SIDE * (one.side != side) + index - battle.side_start[one.side])
+    for one in battle.units[: battle.side_start[2]]:
+        cell = cell_at(cells, first + MAX_SIDE * (one.side != side) + one.index - battle.side_start[one.side])
         army, stats = battle.armies[one.side], one.stats
         cell.army_boons, cell.army_commanded = byte(ZERO + army.boons, part), army.has_commander
         cell.days_left = byte(battle.round_limit - battle.round, part)
         cell.advantages = edges[one.side]
         cell.army_status, cell.fate = 1 + army.status, (1 + one.fate) * (one.kind != ABSENT)
-        cell.acting = index == battle.actor and not battle.result
+        cell.acting = one.index == battle.actor and not battle.result
         if not one.out:
             cell.declared = 1 + stats.declared
             cell.present, cell.to_act = 1, cell.acting
@@ -110,10 +109,9 @@ def _summarise(battle: Battle, side: int, forces: Forces) -> None:
     army = battle.armies[side]
     forces.boons, forces.has_boon, forces.has_bane = army.boons / 3, army.boons > 0, army.boons < 0
     forces.commanded = army.has_commander
-    for index in range(battle.side_start[side], battle.side_start[side + 1]):
-        one = battle.units[index]
+    for one in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
         forces.characters += 0.3 * (not one.out)
-        if not (one.out or one.has_chosen or index == battle.actor):
+        if not (one.out or one.has_chosen or one.index == battle.actor):
             forces.to_choose += 0.5
             forces.officers_to_choose += one.stats.military and not army.has_commander
             forces.casters_to_choose += can_cast(one)

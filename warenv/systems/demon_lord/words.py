@@ -2,11 +2,13 @@
 
 from enum import IntEnum
 
+from warenv.game.cards import Card
 from warenv.game.events import Event
 from warenv.game.rosters.seated import SeatedSystem
 from warenv.game.status import SIDES
+from warenv.systems.demon_lord.play import choice_meant
 from warenv.systems.demon_lord.state import AXES, ArmyStatus, Battle, Choice, EventKind, Fate
-from warenv.systems.demon_lord.tables import axis_tier, size_tier
+from warenv.systems.demon_lord.tables import TARGET, axis_tier, modifier_for, size_tier
 
 DEEDS = {
     Choice.DUTY: "fight in the ranks",
@@ -26,6 +28,18 @@ def boons_text(boons: int) -> str:
     return f"{abs(boons)} {'boon' if boons > 0 else 'bane'}{'s' * (abs(boons) > 1)}" if boons else "no boons"
 
 
+def card_of(system: SeatedSystem, battle: Battle, action: int) -> Card:
+    if (character := battle.units[battle.actor]).out:
+        return Card("other", "", "fight the day")
+    choice, name = Choice(choice_meant(character, action)), system.kind_of(character).name
+    if choice < Choice.HEROICS:
+        assists = choice == Choice.COMMAND and battle.armies[battle.side].has_commander
+        return Card("other", name, "assist the commander" if assists else DEEDS[choice], is_one=True)
+    modifier = modifier_for(character.stats, choice)
+    chance = min(max(21 - TARGET + modifier, 0), 20) / 20
+    return Card("ability", name, DEEDS[choice], None, f"{modifier:+}, {chance:.0%} to succeed", chance, True)
+
+
 def _advantages(battle: Battle, side: int) -> str:
     own, enemy = battle.armies[side].ratings, battle.armies[1 - side].ratings
     tiers = {"size": size_tier(battle.options, own, enemy)}
@@ -35,9 +49,8 @@ def _advantages(battle: Battle, side: int) -> str:
 
 def _order_of_battle(battle: Battle, day: int, reds: int, blues: int, *carried: int) -> str:
     lead = f"{SIDES[blues > reds]} keeps {boons_text(abs(reds - blues))}" if reds != blues else "they cancel"
-    carries = "".join(
-        f"; {side} carries {boons_text(one)} over" for side, one in zip(SIDES, carried, strict=True) if one
-    )
+    sides = zip(SIDES, carried, strict=True)
+    carries = "".join(f"; {side} carries {boons_text(one)} over" for side, one in sides if one)
     return f"Day {day}, advantages: red ({_advantages(battle, 0)}), blue ({_advantages(battle, 1)}); {lead}{carries}"
 
 

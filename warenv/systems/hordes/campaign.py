@@ -14,22 +14,15 @@ from warenv.core.errors import InputError
 from warenv.core.files import Table, blame, read_bytes
 from warenv.core.names import BuiltIn, fold, resolve, resolve_entry, unknown
 from warenv.core.schema import Name, Section, Text, at_most, one_of, validate
+from warenv.game import catalogue
 from warenv.game.battles import Battles
 from warenv.game.campaigns import Campaign
-from warenv.game.catalogue import (
-    built_in_scenarios,
-    load_system,
-    locate_file,
-    name_from,
-    path_from,
-    rules_reference,
-)
 from warenv.game.status import SIDES, Result
 from warenv.game.system import Document
 from warenv.systems.hordes.conversion import aftermath_of
 from warenv.systems.hordes.core import HordesCore
 from warenv.systems.hordes.files import Artefacts, Characters, CharacterTable, Elements, Level, ScenarioFile
-from warenv.systems.hordes.state import MAX_CHARACTERS
+from warenv.systems.hordes.measures import MAX_CHARACTERS
 
 
 class Spoils(Section):
@@ -87,9 +80,8 @@ class Party:
         for place, news in enumerate(chapter.characters):
             known = next((one for one in self.characters.values() if fold(one.name) == fold(news.name)), None)
             kept = known.model_dump() if known else {"name": news.name}
-            merged = validate(
-                CharacterTable, kept | news.model_dump(exclude={"name"}, exclude_unset=True), ("characters", place)
-            )
+            changes = news.model_dump(exclude={"name"}, exclude_unset=True)
+            merged = validate(CharacterTable, kept | changes, ("characters", place))
             self.characters[merged.name] = merged
         self.captives |= {resolve("character", name, self.characters) for name in chapter.captured}
         self.captives -= {resolve("captive", name, sorted(self.captives)) for name in chapter.freed}
@@ -111,9 +103,8 @@ class HordesCampaign(Campaign[Chapter]):
             if twice := [name for name in names if list(map(fold, names)).count(fold(name)) > 1]:
                 raise InputError(f"characters: two are called {twice[0]}")
         self.chapters, self.done = list(self.file.chapters), 0
-        self.party = Party(
-            dict(zip(names, self.file.characters, strict=True)), [*self.file.allies], [*self.file.artefacts]
-        )
+        characters = dict(zip(names, self.file.characters, strict=True))
+        self.party = Party(characters, [*self.file.allies], [*self.file.artefacts])
         self._check_names()
         self._catch_up()
         # Only now that every key is known to be a valid one: tomlkit's time grows with the square of a table's keys.
@@ -125,10 +116,9 @@ class HordesCampaign(Campaign[Chapter]):
         for place, chapter in enumerate(self.chapters):
             with blame(f"{self.name}: chapters[{place}]"):
                 rules += [self._scenario(chapter).rules] if chapter.battle else []
-        rules = rules or [load_system(BuiltIn("hordes")).rules]
-        units, classes = (
-            {key: entry for one in rules for key, entry in getattr(one, part).items()} for part in ("units", "classes")
-        )
+        rules = rules or [catalogue.load_system(BuiltIn("hordes")).rules]
+        units = {key: entry for one in rules for key, entry in one.units.items()}
+        classes = {key: entry for one in rules for key, entry in one.classes.items()}
         lists: list[tuple[str, list[Elements], Sequence[CharacterTable]]]
         lists = [(self.name, self.file.allies, self.file.characters)]
         lists += [
@@ -140,9 +130,8 @@ class HordesCampaign(Campaign[Chapter]):
             known = {fold(one.name): one.name for one in characters if one.classes} | known
             with blame(where):
                 if strangers := [one.name for one in characters if fold(one.name) not in known]:
-                    raise InputError(
-                        unknown("character", strangers[0], known.values()) + "; a newcomer needs `classes`"
-                    )
+                    cause = unknown("character", strangers[0], known.values())
+                    raise InputError(f"{cause}; a newcomer needs `classes`")
                 for element in chain(*contingents):
                     resolve_entry("element", element.type, units)
                 for name in chain(*(one.classes for one in characters)):
@@ -167,10 +156,10 @@ class HordesCampaign(Campaign[Chapter]):
             self.done += 1
 
     def _source(self, chapter: Chapter) -> Path:
-        return locate_file(chapter.battle, "scenario", folder=self.path.parent)
+        return catalogue.locate_file(chapter.battle, "scenario", folder=self.path.parent)
 
     def _scenario(self, chapter: Chapter) -> HordesCore:
-        if not isinstance(system := load_system(self._source(chapter), keep_log=True), HordesCore):
+        if not isinstance(system := catalogue.load_system(self._source(chapter), keep_log=True), HordesCore):
             raise InputError(f"battle: {chapter.battle} is a scenario of {system.name}, not of hordes")
         return system
 
@@ -193,7 +182,10 @@ class HordesCampaign(Campaign[Chapter]):
             return system.varied(validate(ScenarioFile, table))
 
     def next_scenario_text(self, folder: Path) -> str:
-        head = {"system": "hordes", "rules": rules_reference(self._source(self.chapters[self.done]), None, folder)}
+        head = {
+            "system": "hordes",
+            "rules": catalogue.rules_reference(self._source(self.chapters[self.done]), None, folder),
+        }
         return tomlkit.dumps(head | self.next_battle().scenario.model_dump(mode="json", exclude_defaults=True))
 
     def record(self, battles: Battles) -> dict[str, str]:
@@ -213,18 +205,14 @@ class HordesCampaign(Campaign[Chapter]):
         return {name: str(fate) for name, fate in fates.items()}
 
     def text(self, folder: Path) -> str:
-        document = copy.deepcopy(self._document)
+        document, stays = copy.deepcopy(self._document), folder.resolve() == self.path.parent.resolve()
         for chapter, written in zip(self.chapters, _chapters_of(document), strict=True):
-            if (
-                not chapter.battle
-                or Path(chapter.battle).is_absolute()
-                or folder.resolve() == self.path.parent.resolve()
-            ):
+            if stays or not chapter.battle or Path(chapter.battle).is_absolute():
                 continue
             key, source = _as_spelt(written, "battle"), self._source(chapter)
-            if source not in built_in_scenarios().values():
-                written[key] = path_from(folder, source)
-            elif (name := name_from(folder, chapter.battle, "scenario")) != chapter.battle:
+            if source not in catalogue.built_in_scenarios().values():
+                written[key] = catalogue.path_from(folder, source)
+            elif (name := catalogue.name_from(folder, chapter.battle, "scenario")) != chapter.battle:
                 written[key] = name
         return document.as_string()
 

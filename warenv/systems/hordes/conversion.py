@@ -38,9 +38,8 @@ class Aftermath:
     remark: str
 
     def __str__(self) -> str:
-        plunder = (
-            f"{self.plunder_rolls} treasure rolls at level {self.plunder_level}" if self.plunder_rolls else "no plunder"
-        )
+        plunder = f"{self.plunder_rolls} treasure rolls at level {self.plunder_level}"
+        plunder = plunder if self.plunder_rolls else "no plunder"
         return f"{self.fate}{self.remark}; experience x {self.experience}; {plunder}" + "; recognised" * self.recognised
 
 
@@ -68,7 +67,5 @@ def aftermath_of(battle: Battle, number: int) -> Aftermath:
         Fate.CAPTURED: ("returned", "") if won else ("captured", f" (ransom {d6 * 1000 * character.level:,} gp)"),
         Fate.SLAIN: ("slain", f" (the body is {'recovered' if won else 'lost'})"),
     }[Fate(character.fate)]
-    plunders = won and level > 0
-    return Aftermath(
-        fate, experience, plunder * plunders, level * plunders, recognition + character.boldness <= 0, remark
-    )
+    plunders, recognised = won and level > 0, recognition + character.boldness <= 0
+    return Aftermath(fate, experience, plunder * plunders, level * plunders, recognised, remark)

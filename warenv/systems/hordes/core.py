@@ -1,29 +1,27 @@
 """Hordes behind the core interface."""
 
 import ctypes
-from functools import cached_property
 
 from warenv.engine.records import Bytes, Floats, Ints
-from warenv.game.cards import Card
-from warenv.game.events import Event
 from warenv.game.kernels import Kernels
 from warenv.game.planes import Spans
 from warenv.game.rosters.encode import encode_rosters
 from warenv.game.rosters.system import RosterSystem
 from warenv.game.system import Shape
-from warenv.systems.hordes import files, planes
+from warenv.systems.hordes import files, planes, words
 from warenv.systems.hordes.encode import Encoder
+from warenv.systems.hordes.measures import MAX_ELEMENTS
 from warenv.systems.hordes.play.muster import begin
 from warenv.systems.hordes.play.sequence import give_order
 from warenv.systems.hordes.play.victory import ending_of
-from warenv.systems.hordes.state import MAX_ELEMENTS, Battle, Order, Setup
-from warenv.systems.hordes.words import Names, card_of, event_text
+from warenv.systems.hordes.state import Battle, Order, Setup
 
 
 class HordesCore(RosterSystem):
     name = "hordes"
     scenario_schema, rules_schema = files.ScenarioFile, files.RulesFile
     kernels = Kernels(Battle, Setup, planes.Cell, begin, give_order, planes.draw, ending_of)
+    words = words
     grid_cache_bytes, update_kernel = ctypes.sizeof(planes.GridCache), staticmethod(planes.update_grids)
 
     def set_up(self, setup: Setup) -> Shape:
@@ -39,10 +37,6 @@ class HordesCore(RosterSystem):
         self.labels, self.characters = encoder.labels, encoder.characters
         return Shape(tuple(encoder.sides), Order.PICK + MAX_ELEMENTS, (setup.height, setup.width))
 
-    @cached_property
-    def names(self) -> Names:
-        return Names(self.rules, self.agents, self.labels, self.characters)
-
     def spans(self, setup: Setup) -> Spans:
         points = [0, 0]
         for muster in setup.musters[: setup.command_count]:
@@ -54,9 +48,3 @@ class HordesCore(RosterSystem):
     def shares(self, memory: Bytes, rows: Ints) -> Floats:
         shares: Floats = self.records(memory)["commands"]["share"][rows, : len(self.agents)]
         return shares
-
-    def card(self, battle: Bytes, action: int) -> Card:
-        return card_of(self.names, self.record_of(battle), action)
-
-    def event_text(self, battle: Bytes, event: Event) -> str:
-        return event_text(self.names, self.record_of(battle), event)

@@ -5,62 +5,44 @@ from warenv.core.files import blame
 from warenv.core.names import resolve, resolve_entry
 from warenv.game.entries import RANDOM_FACTION
 from warenv.game.geometry import on_map
-from warenv.game.rosters.encode import Rosters, encode_faction
+from warenv.game.rosters.encode import Rosters, encode_faction, record_from
 from warenv.game.rosters.records import ABSENT, DRAWN, MAX_SIDE
 from warenv.game.status import NOBODY, SIDES
-from warenv.systems.hordes import files
+from warenv.systems.hordes import files, state
 from warenv.systems.hordes.conversion import element_of, level_of
 from warenv.systems.hordes.files import FOE_LISTS, ElementTable
+from warenv.systems.hordes.measures import FACINGS, MAX_ARMY, MAX_CHARACTERS, MAX_COMMANDS, PACES
 from warenv.systems.hordes.play.muster import CHEAP
-from warenv.systems.hordes.state import (
-    FACINGS,
-    MAX_ARMY,
-    MAX_CHARACTERS,
-    MAX_COMMANDS,
-    PACES,
-    Arm,
-    Arrival,
-    Artefact,
-    Command,
-    ElementType,
-    Enlisted,
-    Listed,
-    Options,
-    Outcome,
-    Setup,
-)
 
 STANDARD_POINTS = 24
 _DISTANCES = ("command_range", "blind_range", "flee", "hammer_range", "horn_shift")
-_FLAGS = ("must_stand", "rough", "pursues", "ranks", "sneaks", "passes_friends", "may_lead", "dies_in_bad_going")
 _GENIE = files.FurtherCommand.model_validate(
     {"ally": True, "elements": [{"type": "aerial_hero", "name": "Lord of the Genies"}]}
 )
 
 
-def _type_of(table: files.UnitTable, rules: files.RulesFile) -> ElementType:
+def _type_of(table: files.UnitTable, rules: files.RulesFile) -> state.ElementType:
     def bits(names: list[str]) -> int:
         return sum(1 << at for at, (key, one) in enumerate(rules.units.items()) if {key, one.arm, "all"} & {*names})
 
     good, bad, road, wading = (paces // PACES for paces in (table.good, table.bad, table.road, table.wading))
     flies = table.arm == "aerial"
     speeds = (good,) * 7 if flies else (good, max(road, good) * bool(good), good, 0, bad, bad, wading * bool(bad))
-    return ElementType(
-        cost=table.cost,
-        arm=Arm[table.arm.upper()],
+    return record_from(
+        state.ElementType,
+        table,
+        arm=state.Arm[table.arm.upper()],
         factors=(table.against_foot, table.against_others),
         speeds=speeds,
-        extra_pips=table.extra_pips,
-        arrival=Arrival[table.arrival.upper()],
+        arrival=state.Arrival[table.arrival.upper()],
         **{key: getattr(table, key) // PACES for key in ("shoots", "spells", "wards")},
-        **{key: Outcome[getattr(table, key).upper()] for key in ("beaten", "doubled")},
-        **{key: getattr(table, key) for key in _FLAGS},
+        **{key: state.Outcome[getattr(table, key).upper()] for key in ("beaten", "doubled")},
         **{key: bits(getattr(table, key)) for key in FOE_LISTS},
     )
 
 
 class Encoder:
-    def __init__(self, scenario: files.ScenarioFile, rules: files.RulesFile, setup: Setup) -> None:
+    def __init__(self, scenario: files.ScenarioFile, rules: files.RulesFile, setup: state.Setup) -> None:
         self._scenario, self._rules, self._setup = scenario, rules, setup
         self.labels: list[str] = []
         self.characters: list[str] = []
@@ -73,7 +55,7 @@ class Encoder:
 
     def encode(self, rosters: Rosters) -> None:
         scenario, rules, setup = self._scenario, self._rules, self._setup
-        setup.options = Options(**{key: one // PACES if key in _DISTANCES else one for key, one in rules.options})
+        setup.options = state.Options(**{key: one // PACES if key in _DISTANCES else one for key, one in rules.options})
         for number, table in enumerate(rules.units.values()):
             setup.types[number] = _type_of(table, rules)
         setup.stronghold = [unit.arm for unit in rules.units.values()].index("stronghold")
@@ -130,10 +112,9 @@ class Encoder:
                 general, skill = general if enlisted.place == NOBODY else enlisted.place, enlisted.skill
         if is_led and any(one.element == general and not one.general for one in table.characters):
             raise InputError(f"general: element {general} has room for one character, who is to be the general")
-        artefacts = sum({1 << Artefact[name.upper()] for name in table.artefacts})
-        muster.command = Command(
-            side, is_ally, skill, general, artefacts, not is_ally or any(one.at for one in elements)
-        )
+        artefacts = sum({1 << state.Artefact[name.upper()] for name in table.artefacts})
+        is_present = not is_ally or any(one.at for one in elements)
+        muster.command = state.Command(side, is_ally, skill, general, artefacts, is_present)
         muster.points = table.points or STANDARD_POINTS * (not table.elements and not (is_ally and elements))
         muster.count = len(elements)
         if len(elements) >= MAX_ARMY:
@@ -156,28 +137,26 @@ class Encoder:
         elements: list[ElementTable],
         listed: int,
         others: list[files.CharacterTable],
-    ) -> Enlisted:
+    ) -> state.Enlisted:
         """Add a character to the setup. If it is an element of its own, add that to `elements`."""
         setup, own = self._setup, element_of(one, self._rules, self._scale)
         if setup.character_count == MAX_CHARACTERS:
             raise InputError(f"the characters are past the limit of {MAX_CHARACTERS}")
-        if any(
-            (one.general and other.general) or (one.element is not None and one.element == other.element)
-            for other in others
-        ):
+        shares_element = one.element is not None and any(one.element == other.element for other in others)
+        if shares_element or (one.general and any(other.general for other in others)):
             raise InputError("an element has room for one character, and a command for one general")
         if one.element is not None and one.element >= listed:
             raise InputError(f"element: should be the place, from 0, of a listed element, not {one.element}")
         place = len(elements) if own else NOBODY if one.element is None else one.element
         elements += [ElementTable(type=own, name=one.name)] if own else []
-        setup.characters[setup.character_count] = Enlisted(
-            level_of(one, self._rules), command, bool(own), one.general, 0, place
-        )
+        enlisted = setup.characters[setup.character_count]
+        enlisted.level, enlisted.command, enlisted.place = level_of(one, self._rules), command, place
+        enlisted.is_element, enlisted.is_general = bool(own), one.general
         setup.character_count += 1
         self.characters.append(one.name)
-        return setup.characters[setup.character_count - 1]
+        return enlisted
 
-    def _listed(self, element: ElementTable, side: int) -> Listed:
+    def _listed(self, element: ElementTable, side: int) -> state.Listed:
         kind = list(self._rules.units).index(resolve_entry("element", element.type, self._rules.units))
         x, y = element.at or (DRAWN, 0)
         if element.at:
@@ -189,4 +168,4 @@ class Encoder:
             self._taken.add(element.at)
         self.labels += [element.name] * (element.name not in ("", *self.labels))
         label = self.labels.index(element.name) if element.name else NOBODY
-        return Listed(kind, label, x, y, FACINGS.index(element.facing) if element.facing else 2 * side)
+        return state.Listed(kind, label, x, y, FACINGS.index(element.facing) if element.facing else 2 * side)

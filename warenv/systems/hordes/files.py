@@ -2,42 +2,24 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from warenv.core.errors import InputError
 from warenv.core.names import unknown
-from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, ids_of, one_of
+from warenv.core.schema import Coordinates, Name, Section, Text, Whole, at_most, between, ids_of, one_of
+from warenv.engine.records import annotations_of
 from warenv.game.entries import RANDOM_FACTION
 from warenv.game.rosters import files
-from warenv.game.rosters.files import between, checked_rows, entries_of, member_of
+from warenv.game.rosters.files import checked_rows, entries_of, member_of
 from warenv.game.system import Rounds
-from warenv.systems.hordes.state import (
-    FACINGS,
-    MAX_ARMY,
-    MAX_CHARACTERS,
-    MAX_COMMANDS,
-    MAX_TYPES,
-    MAX_VALIANT,
-    PACES,
-    Arm,
-    Arrival,
-    Artefact,
-)
+from warenv.systems.hordes.measures import FACINGS, MAX_ARMY, MAX_CHARACTERS, MAX_COMMANDS, MAX_TYPES, Paces, Speed
+from warenv.systems.hordes.state import Arm, Arrival, Artefact, Options
 
 TERRAIN_SIGNS = {".": "open", "+": "a road", "n": "a hill", "#": "impassable", "~": "rough", "T": "woods", "=": "water"}
 _FIELD = 24
 ARMS = tuple(arm.name.lower() for arm in Arm)
 
 
-def _in_paces(distance: int) -> int:
-    if 0 < distance < PACES:
-        raise InputError(f"{distance} is less than a square; distances are in paces, {PACES} to a square")
-    return distance
-
-
-Paces = Annotated[Whole, between(0, 4800), AfterValidator(_in_paces)]
-Speed = Annotated[Whole, between(0, 1200), AfterValidator(_in_paces)]
-Pips = Annotated[Whole, between(1, 6)]
 Level = Annotated[Whole, between(1, 100)]
 Skill = Annotated[Whole, between(-20, 50)]
 Names = Annotated[list[Name], at_most(MAX_TYPES, "names")]
@@ -46,20 +28,7 @@ Outcome = Annotated[str, one_of("outcome", "nothing", "recoil", "flee", "quit", 
 
 
 class OptionsTable(Section):
-    valiant_least: Annotated[Whole, between(-MAX_VALIANT, 0)]
-    valiant_most: Annotated[Whole, between(0, MAX_VALIANT)]
-    generalship: bool
-    hammer_spares_generals: bool
-    wards_hinder_caster: bool
-    command_range: Paces
-    blind_range: Paces
-    flee: Paces
-    spell_pips: Pips
-    arrival_pips: Pips
-    hammer_pips: Pips
-    hammer_range: Paces
-    horn_shift: Annotated[Whole, between(100, 1200)]
-    ally_roll: Pips
+    __annotations__ = annotations_of(Options)
 
 
 class UnitTable(files.UnitTable):

@@ -22,10 +22,11 @@ from warenv.game.variants import draw_between
 from warenv.systems.hordes import files
 from warenv.systems.hordes.core import HordesCore
 from warenv.systems.hordes.encode import STANDARD_POINTS
-from warenv.systems.hordes.play.board import is_general
+from warenv.systems.hordes.measures import FACINGS, MAX_ELEMENTS, PACES
 from warenv.systems.hordes.play.champions import has_champion
 from warenv.systems.hordes.play.muster import CHEAP, COSTLY_POINTS
-from warenv.systems.hordes.state import FACINGS, MAX_ELEMENTS, PACES, Arm, Artefact, Battle, Element, Place
+from warenv.systems.hordes.play.troops import is_general
+from warenv.systems.hordes.state import Arm, Artefact, Battle, Element, Place
 from warenv.systems.hordes.tactics.order_features import describe
 from warenv.systems.hordes.tactics.rows import OrderFeatures, Summary
 from warenv.systems.hordes.words import element_name, placed
@@ -121,8 +122,8 @@ class HordesDrawing(Drawing[HordesCore]):
             x=one.x,
             y=one.y,
             side=one.side,
-            sign=sign_of(element_name(self.system.names, one)),
-            caption=", ".join([f"{self.system.agents[one.command]} {placed(self.system.names, one)}", *details]),
+            sign=sign_of(element_name(self.system, one)),
+            caption=", ".join([f"{self.system.agents[one.command]} {placed(self.system, one)}", *details]),
             health=1,
             starred=general,
             active=one.index == battle.actor and not battle.result,
@@ -141,9 +142,12 @@ class HordesDrawing(Drawing[HordesCore]):
         ]
         waiting = (one for one in units if one.place in (Place.WAITING, Place.ENSORCELLED))
         notes += [
-            f"{self.system.agents[one.command]} {element_name(self.system.names, one)}: {Place(one.place).name.lower()}"
+            f"{self.system.agents[one.command]} {element_name(self.system, one)}: {Place(one.place).name.lower()}"
             for one in waiting
         ]
         acting = f"{self.system.agents[record.agent]}, with {record.commands[record.agent].pips} pips,"
         tokens = [self._token(record, one) for one in units if not one.out]
         return Scene(title_for(record, record.round_limit, acting), terrain_grid(record, _GROUNDS), tokens, notes)
+
+
+PARTS = (HordesFeatures, HordesUnitTables, HordesLookahead, HordesVariants, HordesDesign, HordesDrawing)

@@ -8,11 +8,12 @@ from warenv.game.geometry import as_seen
 from warenv.game.kernels import View
 from warenv.game.planes import CLIPPED, Bit, byte
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.play.board import is_general, slot_of, type_of
+from warenv.systems.hordes.measures import MAX_ELEMENTS
 from warenv.systems.hordes.play.champions import has_champion, may_be_valiant
 from warenv.systems.hordes.play.fights import ENSLAVES
 from warenv.systems.hordes.play.sequence import champion_to_ask
-from warenv.systems.hordes.state import MAX_ELEMENTS, Arrival, Artefact, Battle, Element, Phase, Place, battle_at
+from warenv.systems.hordes.play.troops import is_general, slot_of, type_of
+from warenv.systems.hordes.state import Arrival, Artefact, Battle, Element, Phase, Place, battle_at
 
 
 @record
@@ -82,8 +83,7 @@ def _draw_command(battle: Battle, one: Element, cell: Cell, part: int) -> None:
     cell.losses, cell.army = byte(battle.losses[one.side] // 2, part), byte(battle.totals[one.side] // 2, part)
     cell.rounds_left = byte(battle.round_limit - battle.round, part)
     cell.asked |= (battle.phase + 1) * (battle.actor < 0 and battle.agent == one.command and not battle.result)
-    for index in range(battle.side_start[one.side], battle.side_start[one.side + 1]):
-        other = battle.units[index]
+    for other in battle.units[battle.side_start[one.side] : battle.side_start[one.side + 1]]:
         if other.out and other.command == one.command and other.place != Place.CUT_OFF:
             arrival = type_of(battle, other).arrival
             returns = other.place == Place.WAITING or arrival == Arrival.HORDE
@@ -139,8 +139,7 @@ def draw(battle: Battle, view: View, cells: Bytes, first: int) -> None:
     side, as_table, part = view.side, view.as_table, view.part
     if not as_table:
         _draw_terrain(battle, side, cells, first)
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         if not one.out:
             place = slot_of(battle, one, side) if as_table else _cell_of(battle, side, one.y * battle.width + one.x)
             _draw_element(battle, one, side, cell_at(cells, first + place), part)
@@ -168,8 +167,7 @@ def _update_grid(battle: Battle, cells: Bytes, first: int, cache: GridCache) -> 
         clear(cells, first, battle.width * battle.height)
         _draw_terrain(battle, side, cells, first)
     cache.side, count = (side + 1) * _terrain_stays(battle), 0
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         if not one.out:
             cache.cells[count] = _cell_of(battle, side, one.y * battle.width + one.x)
             _draw_element(battle, one, side, cell_at(cells, first + cache.cells[count]), CLIPPED)

@@ -6,13 +6,15 @@ from warenv.game.saving import need
 from warenv.game.status import NOBODY
 from warenv.systems.hordes.core import HordesCore
 from warenv.systems.hordes.files import TERRAIN_SIGNS
-from warenv.systems.hordes.play.board import occupant, put, type_of
+from warenv.systems.hordes.measures import MAX_ARMY
+from warenv.systems.hordes.play.board import occupant, put
 from warenv.systems.hordes.play.champions import may_be_valiant
 from warenv.systems.hordes.play.fights import ENSLAVES
 from warenv.systems.hordes.play.legal import list_orders
 from warenv.systems.hordes.play.sequence import ask, champion_to_ask
+from warenv.systems.hordes.play.troops import type_of
 from warenv.systems.hordes.play.victory import update_strength
-from warenv.systems.hordes.state import MAX_ARMY, Arm, Battle, EventKind, Phase, Place
+from warenv.systems.hordes.state import Arm, Battle, EventKind, Phase, Place
 
 
 class HordesSaving(RosterSaving[HordesCore]):

@@ -3,22 +3,14 @@
 from enum import IntEnum
 from typing import Annotated
 
+from warenv.core.schema import Whole, between
 from warenv.engine.fields import DERIVED, STATIC, Below, Length, Named, OrNull, Within
 from warenv.engine.records import I16, I64, U8, Array, Record, record, viewer
 from warenv.game.rosters.records import MAX_FIELD, MUSTERED, Member, MemberIndex, RosterBattle, RosterSetup
 from warenv.game.status import NOBODY, SIDES, Round
+from warenv.systems.hordes import measures
 
-PACES, MAX_TYPES, MAX_COMMANDS, MAX_CHARACTERS = 100, 48, 8, 16
-MAX_ARMY = 48
-"""The most elements that a side can have, its stronghold included."""
-
-MAX_ELEMENTS, MAX_VALIANT, MAX_ADVANCE, STRIDE = 2 * MAX_ARMY, 20, 12, 3
-WINDOW = 2 * STRIDE + 1
-
-BOUND = 1200
-"""A whole move, in units that every speed divides."""
-
-FACINGS = ("east", "south", "west", "north")
+Pips = Annotated[Whole, between(1, 6)]
 
 
 class Terrain(IntEnum):
@@ -114,9 +106,9 @@ class Order(IntEnum):
     FACE = 9  # + direction, clockwise from straight ahead; for the Horn, the way that a feature goes
     OVERRUN = FACE + 4  # + direction
     ADVANCE = OVERRUN + 4  # + the squares that its group goes, less 1
-    MOVE = ADVANCE + MAX_ADVANCE  # + the square in the window around the element, row by row
-    VALIANT = MOVE + WINDOW * WINDOW  # + the modifier + 20
-    PICK = VALIANT + 2 * MAX_VALIANT + 1  # + an element, counted from the side's own first; or a feature
+    MOVE = ADVANCE + measures.MAX_ADVANCE  # + the square in the window around the element, row by row
+    VALIANT = MOVE + measures.WINDOW * measures.WINDOW  # + the modifier + 20
+    PICK = VALIANT + 2 * measures.MAX_VALIANT + 1  # + an element, counted from the side's own first; or a feature
 
 
 class EventKind(IntEnum):
@@ -139,20 +131,22 @@ class EventKind(IntEnum):
 
 @record
 class Options(Record):
-    valiant_least: int
-    valiant_most: int
+    """A rules file gives the distances in paces, and they are held here in squares."""
+
+    valiant_least: Annotated[Whole, between(-measures.MAX_VALIANT, 0)]
+    valiant_most: Annotated[Whole, between(0, measures.MAX_VALIANT)]
     generalship: bool
     hammer_spares_generals: bool
     wards_hinder_caster: bool
-    command_range: int
-    blind_range: int
-    flee: int
-    spell_pips: int
-    arrival_pips: int
-    hammer_pips: int
-    hammer_range: int
-    horn_shift: int
-    ally_roll: int
+    command_range: measures.Paces
+    blind_range: measures.Paces
+    flee: measures.Paces
+    spell_pips: Pips
+    arrival_pips: Pips
+    hammer_pips: Pips
+    hammer_range: measures.Paces
+    horn_shift: Annotated[Whole, between(100, 1200)]
+    ally_roll: Pips
 
 
 @record
@@ -204,7 +198,7 @@ class Element(Member):
     owner: Annotated[I16, DERIVED]  # the side that raised it
     character: Annotated[I16, Below(lambda battle: battle.character_count, NOBODY)]
     place: Annotated[I16, Named("place", Place)]
-    facing: Annotated[I16, Named("facing", FACINGS)]  # clockwise from the east
+    facing: Annotated[I16, Named("facing", measures.FACINGS)]  # clockwise from the east
     aim: Annotated[I16, Within(NOBODY, 2**15 - 1)]  # the target of its spell this bound, or -1
     ones: Annotated[I16, Within(0, 1)]  # the ones that it has rolled in bespelling
     appearances: Annotated[I16, Within(0, 30_000)]
@@ -227,7 +221,7 @@ class Character(Record):
     # After the battle: a d20 for recognition, and d6, d6, d4, d4.
     rolls: Annotated[Array[Annotated[I16, Within(0, 20)]], 5]
     # For each element, the sum of 1 if the character fought it, 2 if it destroyed it, and 4 if it fell to it.
-    met: Annotated[Array[Annotated[U8, Within(0, 7)]], MAX_ELEMENTS, MUSTERED]
+    met: Annotated[Array[Annotated[U8, Within(0, 7)]], measures.MAX_ELEMENTS, MUSTERED]
 
 
 @record
@@ -255,7 +249,7 @@ class Fight(Record):
     at_risk: bool  # whether the attacker can suffer
     asked: Annotated[int, Within(0, 2)]  # how many of the two have had their chance
     tried: Annotated[Array[Annotated[U8, Within(0, 1)]], 2]
-    modifiers: Annotated[Array[Annotated[int, Within(-MAX_VALIANT, MAX_VALIANT)]], 2]
+    modifiers: Annotated[Array[Annotated[int, Within(-measures.MAX_VALIANT, measures.MAX_VALIANT)]], 2]
 
 
 @record
@@ -263,7 +257,7 @@ class Battle(RosterBattle):
     """The clock counts bounds, and a round is one for each side."""
 
     phase: Annotated[int, Named("phase", Phase)]
-    side_start: Annotated[Array[Annotated[int, Within(0, MAX_ELEMENTS)]], 3]
+    side_start: Annotated[Array[Annotated[int, Within(0, measures.MAX_ELEMENTS)]], 3]
 
     options: Annotated[Options, STATIC]
     width: Annotated[int, STATIC]
@@ -272,19 +266,19 @@ class Battle(RosterBattle):
     commanding: Annotated[int, Named("command")]
     # The picked element, or a square of the feature that the Horn moves.
     subject: Annotated[int, Below(lambda battle: max(battle.width * battle.height, battle.side_start[2]))]
-    moves_left: Annotated[int, Within(0, BOUND)]
+    moves_left: Annotated[int, Within(0, measures.BOUND)]
     last_blood: Round
     totals: Annotated[Array[int], 2, DERIVED]  # this and the next are in half points
     losses: Annotated[Array[int], 2, DERIVED]
     fight: Fight
     command_count: Annotated[int, STATIC]
     character_count: Annotated[int, STATIC]
-    commands: Annotated[Array[Command], MAX_COMMANDS, Length(lambda battle: battle.command_count)]
+    commands: Annotated[Array[Command], measures.MAX_COMMANDS, Length(lambda battle: battle.command_count)]
     occupants: Annotated[Array[U8], MAX_FIELD * MAX_FIELD, DERIVED]  # from 1
     terrain: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]
-    units: Annotated[Array[Element], MAX_ELEMENTS, MUSTERED]
-    types: Annotated[Array[ElementType], MAX_TYPES, STATIC]
-    characters: Annotated[Array[Character], MAX_CHARACTERS, Length(lambda battle: battle.character_count)]
+    units: Annotated[Array[Element], measures.MAX_ELEMENTS, MUSTERED]
+    types: Annotated[Array[ElementType], measures.MAX_TYPES, STATIC]
+    characters: Annotated[Array[Character], measures.MAX_CHARACTERS, Length(lambda battle: battle.character_count)]
 
 
 @record
@@ -303,7 +297,7 @@ class Muster(Record):
     command: Command
     points: int
     count: int
-    elements: Annotated[Array[Listed], MAX_ARMY]
+    elements: Annotated[Array[Listed], measures.MAX_ARMY]
 
 
 @record
@@ -321,7 +315,7 @@ class Enlisted(Record):
 @record
 class Setup(RosterSetup):
     options: Options
-    types: Annotated[Array[ElementType], MAX_TYPES]
+    types: Annotated[Array[ElementType], measures.MAX_TYPES]
     stronghold: int  # its type
     defender: int
     width: int
@@ -329,9 +323,9 @@ class Setup(RosterSetup):
     features: int
     terrain: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]
     command_count: int
-    musters: Annotated[Array[Muster], MAX_COMMANDS]
+    musters: Annotated[Array[Muster], measures.MAX_COMMANDS]
     character_count: int
-    characters: Annotated[Array[Enlisted], MAX_CHARACTERS]
+    characters: Annotated[Array[Enlisted], measures.MAX_CHARACTERS]
 
 
 battle_at = viewer(Battle)

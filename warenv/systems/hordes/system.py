@@ -5,14 +5,7 @@ from typing import Any
 from warenv.game.campaigns import Campaign, Campaigns
 from warenv.game.system import Document
 from warenv.systems.hordes.core import HordesCore
-from warenv.systems.hordes.parts import (
-    HordesDesign,
-    HordesDrawing,
-    HordesFeatures,
-    HordesLookahead,
-    HordesUnitTables,
-    HordesVariants,
-)
+from warenv.systems.hordes.parts import PARTS
 from warenv.systems.hordes.saving import HordesSaving
 
 
@@ -25,13 +18,4 @@ class HordesCampaigns(Campaigns):
 
 
 class Hordes(HordesCore):
-    parts = (
-        HordesFeatures,
-        HordesUnitTables,
-        HordesLookahead,
-        HordesVariants,
-        HordesDesign,
-        HordesDrawing,
-        HordesSaving,
-        HordesCampaigns,
-    )
+    parts = (*PARTS, HordesSaving, HordesCampaigns)

@@ -1,6 +1,7 @@
 """Elements, orders and events in the words of the table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Protocol
 
 from warenv.core.squares import square_name
 from warenv.game.cards import Card, Kind
@@ -9,22 +10,13 @@ from warenv.game.events import Event
 from warenv.game.status import NOBODY
 from warenv.systems.hordes.conversion import aftermath_of
 from warenv.systems.hordes.files import RulesFile
+from warenv.systems.hordes.measures import FACINGS, MAX_VALIANT, PACES
 from warenv.systems.hordes.play.artefacts import Features, find_features
-from warenv.systems.hordes.play.board import ahead, picked
+from warenv.systems.hordes.play.board import ahead
 from warenv.systems.hordes.play.movement import Group, form_group, overrun_steps, square_of
 from warenv.systems.hordes.play.muster import generalship_for
-from warenv.systems.hordes.state import (
-    FACINGS,
-    MAX_VALIANT,
-    PACES,
-    Battle,
-    Element,
-    EventKind,
-    Fate,
-    Order,
-    Phase,
-    Terrain,
-)
+from warenv.systems.hordes.play.troops import picked
+from warenv.systems.hordes.state import Battle, Element, EventKind, Fate, Order, Phase, Terrain
 
 _SUMMONS = (
     "call a god",
@@ -41,9 +33,8 @@ _PASSES = {Phase.COMMAND: "spend no more pips", Phase.ELEMENT: "hold", Phase.VAL
 _OUTCOMES = ("", "recoil", "flee", "ensorcelled", "quit the field", "destroyed")
 
 
-@dataclass(frozen=True)
-class Names:
-    """What the rules and the scenario call things."""
+class Names(Protocol):
+    """What a system's rules and scenario call things."""
 
     rules: RulesFile
     agents: tuple[str, ...]

@@ -22,9 +22,8 @@ def weapon_for(one: Fighter, x: int, y: int) -> int:
 @rule
 def has_pack(battle: Battle, one: Fighter, target: Fighter) -> bool:
     found = False
-    for index in range(battle.side_start[one.side], battle.side_start[one.side + 1] * one.stats.pack_tactics):
-        friend = battle.units[index]
-        found = found or (index != one.index and is_up(friend) and apart(friend, target) == 1)
+    for friend in battle.units[battle.side_start[one.side] : battle.side_start[one.side + 1] * one.stats.pack_tactics]:
+        found = found or (friend.index != one.index and is_up(friend) and apart(friend, target) == 1)
     return found
 
 

@@ -21,8 +21,7 @@ def is_ground(battle: Battle, x: int, y: int) -> bool:
 @rule
 def is_free(battle: Battle, x: int, y: int) -> bool:
     free = is_ground(battle, x, y)
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         free = free and not (one.x == x and one.y == y and is_up(one))
     return free
 
@@ -35,8 +34,8 @@ def threatens(one: Fighter, x: int, y: int) -> bool:
 @rule
 def is_threatened(battle: Battle, side: int, x: int, y: int) -> bool:
     found = False
-    for index in range(battle.side_start[1 - side], battle.side_start[2 - side]):
-        found = found or threatens(battle.units[index], x, y)
+    for enemy in battle.units[battle.side_start[1 - side] : battle.side_start[2 - side]]:
+        found = found or threatens(enemy, x, y)
     return found
 
 

@@ -6,7 +6,7 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.engine.dice import Roll
 from warenv.game.geometry import Point
-from warenv.game.rosters.encode import Kind
+from warenv.game.rosters.encode import Kind, record_from
 from warenv.game.rosters.records import DRAWN
 from warenv.game.status import NOBODY, SIDES
 from warenv.systems.stamina.files import AbilityTable, MeleeTable, RangedTable, RulesFile, ScenarioFile, SeatedUnit
@@ -36,18 +36,13 @@ def _ability(table: AbilityTable | None) -> Ability:
 
 def stats_of(table: SeatedUnit) -> Stats:
     _, dexterity, constitution, *_ = table.modifiers
-    return Stats(
-        level=table.level,
-        hit_die=table.hit_die,
+    return record_from(
+        Stats,
+        table,
         initiative=max(table.modifiers) + table.initiative_bonus,
-        initiative_edge=table.initiative_edge,
         constitution=constitution,
         save=dexterity,
-        hp=table.hp,
-        ac=table.ac,
         speed=_squares(table.speed),
-        deflects=table.deflects,
-        pack_tactics=table.pack_tactics,
         weapons=(_weapon(table.melee), _weapon(table.ranged)),
         abilities=(_ability(table.spell), _ability(table.knack)),
         at=Point(*table.at or (DRAWN, DRAWN)),

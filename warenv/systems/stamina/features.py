@@ -117,8 +117,7 @@ def _shoots(battle: Battle, one: Fighter) -> bool:
 @rule
 def _threat(battle: Battle, side: int, x: int, y: int) -> float:
     total = 0.0
-    for index in range(battle.side_start[1 - side], battle.side_start[2 - side]):
-        enemy = battle.units[index]
+    for enemy in battle.units[battle.side_start[1 - side] : battle.side_start[2 - side]]:
         if is_up(enemy):
             dice, gap = min(max(enemy.stats.initiative, 1), enemy.wind.dice + 1), distance(enemy, x, y)
             moves = -((enemy.stats.weapons[MELEE].reach - gap) // max(enemy.stats.speed, 1))
@@ -133,12 +132,11 @@ def _flood(battle: Battle, one: Fighter, routes: Routes) -> None:
     count = done = 0
     for square in range(battle.width * battle.height):
         routes.steps[square] = _FAR
-    for index in range(battle.side_start[2]):
-        other = battle.units[index]
+    for other in battle.units[: battle.side_start[2]]:
         square = other.y * battle.width + other.x
         if is_up(other) and other.side != one.side:
             routes.steps[square], routes.queue[count], count = 0, square, count + 1
-        elif is_up(other) and index != one.index:
+        elif is_up(other) and other.index != one.index:
             routes.steps[square] = _FAR - 1
     while done < count and routes.steps[routes.queue[done]] <= routes.steps[one.y * battle.width + one.x]:
         square, done = routes.queue[done], done + 1
@@ -181,8 +179,7 @@ def _describe_square(
         row.arrives = row.closer > 0 and spare > 0
         _price(battle, one, cost, row)
         row.impatience = row.closer * (summary.idle >= 1 and row.strain == 0)
-        for index in range(battle.side_start[1 - one.side], battle.side_start[2 - one.side]):
-            enemy = battle.units[index]
+        for enemy in battle.units[battle.side_start[1 - one.side] : battle.side_start[2 - one.side]]:
             if threatens(enemy, one.x, one.y) and not threatens(enemy, x, y) and can_afford(battle, enemy, 1):
                 row.provokes += _blow(battle, enemy, MELEE)
 
@@ -213,12 +210,11 @@ def _describe_preparing(battle: Battle, one: Fighter, slot: int, row: OrderFeatu
     """Describe preparing an ability by the best that it could do if it were released now, from a move away."""
     ability, best, found = one.stats.abilities[slot], 0.0, NOBODY
     side, row.is_prepare = side_aimed_at(one, ability), 1.0
-    for index in range(battle.side_start[side], battle.side_start[side + 1]):
-        target = battle.units[index]
+    for target in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
         if is_up(target) and apart(one, target) <= ability.reach + 2:
             _describe_ability(battle, ability, target, row)
             worth = row.damage + row.healing + row.revives
-            best, found = (worth, index) if worth > best else (best, found)
+            best, found = (worth, target.index) if worth > best else (best, found)
     if found != NOBODY:
         _describe_ability(battle, ability, battle.units[found], row)
     _price(battle, one, ability.time, row)
@@ -245,8 +241,7 @@ def _describe_reaction(battle: Battle, one: Fighter, action: int, row: OrderFeat
 @rule
 def _readiness(battle: Battle, one: Fighter) -> float:
     best = 0.0
-    for index in range(battle.side_start[1 - one.side], battle.side_start[2 - one.side]):
-        enemy = battle.units[index]
+    for enemy in battle.units[battle.side_start[1 - one.side] : battle.side_start[2 - one.side]]:
         weapon = weapon_for(one, enemy.x, enemy.y)
         if is_up(enemy) and weapon != NOBODY:
             best = max(best, _blow(battle, one, weapon) * min(max(one.stats.initiative, 1), one.wind.dice))
@@ -256,8 +251,7 @@ def _readiness(battle: Battle, one: Fighter) -> float:
 @rule
 def _pool(battle: Battle, side: int, forces: Forces) -> None:
     forces.strength = battle.strength[side]
-    for index in range(battle.side_start[side], battle.side_start[side + 1]):
-        one = battle.units[index]
+    for one in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
         if is_up(one):
             power = _power(battle, one)
             forces.count, forces.hp = forces.count + 0.25, forces.hp + one.hp / battle.typical_damage / 16
@@ -286,8 +280,7 @@ def _summarise(battle: Battle, one: Fighter, summary: Summary) -> None:
     summary.allowance, summary.moves_left = (max(one.stats.initiative, 1) - wind.spent) / 3, one.moves_left / 6
     summary.power, summary.shoots = _power(battle, one), _shoots(battle, one)
     summary.threat, summary.gap = _threat(battle, one.side, one.x, one.y), 4.0
-    for index in range(battle.side_start[1 - one.side], battle.side_start[2 - one.side]):
-        enemy = battle.units[index]
+    for enemy in battle.units[battle.side_start[1 - one.side] : battle.side_start[2 - one.side]]:
         summary.gap = min(summary.gap, apart(enemy, one) / 6) if is_up(enemy) else summary.gap
         summary.engaged += threatens(enemy, one.x, one.y)
     _pool(battle, one.side, summary.own)

@@ -4,26 +4,14 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from warenv.core import schema
 from warenv.core.errors import InputError
-from warenv.core.schema import (
-    Bonus,
-    Coordinates,
-    Count,
-    DiceText,
-    Name,
-    Positive,
-    Range,
-    Section,
-    Text,
-    Whole,
-    at_most,
-    one_of,
-    removable,
-)
+from warenv.core.schema import Name, Section, Whole, between
+from warenv.engine.records import annotations_of
 from warenv.game.rosters import files
-from warenv.game.rosters.files import between, entries_of, member_of
+from warenv.game.rosters.files import entries_of, member_of
 from warenv.game.system import Rounds
-from warenv.systems.stamina.state import MAX_RESTS, Rest, Time
+from warenv.systems.stamina.state import MAX_RESTS, Options, Rest, Time
 
 TERRAIN_SIGNS = {".": "open", "#": "a wall"}
 
@@ -33,18 +21,12 @@ Modifier = Annotated[Whole, between(-10, 20)]
 
 
 class OptionsTable(Section):
-    step_initiative: bool
-    max_groups: Annotated[Whole, between(1, 16)]
-    escalation_die: bool
-    escalation_start: Annotated[Whole, between(0, 6)]
-    gritty: bool
-    dodge: bool
-    counter: bool
+    __annotations__ = annotations_of(Options)
 
 
 class WeaponTable(Section):
-    bonus: Bonus
-    damage: DiceText
+    bonus: schema.Bonus
+    damage: schema.DiceText
     attacks: Annotated[Whole, between(1, 10)] = 1
     rerolls: bool = False
 
@@ -54,38 +36,38 @@ class MeleeTable(WeaponTable):
 
 
 class RangedTable(WeaponTable):
-    range: Range
+    range: schema.Range
 
 
 class AbilityTable(Section):
-    name: Text = ""
-    effect: Annotated[str, one_of("effect", "harm", "heal")]
+    name: schema.Text = ""
+    effect: Annotated[str, schema.one_of("effect", "harm", "heal")]
     time: Annotated[str, member_of("time", Time)] = "action"
-    amount: DiceText
+    amount: schema.DiceText
     dc: Annotated[Whole, between(0, 100)] = 13
-    range: Positive = 5
-    uses: Count = 0
+    range: schema.Positive = 5
+    uses: schema.Count = 0
 
 
 class UnitTable(files.UnitTable):
     level: Annotated[Whole, between(1, 100)]
     hit_die: Annotated[int, BeforeValidator(lambda value: files.faces_of(value))]
-    hp: Positive
+    hp: schema.Positive
     ac: Annotated[Whole, between(0, 100)]
-    modifiers: Annotated[list[Modifier], Field(min_length=6), at_most(6, "modifiers")]
+    modifiers: Annotated[list[Modifier], Field(min_length=6), schema.at_most(6, "modifiers")]
     initiative_bonus: Modifier = 0
     initiative_edge: Annotated[Whole, between(-1, 1)] = 0
     speed: Annotated[Whole, between(0, 1000)] = 30
     deflects: bool = False
     pack_tactics: bool = False
-    melee: Annotated[MeleeTable | None, BeforeValidator(removable)] = None
-    ranged: Annotated[RangedTable | None, BeforeValidator(removable)] = None
-    spell: Annotated[AbilityTable | None, BeforeValidator(removable)] = None
-    knack: Annotated[AbilityTable | None, BeforeValidator(removable)] = None
+    melee: Annotated[MeleeTable | None, BeforeValidator(schema.removable)] = None
+    ranged: Annotated[RangedTable | None, BeforeValidator(schema.removable)] = None
+    spell: Annotated[AbilityTable | None, BeforeValidator(schema.removable)] = None
+    knack: Annotated[AbilityTable | None, BeforeValidator(schema.removable)] = None
 
 
 class SeatedUnit(UnitTable):
-    at: Coordinates | None = None
+    at: schema.Coordinates | None = None
 
 
 class RulesFile(files.RulesFile):
@@ -113,7 +95,7 @@ class MapTable(files.MapTable):
 class ScenarioFile(files.ScenarioFile):
     round_limit: Rounds = 30
     surprised: files.Side | None = None
-    rests: Annotated[list[RestName], at_most(MAX_RESTS, "rests")] = Field(default_factory=list)
+    rests: Annotated[list[RestName], schema.at_most(MAX_RESTS, "rests")] = Field(default_factory=list)
     fight_rounds: Rounds | None = None
     map: MapTable
     red: SideTable

@@ -18,8 +18,7 @@ def is_due(battle: Battle, one: Fighter) -> bool:
 def _standing(battle: Battle, side: int) -> int:
     """The rank of a side's best member in the group: by hit dice, then their maximum, then their size."""
     best = -1
-    for index in range(battle.side_start[side], battle.side_start[side + 1]):
-        one = battle.units[index]
+    for one in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
         if is_due(battle, one):
             best = max(best, ((one.wind.dice + one.wind.extra) * 256 + one.wind.most) * 256 + one.hit_die)
     return best
@@ -28,8 +27,8 @@ def _standing(battle: Battle, side: int) -> int:
 @rule
 def _open_group(battle: Battle, group: int) -> None:
     battle.group = group
-    for index in range(battle.side_start[2]):
-        battle.units[index].acted = False
+    for one in battle.units[: battle.side_start[2]]:
+        one.acted = False
     red, blue = _standing(battle, 0), _standing(battle, 1)
     while red == blue and red >= 0:
         red, blue = roll_die(battle.dice, 20), roll_die(battle.dice, 20)
@@ -41,12 +40,11 @@ def _form_groups(battle: Battle) -> None:
     """In a surprise round the surprising side is one group, and the other sits it out."""
     surprised = battle.series.surprised if battle.round == 1 else NOBODY
     ceiling, battle.group_count = 1 << 30, 0
-    for index in range(battle.side_start[2]):
-        battle.units[index].group = SITS_OUT
+    for one in battle.units[: battle.side_start[2]]:
+        one.group = SITS_OUT
     while True:
         score = -(1 << 30)
-        for index in range(battle.side_start[2]):
-            one = battle.units[index]
+        for one in battle.units[: battle.side_start[2]]:
             if is_up(one) and one.side != surprised and one.stats.initiative < ceiling:
                 score = max(score, one.stats.initiative)
         if score == -(1 << 30):
@@ -54,8 +52,7 @@ def _form_groups(battle: Battle) -> None:
         most = 1 if surprised != NOBODY else battle.series.options.max_groups
         most = most if battle.series.options.step_initiative or surprised != NOBODY else battle.side_start[2]
         ceiling, battle.group_count = score, min(battle.group_count + 1, most)
-        for index in range(battle.side_start[2]):
-            one = battle.units[index]
+        for one in battle.units[: battle.side_start[2]]:
             if is_up(one) and one.side != surprised and one.stats.initiative == score:
                 one.group = battle.group_count - 1
 
@@ -73,8 +70,8 @@ def _lend(battle: Battle, one: Fighter) -> None:
 def open_round(battle: Battle) -> None:
     battle.round += 1
     note(battle, EventKind.ROUND, NOBODY, NOBODY, battle.round, escalation(battle), 0)
-    for index in range(battle.side_start[2] if battle.round == battle.fight_start + 1 else 0):
-        _lend(battle, battle.units[index])
+    for one in battle.units[: battle.side_start[2] if battle.round == battle.fight_start + 1 else 0]:
+        _lend(battle, one)
     _form_groups(battle)
     battle.reached = 0 if battle.series.options.step_initiative else battle.group_count - 1
     _open_group(battle, 0)
@@ -82,8 +79,7 @@ def open_round(battle: Battle) -> None:
 
 @rule
 def close_round(battle: Battle) -> None:
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         recover(one.wind, int(one.owed) + (not battle.series.options.gritty))
         one.wind.extra, one.owed = 0, False
 

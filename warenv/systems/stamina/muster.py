@@ -33,8 +33,8 @@ def _has_room(battle: Battle, x: int, y: int) -> bool:
     for direction in range(8):
         next_x, next_y = neighbour(x, y, direction, 0)
         room = room and is_ground(battle, next_x, next_y)
-    for index in range(battle.side_start[2]):
-        room = room and distance(battle.units[index], x, y) > 0
+    for one in battle.units[: battle.side_start[2]]:
+        room = room and distance(one, x, y) > 0
     return room
 
 
@@ -56,15 +56,13 @@ def begin(battle: Battle, setup: Setup) -> None:
     battle.series, battle.width, battle.height, battle.leaving = setup.series, setup.width, setup.height, NOBODY
     for square in range(battle.width * battle.height):
         battle.terrain[square] = setup.terrain[square]
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         refresh(one)
         one.x, one.y, one.prepared = one.stats.at.x, one.stats.at.y, NOBODY
         melee, ranged = one.stats.weapons[MELEE].damage, one.stats.weapons[RANGED].damage
         best = max(fixed_damage(melee, Grade.AVERAGE), fixed_damage(ranged, Grade.AVERAGE))
         battle.typical_damage += max(best, 1) / battle.side_start[2]
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         if one.x == DRAWN:
             _deploy(battle, one)
         one.home.x, one.home.y = one.x, one.y

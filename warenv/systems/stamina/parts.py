@@ -89,3 +89,6 @@ class StaminaSaving(SeatedSaving):
             need(battle.phase != Phase.TURN or battle.active == battle.actor, "should be the agent's index", "active")
             need(battle.phase != Phase.TURN or battle.units[battle.actor].moves_left >= 0, "its turn is over", "agent")
             list_orders(battle)
+
+
+PARTS = (StaminaVariants, StaminaDesign, StaminaDrawing, StaminaSaving)

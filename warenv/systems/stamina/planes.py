@@ -144,8 +144,8 @@ def _draw_reserves(battle: Battle, one: Fighter, cell: Cell, part: int) -> None:
 @inner_rule
 def _count_fainted(battle: Battle, side: int) -> int:
     count = 0
-    for index in range(battle.side_start[side], battle.side_start[side + 1]):
-        count += battle.units[index].fainted and not battle.units[index].out
+    for one in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
+        count += one.fainted and not one.out
     return count
 
 
@@ -160,11 +160,10 @@ def _draw_walls(battle: Battle, side: int, cells: Bytes, first: int, shown: bool
 @rule
 def _draw_fighters(battle: Battle, view: View, cells: Bytes, first: int, cache: GridCache) -> None:
     side, fainted, count = view.side, (_count_fainted(battle, 0), _count_fainted(battle, 1)), 0
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         if is_up(one):
             x, y = as_seen(battle, one.x, one.y, side)
-            place = index - battle.side_start[one.side]
+            place = one.index - battle.side_start[one.side]
             cache.cells[count] = MAX_SIDE * (one.side != side) + place if view.as_table else y * battle.width + x
             cell, count = cell_at(cells, first + cache.cells[count]), count + 1
             cell.own, cell.enemy = (one.side == side) * (place + 1), (one.side != side) * (place + 1)

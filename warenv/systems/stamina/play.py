@@ -18,10 +18,9 @@ def update_strength(battle: Battle) -> None:
     """Measure each side by its hit points, half of which count only as far as its maximum of hit dice is left."""
     for side in range(2):
         whole, battle.strength[side] = 1e-9, 0.0
-        for index in range(battle.side_start[side], battle.side_start[side + 1]):
-            whole += battle.units[index].stats.hp
-        for index in range(battle.side_start[side], battle.side_start[side + 1]):
-            one = battle.units[index]
+        for one in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
+            whole += one.stats.hp
+        for one in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
             one.share = one.hp / whole * (0.5 + 0.5 * one.wind.most / one.stats.level) if is_up(one) else 0.0
             battle.strength[side] += one.share
 
@@ -61,10 +60,9 @@ def _offer_turn(battle: Battle, one: Fighter) -> None:
         x, y = neighbour(one.x, one.y, direction, one.side)
         if is_free(battle, x, y):
             offer(battle, Order.STEP + direction)
-    for index in range(first, battle.side_start[2 - one.side] * affords):
-        target = battle.units[index]
+    for target in battle.units[first : battle.side_start[2 - one.side] * affords]:
         if is_up(target) and weapon_for(one, target.x, target.y) != NOBODY:
-            offer(battle, Order.ATTACK + index - first)
+            offer(battle, Order.ATTACK + target.index - first)
     _offer_abilities(battle, one)
 
 
@@ -147,11 +145,10 @@ def _end_turn(battle: Battle, one: Fighter) -> None:
 def _go_on(battle: Battle) -> None:
     """Play on after an action or a reaction. Whoever has strained to nothing falls only once it has resolved."""
     mover = battle.units[battle.active]
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         provoked, one.provoked = one.provoked, False
         if provoked and battle.leaving != NOBODY and not mover.out:
-            ask(battle, Phase.OPPORTUNITY, index)
+            ask(battle, Phase.OPPORTUNITY, one.index)
             return
     if battle.leaving != NOBODY and not mover.out:
         x, y = neighbour(mover.x, mover.y, battle.leaving, mover.side)
@@ -159,11 +156,10 @@ def _go_on(battle: Battle) -> None:
             mover.x, mover.y = x, y
             note(battle, EventKind.STEP, mover.index, NOBODY, x, y, 0)
     battle.leaving = NOBODY
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         if is_up(one) and one.wind.most == 0:
             one.fainted = True
-            note(battle, EventKind.FAINT, index, NOBODY, 0, 0, 0)
+            note(battle, EventKind.FAINT, one.index, NOBODY, 0, 0, 0)
     update_strength(battle)
     if is_up(mover) and mover.moves_left >= 0 and min(battle.strength[0], battle.strength[1]) > 0:
         ask(battle, Phase.TURN, mover.index)
@@ -179,8 +175,7 @@ def _step(battle: Battle, one: Fighter, direction: int) -> None:
         one.moves_left, one.has_paid = 1 if is_threatened(battle, one.side, one.x, one.y) else one.stats.speed, True
     one.moves_left, battle.leaving = one.moves_left - 1, direction
     x, y = neighbour(one.x, one.y, direction, one.side)
-    for index in range(battle.side_start[1 - one.side], battle.side_start[2 - one.side]):
-        enemy = battle.units[index]
+    for enemy in battle.units[battle.side_start[1 - one.side] : battle.side_start[2 - one.side]]:
         enemy.provoked = threatens(enemy, one.x, one.y) and not threatens(enemy, x, y)
 
 

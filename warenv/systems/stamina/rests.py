@@ -35,8 +35,7 @@ def begin_rest(battle: Battle) -> None:
     rest = battle.series.rests[battle.fight]
     note(battle, EventKind.REST, NOBODY, NOBODY, rest, 0, 0)
     short = rest == Rest.SHORT or rest == Rest.GOOD
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         one.wind.extra, one.wind.spent, one.owed, one.prepared, one.has_paid = 0, 0, False, NOBODY, False
         if short or not battle.series.options.gritty:
             one.wind.dice = one.wind.most
@@ -62,8 +61,7 @@ def spend_die(battle: Battle, one: Fighter) -> None:
 @rule
 def end_rest(battle: Battle) -> None:
     """Spending shrinks the die once. If it was a d4 already, the rest becomes a long one."""
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         one.hit_die -= 2 * one.has_paid
         if one.hit_die < 4 and not one.out:
             _rest_long(battle, one)

@@ -4,21 +4,12 @@ from enum import IntEnum
 from typing import Annotated
 
 from warenv.core.limits import MAX_ROUNDS, MAX_STAT
+from warenv.core.schema import Whole, between
 from warenv.engine.dice import Roll
 from warenv.engine.fields import STATIC, Below, Counter, Named, OrNull, Within
 from warenv.engine.records import U8, Array, Record, record, viewer
 from warenv.game.geometry import Point
-from warenv.game.rosters.records import (
-    MAX_FIELD,
-    MAX_KINDS,
-    MAX_MEMBERS,
-    MAX_SIDE,
-    MUSTERED,
-    Member,
-    MemberIndex,
-    RosterBattle,
-    RosterSetup,
-)
+from warenv.game.rosters import records
 from warenv.game.status import Round, Side
 from warenv.systems.stamina.wind import Wind
 
@@ -38,8 +29,8 @@ class Order(IntEnum):
     SPEND = 3  # a hit die, in a short rest
     STEP = 4  # + direction, clockwise from straight ahead; as a reaction it is a dodge
     SELECT = STEP + 8  # + the friend's place in its side
-    ATTACK = SELECT + MAX_SIDE  # + the enemy's
-    PREPARE = ATTACK + MAX_SIDE  # + ability
+    ATTACK = SELECT + records.MAX_SIDE  # + the enemy's
+    PREPARE = ATTACK + records.MAX_SIDE  # + ability
     USE = PREPARE + len(ABILITIES)  # + 8 x ability + the target's place in its side
 
 
@@ -95,9 +86,9 @@ class Use(IntEnum):
 @record
 class Options(Record):
     step_initiative: bool
-    max_groups: int
+    max_groups: Annotated[Whole, between(1, 16)]
     escalation_die: bool
-    escalation_start: int
+    escalation_start: Annotated[Whole, between(0, 6)]
     gritty: bool
     dodge: bool
     counter: bool
@@ -140,7 +131,7 @@ class Stats(Record):
 
 
 @record
-class Fighter(Member):
+class Fighter(records.Member):
     """A character, who is `out` at 0 hit points."""
 
     stats: Annotated[Stats, STATIC]
@@ -165,7 +156,7 @@ class Fighter(Member):
 class Blow(Record):
     """A blow that waits for its target's reaction."""
 
-    attacker: MemberIndex
+    attacker: records.MemberIndex
     weapon: Annotated[int, Named("weapon", ("melee", "ranged"))]
     grade: Annotated[int, Within(-1, 1)]
 
@@ -181,7 +172,7 @@ class Series(Record):
 
 
 @record
-class Battle(RosterBattle):
+class Battle(records.RosterBattle):
     """The clock counts characters' turns."""
 
     phase: Annotated[int, Named("phase", Phase)]
@@ -194,24 +185,24 @@ class Battle(RosterBattle):
     reached: Group  # the last group that this pass includes
     group: Group
     next_side: Side
-    active: MemberIndex
+    active: records.MemberIndex
     leaving: Annotated[int, OrNull(Within(0, 7))]  # the direction of the step that has provoked attacks, or -1
     blow: Blow
     typical_damage: Annotated[float, STATIC]
     width: Annotated[int, STATIC]
     height: Annotated[int, STATIC]
-    terrain: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]  # 1 for a wall
-    units: Annotated[Array[Fighter], MAX_MEMBERS, MUSTERED]
+    terrain: Annotated[Array[U8], records.MAX_FIELD * records.MAX_FIELD]  # 1 for a wall
+    units: Annotated[Array[Fighter], records.MAX_MEMBERS, records.MUSTERED]
 
 
 @record
-class Setup(RosterSetup):
+class Setup(records.RosterSetup):
     series: Series
     width: int
     height: int
     pillars: int
-    terrain: Annotated[Array[U8], MAX_FIELD * MAX_FIELD]
-    kinds: Annotated[Array[Stats], MAX_KINDS + MAX_MEMBERS]
+    terrain: Annotated[Array[U8], records.MAX_FIELD * records.MAX_FIELD]
+    kinds: Annotated[Array[Stats], records.MAX_KINDS + records.MAX_MEMBERS]
 
 
 battle_at = viewer(Battle)

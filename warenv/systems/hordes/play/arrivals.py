@@ -3,17 +3,8 @@
 from warenv.engine.jit import rule
 from warenv.game.events import note
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.play.board import (
-    ahead,
-    can_stand,
-    home_of,
-    in_bad_going,
-    is_general,
-    put,
-    put_near,
-    terrain_at,
-    type_of,
-)
+from warenv.systems.hordes.play.board import ahead, can_stand, home_of, in_bad_going, put, put_near, terrain_at
+from warenv.systems.hordes.play.troops import is_general, type_of
 from warenv.systems.hordes.state import Arm, Arrival, Battle, Element, EventKind, Order, Place, Terrain
 
 _MOST_AMBUSHES = 3
@@ -36,17 +27,15 @@ def is_summoned_by(battle: Battle, one: Element, order: int) -> bool:
 @rule
 def summoned(battle: Battle, order: int) -> int:
     """The first element that an order would bring on, or NOBODY."""
-    for index in range(battle.side_start[battle.active], battle.side_start[battle.active + 1]):
-        if battle.units[index].out and is_summoned_by(battle, battle.units[index], order):
-            return index
+    for one in battle.units[battle.side_start[battle.active] : battle.side_start[battle.active + 1]]:
+        if one.out and is_summoned_by(battle, one, order):
+            return one.index
     return NOBODY
 
 
 @rule
 def summons_pips(battle: Battle, one: Element, order: int) -> int:
-    return (
-        1 + one.appearances if order == Order.LURKER else 1 if order == Order.HORDE else battle.options.arrival_pips + 0
-    )
+    return 1 + one.appearances if order == Order.LURKER else 1 if order == Order.HORDE else battle.options.arrival_pips
 
 
 @rule
@@ -99,8 +88,7 @@ def ambush(battle: Battle, lurker: Element, target: Element) -> None:
 @rule
 def bring_allies(battle: Battle, number: int) -> None:
     battle.commands[number].present = True
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         if one.command == number and one.place == Place.WAITING and type_of(battle, one).arrival <= Arrival.HORDE:
             x, y = home_of(battle, one.side)
             arrive(battle, one, x, (y + battle.height // 4 * (1 - 2 * one.side)) % battle.height)

@@ -8,21 +8,13 @@ from warenv.game.events import note
 from warenv.game.geometry import on_map
 from warenv.game.rosters.records import MAX_FIELD
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.play.board import (
-    ahead,
-    is_general,
-    is_within,
-    lift,
-    occupant,
-    put_near,
-    take_off,
-    terrain_at,
-    type_of,
-)
+from warenv.systems.hordes.measures import MAX_ELEMENTS
+from warenv.systems.hordes.play.board import ahead, is_within, lift, occupant, put_near, take_off, terrain_at
 from warenv.systems.hordes.play.fights import may_bespell
 from warenv.systems.hordes.play.movement import is_far, is_idle
 from warenv.systems.hordes.play.outcomes import suffer
-from warenv.systems.hordes.state import MAX_ELEMENTS, Arm, Artefact, Battle, Element, EventKind, Outcome, Place, Terrain
+from warenv.systems.hordes.play.troops import is_general, type_of
+from warenv.systems.hordes.state import Arm, Artefact, Battle, Element, EventKind, Outcome, Place, Terrain
 
 
 @record
@@ -75,11 +67,10 @@ def spell_pips(battle: Battle, one: Element) -> int:
 @rule
 def enslaver_of(battle: Battle, target: Element) -> int:
     """A magician of the command that could bespell it now, or NOBODY."""
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         is_able = type_of(battle, one).spells > 0 and is_idle(battle, one) and may_bespell(battle, one, target)
         if is_able and spell_pips(battle, one) <= battle.commands[battle.commanding].pips:
-            return index
+            return one.index
     return NOBODY
 
 
@@ -130,8 +121,7 @@ def shift_feature(battle: Battle, found: Features, number: int, direction: int) 
         square = found.squares[place]
         x, y = ahead(square % battle.width, square // battle.width, direction, battle.options.horn_shift)
         battle.terrain[y * battle.width + x], battle.subject = terrain, y * battle.width + x
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         kind = type_of(battle, one)
         if not one.out and kind.arm != Arm.STRONGHOLD and kind.speeds[terrain_at(battle, one.x, one.y)] == 0:
             lift(battle, one)

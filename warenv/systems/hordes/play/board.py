@@ -1,20 +1,15 @@
-"""Squares, facing, and who stands where."""
+"""Squares, distances, and who stands where."""
 
 from warenv.engine.jit import rule
 from warenv.game.geometry import apart, on_map, zigzag
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.state import Arm, Battle, Element, ElementType, Place, Terrain
+from warenv.systems.hordes.state import Arm, Battle, Element, Place, Terrain
 
 
 @rule
 def ahead(x: int, y: int, facing: int, steps: int) -> tuple[int, int]:
     along, down = steps * (1 - (facing & 2)), facing & 1
     return x + along * (1 - down), y + along * down
-
-
-@rule
-def type_of(battle: Battle, one: Element) -> ElementType:
-    return battle.types[one.kind]
 
 
 @rule
@@ -28,22 +23,14 @@ def occupant(battle: Battle, x: int, y: int) -> int:
 
 
 @rule
-def neighbour(battle: Battle, one: Element, direction: int) -> int:
-    x, y = ahead(one.x, one.y, direction, 1)
-    return occupant(battle, x, y)
-
-
-@rule
 def in_bad_going(battle: Battle, one: Element) -> bool:
     return terrain_at(battle, one.x, one.y) >= Terrain.ROUGH
 
 
 @rule
 def can_stand(battle: Battle, one: Element, x: int, y: int) -> bool:
-    terrain = terrain_at(battle, x, y)
-    return (
-        terrain != Terrain.IMPASSABLE and type_of(battle, one).speeds[terrain] > 0 and occupant(battle, x, y) == NOBODY
-    )
+    terrain, kind = terrain_at(battle, x, y), battle.types[one.kind]
+    return terrain != Terrain.IMPASSABLE and kind.speeds[terrain] > 0 and occupant(battle, x, y) == NOBODY
 
 
 @rule
@@ -97,7 +84,7 @@ def take_off(battle: Battle, one: Element, place: int) -> None:
 @rule
 def put_near(battle: Battle, one: Element, x: int, y: int) -> bool:
     """Put an element on the nearest square where it can stand: along its own rank first, and then behind it."""
-    turn, is_fort = 1 - 2 * one.side, type_of(battle, one).arm == Arm.STRONGHOLD
+    turn, is_fort = 1 - 2 * one.side, battle.types[one.kind].arm == Arm.STRONGHOLD
     for radius in range(max(battle.width, battle.height)):
         for step in range((2 * radius + 1) ** 2):
             across, down = step // (2 * radius + 1), step % (2 * radius + 1)
@@ -114,49 +101,3 @@ def put_near(battle: Battle, one: Element, x: int, y: int) -> bool:
 def home_of(battle: Battle, side: int) -> tuple[int, int]:
     """The middle of a side's own edge."""
     return (battle.width - 1, (battle.height - 1) // 2) if side else (0, battle.height // 2)
-
-
-@rule
-def faces(battle: Battle, one: Element, other: Element) -> bool:
-    return type_of(battle, one).arm != Arm.STRONGHOLD and neighbour(battle, one, one.facing) == other.index
-
-
-@rule
-def front_foe(battle: Battle, one: Element) -> int:
-    """The enemy that its front touches, or NOBODY."""
-    index = NOBODY if type_of(battle, one).arm == Arm.STRONGHOLD else neighbour(battle, one, one.facing)
-    return index if index != NOBODY and battle.units[index].side != one.side else NOBODY
-
-
-@rule
-def is_pressed_from(battle: Battle, one: Element, direction: int) -> bool:
-    """Whether an enemy's front touches it on that side."""
-    index = neighbour(battle, one, direction)
-    return index != NOBODY and battle.units[index].side != one.side and faces(battle, battle.units[index], one)
-
-
-@rule
-def is_engaged(battle: Battle, one: Element) -> bool:
-    engaged = False
-    for direction in range(4):
-        index = neighbour(battle, one, direction)
-        if index != NOBODY and battle.units[index].side != one.side:
-            engaged = engaged or faces(battle, one, battle.units[index]) or faces(battle, battle.units[index], one)
-    return engaged
-
-
-@rule
-def is_general(battle: Battle, one: Element) -> bool:
-    """A stolen general commands nothing."""
-    return battle.commands[one.command].general == one.index and one.side == one.owner
-
-
-@rule
-def slot_of(battle: Battle, one: Element, side: int) -> int:
-    slot = one.index - battle.side_start[side]
-    return slot + battle.side_start[2] * (slot < 0)
-
-
-@rule
-def picked(battle: Battle, slot: int) -> Element:
-    return battle.units[(slot + battle.side_start[battle.side]) % battle.side_start[2]]

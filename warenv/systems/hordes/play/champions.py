@@ -57,10 +57,8 @@ def roll_fate(battle: Battle, one: Element, outcome: int, tried: bool, modifier:
 @rule
 def credit(battle: Battle, one: Element, foe: Element, own_outcome: int, their_outcome: int) -> None:
     """Record a fight for the champion who was in the element at its start."""
-    deeds = (
-        FOUGHT | DESTROYED_IT * (their_outcome == Outcome.DESTROYED) | FELL_TO_IT * (own_outcome == Outcome.DESTROYED)
-    )
-    battle.characters[one.character].met[foe.index] |= deeds
+    destroyed, fell = their_outcome == Outcome.DESTROYED, own_outcome == Outcome.DESTROYED
+    battle.characters[one.character].met[foe.index] |= FOUGHT | DESTROYED_IT * destroyed | FELL_TO_IT * fell
 
 
 @rule

@@ -2,19 +2,8 @@
 
 from warenv.engine.jit import rule
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.play.board import (
-    ahead,
-    crosses,
-    front_foe,
-    in_bad_going,
-    is_general,
-    is_pressed_from,
-    is_within,
-    neighbour,
-    occupant,
-    terrain_at,
-    type_of,
-)
+from warenv.systems.hordes.play.board import ahead, crosses, in_bad_going, is_within, occupant, terrain_at
+from warenv.systems.hordes.play.troops import front_foe, is_general, is_pressed_from, neighbour, type_of
 from warenv.systems.hordes.state import Arm, Arrival, Battle, Contest, Element, Outcome, Terrain
 
 
@@ -89,11 +78,9 @@ def melee_factor(battle: Battle, one: Element, foe: Element) -> int:
 def is_warded(battle: Battle, caster: Element, target: Element) -> bool:
     """Whether a spell is hindered by water on its way, or by a cleric or paladin near the target."""
     warded = crosses(battle, caster, target, 1 << Terrain.WATER, False)
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
-        warded = warded or (
-            not one.out and type_of(battle, one).wards > 0 and is_within(one, target, type_of(battle, one).wards)
-        )
+    for one in battle.units[: battle.side_start[2]]:
+        wards = type_of(battle, one).wards
+        warded = warded or (not one.out and wards > 0 and is_within(one, target, wards))
     return warded
 
 

@@ -5,8 +5,9 @@ from warenv.engine.jit import rule
 from warenv.game.events import note, note_more
 from warenv.game.rosters.records import ATTACKS, count_use
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.play.board import ahead, crosses, front_foe, is_engaged, is_within, occupant, type_of
+from warenv.systems.hordes.play.board import ahead, crosses, is_within, occupant
 from warenv.systems.hordes.play.factors import assailant, can_answer_spell, direction_to, distant_factors, melee_factor
+from warenv.systems.hordes.play.troops import front_foe, is_engaged, type_of
 from warenv.systems.hordes.state import Arm, Battle, Contest, Element, EventKind, Terrain
 
 ENSLAVES = 1 << 8
@@ -54,13 +55,11 @@ def _roll(battle: Battle, contest: int, one: Element, foe: Element, own: int, th
 @rule
 def _next_spell(battle: Battle) -> bool:
     """Roll the next spell, if there is one. Further casters at the same target only help."""
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         aim, one.aim = one.aim + 0, NOBODY
         if aim != NOBODY and not one.out and may_bespell(battle, one, battle.units[aim % ENSLAVES]):
             target, helpers, enslaves = battle.units[aim % ENSLAVES], 0, aim >= ENSLAVES
-            for other in range(index + 1, battle.side_start[2]):
-                helper = battle.units[other]
+            for helper in battle.units[one.index + 1 : battle.side_start[2]]:
                 if helper.aim != NOBODY and helper.aim % ENSLAVES == target.index:
                     helpers, enslaves, helper.aim = helpers + 1, enslaves or helper.aim >= ENSLAVES, NOBODY
             answers = can_answer_spell(battle, target)
@@ -79,8 +78,7 @@ def _next_shot(battle: Battle) -> bool:
         one = battle.units[(battle.side_start[battle.active] + step) % count]
         if not one.has_shot and mark_of(battle, one) != NOBODY:
             target, helpers, one.has_shot = battle.units[mark_of(battle, one)], 0, True
-            for other in range(count):
-                helper = battle.units[other]
+            for helper in battle.units[:count]:
                 if not helper.has_shot and mark_of(battle, helper) == target.index:
                     helpers, helper.has_shot = helpers + 1, True
             answers = not target.has_shot and mark_of(battle, target) == one.index
@@ -94,26 +92,24 @@ def _next_shot(battle: Battle) -> bool:
 @rule
 def turn_to_face(battle: Battle) -> None:
     """After the moves, an element that is touched only in the flank or rear turns to its attacker."""
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         is_touched = not one.out and is_engaged(battle, one)
         if is_touched and front_foe(battle, one) == NOBODY and type_of(battle, one).arm != Arm.STRONGHOLD:
             foe = assailant(battle, one)
             if foe != NOBODY:
                 one.facing = direction_to(one, battle.units[foe])
-                note(battle, EventKind.MOVE, index, NOBODY, one.x, one.y, one.facing)
+                note(battle, EventKind.MOVE, one.index, NOBODY, one.x, one.y, one.facing)
 
 
 @rule
 def _next_melee(battle: Battle) -> bool:
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         foe_index = NOBODY if one.out or one.has_fought else front_foe(battle, one)
         if foe_index != NOBODY:
             foe = battle.units[foe_index]
             is_fort = type_of(battle, foe).arm == Arm.STRONGHOLD
-            mutual = front_foe(battle, foe) == index and one.side == battle.active
-            if (assailant(battle, foe) == index if is_fort else mutual) and not foe.has_fought:
+            mutual = front_foe(battle, foe) == one.index and one.side == battle.active
+            if (assailant(battle, foe) == one.index if is_fort else mutual) and not foe.has_fought:
                 one.has_fought = foe.has_fought = True
                 own, theirs = melee_factor(battle, one, foe), melee_factor(battle, foe, one)
                 _roll(battle, Contest.MELEE, one, foe, own, theirs, True)
@@ -126,6 +122,6 @@ def next_fight(battle: Battle) -> bool:
     """Roll the next fight's dice, and return whether there was one."""
     if _next_spell(battle) or _next_shot(battle):
         return True
-    for index in range(battle.side_start[2]):
-        battle.units[index].has_shot = True
+    for one in battle.units[: battle.side_start[2]]:
+        one.has_shot = True
     return _next_melee(battle)

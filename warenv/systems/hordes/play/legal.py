@@ -2,20 +2,13 @@
 
 from warenv.engine.jit import rule
 from warenv.game.status import NOBODY, PASS, offer
+from warenv.systems.hordes.measures import MAX_VALIANT
+from warenv.systems.hordes.play import artefacts
 from warenv.systems.hordes.play.arrivals import ambush_side, summoned, summons_pips
-from warenv.systems.hordes.play.artefacts import (
-    enslaver_of,
-    find_features,
-    may_hammer,
-    may_shift,
-    new_features,
-    spell_pips,
-    wields,
-)
-from warenv.systems.hordes.play.board import slot_of, type_of
 from warenv.systems.hordes.play.fights import may_bespell
 from warenv.systems.hordes.play.movement import form_group, is_idle, new_group, offer_moves, overrun_steps, pips_for
-from warenv.systems.hordes.state import MAX_VALIANT, Artefact, Battle, Element, Order, Phase
+from warenv.systems.hordes.play.troops import slot_of, type_of
+from warenv.systems.hordes.state import Artefact, Battle, Element, Order, Phase
 
 
 @rule
@@ -28,14 +21,16 @@ def is_target(battle: Battle, phase: int, target: Element) -> bool:
     if phase == Phase.LURKER:
         lurker = summoned(battle, Order.LURKER)
         return lurker != NOBODY and ambush_side(battle, battle.units[lurker], target) != NOBODY
-    return may_hammer(battle, target) if phase == Phase.HAMMER else enslaver_of(battle, target) != NOBODY
+    if phase == Phase.HAMMER:
+        return artefacts.may_hammer(battle, target)
+    return artefacts.enslaver_of(battle, target) != NOBODY
 
 
 @rule
 def _has_target(battle: Battle, phase: int) -> bool:
     found = False
-    for index in range(battle.side_start[2]):
-        found = found or is_target(battle, phase, battle.units[index])
+    for one in battle.units[: battle.side_start[2]]:
+        found = found or is_target(battle, phase, one)
     return found
 
 
@@ -48,18 +43,16 @@ def _offer_command(battle: Battle) -> None:
         affordable = index != NOBODY and summons_pips(battle, battle.units[index], order) <= command.pips
         if affordable and (order != Order.LURKER or _has_target(battle, Phase.LURKER)):
             offer(battle, order)
-    if wields(battle, Artefact.TALISMAN) and _has_target(battle, Phase.TALISMAN):
+    if artefacts.wields(battle, Artefact.TALISMAN) and _has_target(battle, Phase.TALISMAN):
         offer(battle, Order.TALISMAN)
-    can_hammer = wields(battle, Artefact.HAMMER) and command.pips >= battle.options.hammer_pips
+    can_hammer = artefacts.wields(battle, Artefact.HAMMER) and command.pips >= battle.options.hammer_pips
     if can_hammer and _has_target(battle, Phase.HAMMER):
         offer(battle, Order.HAMMER)
-    if wields(battle, Artefact.HORN) and not command.horn_sounded:
+    if artefacts.wields(battle, Artefact.HORN) and not command.horn_sounded:
         offer(battle, Order.HORN)
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
-        if is_idle(battle, one) and (
-            command.pips > 1 + type_of(battle, one).extra_pips or pips_for(battle, one) <= command.pips
-        ):
+    for one in battle.units[: battle.side_start[2]]:
+        can_pay_if_far = command.pips > 1 + type_of(battle, one).extra_pips
+        if is_idle(battle, one) and (can_pay_if_far or pips_for(battle, one) <= command.pips):
             offer(battle, Order.PICK + slot_of(battle, one, battle.side))
 
 
@@ -79,19 +72,19 @@ def _offer_element(battle: Battle, one: Element) -> None:
     form_group(battle, one, group)
     for steps in range(group.reach if group.pips <= pips_left(battle) else 0):
         offer(battle, Order.ADVANCE + steps)
-    can_cast = type_of(battle, one).spells > 0 and spell_pips(battle, one) <= pips_left(battle)
-    for index in range(battle.side_start[2] if can_cast else 0):
-        if may_bespell(battle, one, battle.units[index]):
-            offer(battle, Order.PICK + slot_of(battle, battle.units[index], battle.side))
+    can_cast = type_of(battle, one).spells > 0 and artefacts.spell_pips(battle, one) <= pips_left(battle)
+    for target in battle.units[: battle.side_start[2] if can_cast else 0]:
+        if may_bespell(battle, one, target):
+            offer(battle, Order.PICK + slot_of(battle, target, battle.side))
 
 
 @rule
 def _offer_horn(battle: Battle) -> None:
-    found = new_features()
-    find_features(battle, found)
+    found = artefacts.new_features()
+    artefacts.find_features(battle, found)
     for number in range(found.count if pips_left(battle) > 0 else 0):
         for direction in range(4):
-            if may_shift(battle, found, number, direction + 2 * battle.side):
+            if artefacts.may_shift(battle, found, number, direction + 2 * battle.side):
                 if battle.phase == Phase.FEATURE:
                     offer(battle, Order.PICK + number)
                     break
@@ -114,7 +107,7 @@ def list_orders(battle: Battle) -> None:
     elif battle.phase >= Phase.FEATURE:
         _offer_horn(battle)
     else:
-        for index in range(battle.side_start[2]):
-            if is_target(battle, battle.phase, battle.units[index]):
-                offer(battle, Order.PICK + slot_of(battle, battle.units[index], battle.side))
+        for one in battle.units[: battle.side_start[2]]:
+            if is_target(battle, battle.phase, one):
+                offer(battle, Order.PICK + slot_of(battle, one, battle.side))
     battle.playable_count = battle.order_count

@@ -7,35 +7,10 @@ from warenv.engine.records import I16, U8, Array, Record, record, scratch
 from warenv.game.events import note
 from warenv.game.geometry import on_map
 from warenv.game.status import NOBODY, offer
-from warenv.systems.hordes.play.board import (
-    ahead,
-    can_stand,
-    crosses,
-    front_foe,
-    is_engaged,
-    is_within,
-    lift,
-    neighbour,
-    occupant,
-    put,
-    shift,
-    terrain_at,
-    type_of,
-)
-from warenv.systems.hordes.state import (
-    BOUND,
-    MAX_ADVANCE,
-    MAX_ELEMENTS,
-    STRIDE,
-    WINDOW,
-    Arm,
-    Arrival,
-    Battle,
-    Element,
-    EventKind,
-    Order,
-    Terrain,
-)
+from warenv.systems.hordes.measures import BOUND, MAX_ADVANCE, MAX_ELEMENTS, STRIDE, WINDOW
+from warenv.systems.hordes.play import board
+from warenv.systems.hordes.play.troops import front_foe, is_engaged, neighbour, type_of
+from warenv.systems.hordes.state import Arm, Arrival, Battle, Element, EventKind, Order, Terrain
 
 _NEVER, _SCREENS = 30_000, 1 << Terrain.WOODS | 1 << Terrain.HILL | 1 << Terrain.IMPASSABLE
 
@@ -63,9 +38,10 @@ new_costs, new_group = scratch(Costs), scratch(Group)
 def is_far(battle: Battle, one: Element) -> bool:
     """Whether an element is far from its general, or out of his sight and not near, or has lost him."""
     general, options = battle.units[battle.commands[one.command].general], battle.options
-    if general.out or general.side != one.side or not is_within(one, general, options.command_range):
+    if general.out or general.side != one.side or not board.is_within(one, general, options.command_range):
         return True
-    return not is_within(one, general, options.blind_range) and crosses(battle, one, general, _SCREENS, False)
+    is_near = board.is_within(one, general, options.blind_range)
+    return not is_near and board.crosses(battle, one, general, _SCREENS, False)
 
 
 @rule
@@ -83,8 +59,8 @@ def is_idle(battle: Battle, one: Element) -> bool:
 @rule
 def step_cost(battle: Battle, one: Element, x: int, y: int) -> int:
     """The cost of entering a square. Sneakers and gods pass over anyone, and fliers over any troops on the ground."""
-    kind, index = type_of(battle, one), occupant(battle, x, y)
-    speed = kind.speeds[terrain_at(battle, x, y)] if on_map(battle, x, y) else 0
+    kind, index = type_of(battle, one), board.occupant(battle, x, y)
+    speed = kind.speeds[board.terrain_at(battle, x, y)] if on_map(battle, x, y) else 0
     if index != NOBODY and index != one.index and not (kind.sneaks or kind.arrival == Arrival.GOD):
         other = battle.units[index]
         over = kind.arm == Arm.AERIAL and type_of(battle, other).arm != Arm.AERIAL
@@ -112,9 +88,8 @@ def survey(battle: Battle, one: Element, budget: int, window: Costs) -> None:
                 cell = (STRIDE + down * way_y) * WINDOW + STRIDE + across * way_x
                 beside = costs[cell - way_x] if across else _NEVER
                 above = costs[cell - way_y * WINDOW] if down else _NEVER
-                corner = (
-                    costs[cell - way_x - way_y * WINDOW] if across and down and min(beside, above) < _NEVER else _NEVER
-                )
+                may_cut = across > 0 and down > 0 and min(beside, above) < _NEVER
+                corner = costs[cell - way_x - way_y * WINDOW] if may_cut else _NEVER
                 if min(beside, above, corner) < budget:
                     step = step_cost(battle, one, one.x + across * way_x * turn, one.y + down * way_y * turn)
                     costs[cell] = min(min(beside, above) + step, corner + step + step // 2, _NEVER)
@@ -127,7 +102,7 @@ def offer_moves(battle: Battle, one: Element) -> None:
     for cell in range(WINDOW * WINDOW):
         if window.costs[cell] <= battle.moves_left:
             x, y = square_of(one, cell)
-            if can_stand(battle, one, x, y):
+            if board.can_stand(battle, one, x, y):
                 offer(battle, Order.MOVE + cell)
 
 
@@ -137,18 +112,18 @@ def move(battle: Battle, one: Element, cell: int) -> None:
     survey(battle, one, battle.moves_left, window)
     x, y = square_of(one, cell)
     battle.moves_left, one.moved = battle.moves_left - window.costs[cell], True
-    shift(battle, one, x, y)
+    board.shift(battle, one, x, y)
 
 
 @rule
 def overrun_steps(battle: Battle, one: Element, direction: int) -> int:
     """How far a sneaker goes, through the element beside it and any behind that, to a free square. 0 if it cannot."""
     steps = 1
-    x, y = ahead(one.x, one.y, direction, steps)
-    while occupant(battle, x, y) != NOBODY:
+    x, y = board.ahead(one.x, one.y, direction, steps)
+    while board.occupant(battle, x, y) != NOBODY:
         steps += 1
-        x, y = ahead(one.x, one.y, direction, steps)
-    return steps if type_of(battle, one).sneaks and steps > 1 and can_stand(battle, one, x, y) else 0
+        x, y = board.ahead(one.x, one.y, direction, steps)
+    return steps if type_of(battle, one).sneaks and steps > 1 and board.can_stand(battle, one, x, y) else 0
 
 
 @rule
@@ -163,8 +138,8 @@ def _free_run(battle: Battle, one: Element, group: Group) -> int:
     """The squares that it could go straight ahead with its group, on which ground troops keep to good going."""
     spent, flies = 0, type_of(battle, one).arm == Arm.AERIAL
     for steps in range(MAX_ADVANCE):
-        x, y = ahead(one.x, one.y, one.facing, steps + 1)
-        terrain, index = terrain_at(battle, x, y), occupant(battle, x, y)
+        x, y = board.ahead(one.x, one.y, one.facing, steps + 1)
+        terrain, index = board.terrain_at(battle, x, y), board.occupant(battle, x, y)
         speed = type_of(battle, one).speeds[terrain]
         barred = terrain == Terrain.IMPASSABLE or (terrain >= Terrain.ROUGH and not flies) or speed == 0
         if barred or (index != NOBODY and not group.has[index]) or spent + BOUND // speed > BOUND:
@@ -214,8 +189,8 @@ def form_group(battle: Battle, first: Element, group: Group) -> None:
 @rule
 def shift_group(battle: Battle, group: Group, steps: int) -> None:
     for place in range(group.count):
-        lift(battle, battle.units[group.members[place]])
+        board.lift(battle, battle.units[group.members[place]])
     for place in range(group.count):
         one = battle.units[group.members[place]]
-        x, y = ahead(one.x, one.y, one.facing, steps)
-        put(battle, one, x, y)
+        x, y = board.ahead(one.x, one.y, one.facing, steps)
+        board.put(battle, one, x, y)

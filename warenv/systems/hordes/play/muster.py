@@ -7,24 +7,13 @@ from warenv.game.events import note
 from warenv.game.geometry import as_seen, zigzag
 from warenv.game.rosters.records import ABSENT, DRAWN, FIELD, MAX_SIDE, Contingent, Roster, draw_faction
 from warenv.game.status import NOBODY, seed_stream
-from warenv.systems.hordes.play.board import home_of, is_general, put, put_near, take_off, type_of
+from warenv.systems.hordes.measures import MAX_ARMY, MAX_TYPES
+from warenv.systems.hordes.play.board import home_of, put, put_near, take_off
 from warenv.systems.hordes.play.legal import list_orders
 from warenv.systems.hordes.play.sequence import open_bound
+from warenv.systems.hordes.play.troops import is_general, type_of
 from warenv.systems.hordes.play.victory import chief_of, update_strength
-from warenv.systems.hordes.state import (
-    MAX_ARMY,
-    MAX_TYPES,
-    Arm,
-    Arrival,
-    Artefact,
-    Battle,
-    Element,
-    EventKind,
-    Muster,
-    Place,
-    Setup,
-    Terrain,
-)
+from warenv.systems.hordes.state import Arm, Arrival, Artefact, Battle, Element, EventKind, Place, Setup, Terrain
 
 CHEAP, COSTLY_POINTS = 2, 12
 """Elements of more than 2 points may be at most half of an army; among its eight picks, that is 12 points."""
@@ -164,8 +153,7 @@ def roll_generalship(battle: Battle) -> None:
         skill = command.skill + _SWORD * ((command.artefacts >> Artefact.SWORD) & 1)
         note(battle, EventKind.GENERALSHIP, command.general, NOBODY, face, skill, 0)
         command.pips = generalship_for(face + skill)
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         chief, enemy = chief_of(battle, one.side).command, chief_of(battle, 1 - one.side).command
         errors = max(battle.commands[enemy].pips, 0) - battle.commands[one.command].pips
         for _ in range(errors - battle.commands[chief].pips * (chief != one.command)):
@@ -181,10 +169,9 @@ def wield_gem(battle: Battle, victim: int) -> None:
     owed = roll_dice(battle.dice, 2, 6)
     while owed > 0:
         found, least = NOBODY, 1 << 30
-        for index in range(battle.side_start[victim], battle.side_start[victim + 1]):
-            one = battle.units[index]
+        for one in battle.units[battle.side_start[victim] : battle.side_start[victim + 1]]:
             worth = type_of(battle, one).cost + 100 * (one.character != NOBODY)
-            found, least = (index, worth) if worth < least and _may_be_cut_off(battle, one) else (found, least)
+            found, least = (one.index, worth) if worth < least and _may_be_cut_off(battle, one) else (found, least)
         if found == NOBODY:
             return
         _cut_off(battle, battle.units[found], 1)
@@ -203,9 +190,8 @@ def _scatter(battle: Battle, count: int) -> None:
         for y in range(top, min(top + down, battle.height)):
             for x in range(left, min(left + across, battle.width - depth)):
                 square, twin = y * battle.width + x, battle.width * battle.height - 1 - y * battle.width - x
-                if not (
-                    battle.terrain[square] or battle.terrain[twin] or battle.occupants[square] or battle.occupants[twin]
-                ):
+                is_held = battle.occupants[square] or battle.occupants[twin]
+                if not (battle.terrain[square] or battle.terrain[twin] or is_held):
                     battle.terrain[square] = battle.terrain[twin] = terrain
 
 
@@ -216,9 +202,9 @@ def _starts_on_field(battle: Battle, one: Element) -> bool:
 
 
 @rule
-def _deploy(battle: Battle, number: int, muster: Muster, band: int, bands: int) -> None:
+def _deploy(battle: Battle, number: int, band: int, bands: int) -> None:
     """Deploy a command in a line at the front of its zone, its general in the middle. Any more form a second line."""
-    side, general, file = muster.command.side, battle.commands[number].general, 0
+    side, general, file = battle.commands[number].side, battle.commands[number].general, 0
     front, length = max(min(_ZONE, battle.width // 4) - 1, 0), max(battle.height // bands - 1, 1)
     for step in range(-1, battle.side_start[2]):
         one = battle.units[general if step < 0 else step]
@@ -248,8 +234,7 @@ def begin(battle: Battle, setup: Setup) -> None:
     for number in range(battle.command_count):
         if (battle.commands[number].artefacts >> Artefact.GEM) & 1:
             wield_gem(battle, 1 - battle.commands[number].side)
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         if one.x != DRAWN and one.place == Place.WAITING:
             put(battle, one, one.x, one.y)
         one.x = max(one.x, 0)
@@ -262,7 +247,7 @@ def begin(battle: Battle, setup: Setup) -> None:
             bands += battle.commands[number].side == side and battle.commands[number].present
         for number in range(battle.command_count):
             if battle.commands[number].side == side and battle.commands[number].present:
-                _deploy(battle, number, setup.musters[number], band, bands)
+                _deploy(battle, number, band, bands)
                 band += 1
     update_strength(battle)
     open_bound(battle)

@@ -4,19 +4,10 @@ from warenv.engine.jit import rule
 from warenv.game.events import note
 from warenv.game.geometry import on_map
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.play.board import (
-    ahead,
-    can_stand,
-    is_engaged,
-    is_pressed_from,
-    neighbour,
-    occupant,
-    shift,
-    take_off,
-    type_of,
-)
+from warenv.systems.hordes.play.board import ahead, can_stand, occupant, shift, take_off
 from warenv.systems.hordes.play.champions import credit, has_champion, roll_fate
 from warenv.systems.hordes.play.factors import outcome_of, second_rank
+from warenv.systems.hordes.play.troops import is_engaged, is_pressed_from, neighbour, type_of
 from warenv.systems.hordes.state import Arm, Battle, Contest, Element, EventKind, Outcome, Place
 
 
@@ -46,13 +37,12 @@ def _flee(battle: Battle, one: Element) -> int:
     for steps in range(1, battle.options.flee + 1):
         x, y = ahead(one.x, one.y, one.facing, -steps)
         index = occupant(battle, x, y)
+        passes = index != NOBODY and (kind.sneaks or battle.units[index].side == one.side)
         if not on_map(battle, x, y):
             return Outcome.QUIT.value
         if can_stand(battle, one, x, y):
             run = steps
-        elif not (
-            kind.arm == Arm.AERIAL or (index != NOBODY and (kind.sneaks or battle.units[index].side == one.side))
-        ):
+        elif not (kind.arm == Arm.AERIAL or passes):
             break
     if run == 0:
         return Outcome.DESTROYED.value

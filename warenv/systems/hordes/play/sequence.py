@@ -5,44 +5,18 @@ from warenv.engine.jit import rule
 from warenv.game.events import note
 from warenv.game.rosters.records import TURNS, count_use, waits
 from warenv.game.status import NOBODY, PASS
+from warenv.systems.hordes.measures import BOUND, MAX_VALIANT
+from warenv.systems.hordes.play import artefacts, movement
 from warenv.systems.hordes.play.arrivals import ambush, bring_allies, summon, summoned, summons_pips
-from warenv.systems.hordes.play.artefacts import (
-    enslaver_of,
-    find_features,
-    hammer,
-    new_features,
-    shift_feature,
-    spell_pips,
-    use_up,
-)
-from warenv.systems.hordes.play.board import ahead, picked, shift, type_of
+from warenv.systems.hordes.play.board import ahead, shift
 from warenv.systems.hordes.play.champions import may_be_valiant, try_valiant
 from warenv.systems.hordes.play.fights import ENSLAVES, next_fight, turn_to_face
 from warenv.systems.hordes.play.legal import list_orders
-from warenv.systems.hordes.play.movement import (
-    finish_move,
-    form_group,
-    move,
-    new_group,
-    overrun_steps,
-    pips_for,
-    shift_group,
-)
 from warenv.systems.hordes.play.outcomes import end_fight, suffer
 from warenv.systems.hordes.play.stakes import note_luck
+from warenv.systems.hordes.play.troops import picked, type_of
 from warenv.systems.hordes.play.victory import judge, update_strength
-from warenv.systems.hordes.state import (
-    BOUND,
-    MAX_VALIANT,
-    Arrival,
-    Artefact,
-    Battle,
-    Element,
-    EventKind,
-    Order,
-    Outcome,
-    Phase,
-)
+from warenv.systems.hordes.state import Arrival, Artefact, Battle, Element, EventKind, Order, Outcome, Phase
 
 
 @rule
@@ -63,8 +37,7 @@ def _roll_pips(battle: Battle, number: int) -> None:
     command.pips, command.horn_sounded = face * command.present, False
     if not command.present and face >= battle.options.ally_roll:
         bring_allies(battle, number)
-    for index in range(battle.side_start[2] if face == 1 else 0):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2] if face == 1 else 0]:
         if one.command == number and not one.out and type_of(battle, one).arrival == Arrival.GOD:
             suffer(battle, one, Outcome.QUIT, False, 0)
 
@@ -84,8 +57,7 @@ def _next_command(battle: Battle, after: int) -> bool:
 def open_bound(battle: Battle) -> None:
     battle.active, battle.clock = battle.first_side ^ (battle.clock & 1), battle.clock + 1
     battle.round = (battle.clock + 1) // 2
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         one.done = one.moved = one.charged = one.has_shot = one.has_fought = False
     _next_command(battle, NOBODY)
 
@@ -132,7 +104,7 @@ def _order_command(battle: Battle, action: int) -> None:
         _pay(battle, battle.options.hammer_pips)
         battle.phase = Phase.HAMMER.value
     elif action == Order.TALISMAN:
-        use_up(battle, Artefact.TALISMAN)
+        artefacts.use_up(battle, Artefact.TALISMAN)
         battle.phase = Phase.TALISMAN.value
     else:
         _pay(battle, summons_pips(battle, battle.units[summoned(battle, action)], action))
@@ -144,7 +116,7 @@ def _order_command(battle: Battle, action: int) -> None:
 
 @rule
 def _cast(battle: Battle, one: Element, aim: int) -> None:
-    _pay(battle, spell_pips(battle, one))
+    _pay(battle, artefacts.spell_pips(battle, one))
     one.aim, one.done = aim, True
 
 
@@ -154,40 +126,40 @@ def _order_element(battle: Battle, one: Element, action: int) -> bool:
     if action >= Order.PICK:
         _cast(battle, one, picked(battle, action - Order.PICK).index)
     elif Order.ADVANCE <= action < Order.MOVE:
-        group = new_group()
-        form_group(battle, one, group)
+        group = movement.new_group()
+        movement.form_group(battle, one, group)
         _pay(battle, group.pips)
-        shift_group(battle, group, action - Order.ADVANCE + 1)
+        movement.shift_group(battle, group, action - Order.ADVANCE + 1)
         for place in range(group.count):
             battle.units[group.members[place]].moved = True
-            finish_move(battle, battle.units[group.members[place]])
+            movement.finish_move(battle, battle.units[group.members[place]])
     elif action != PASS:
-        _pay(battle, 0 if one.moved else pips_for(battle, one))
+        _pay(battle, 0 if one.moved else movement.pips_for(battle, one))
         one.moved, direction = True, (action - Order.FACE + 2 * one.side) & 3
         if action >= Order.MOVE:
-            move(battle, one, action - Order.MOVE)
+            movement.move(battle, one, action - Order.MOVE)
             return True
         if action >= Order.OVERRUN:
-            x, y = ahead(one.x, one.y, direction, overrun_steps(battle, one, direction))
+            x, y = ahead(one.x, one.y, direction, movement.overrun_steps(battle, one, direction))
             shift(battle, one, x, y)
             battle.moves_left = 0
             return True
         one.facing = direction
     if not one.done:
-        finish_move(battle, one)
+        movement.finish_move(battle, one)
     count_use(one, TURNS)
     return False
 
 
 @rule
 def _order_horn(battle: Battle, action: int) -> None:
-    found = new_features()
-    find_features(battle, found)
+    found = artefacts.new_features()
+    artefacts.find_features(battle, found)
     if battle.phase == Phase.FEATURE:
         battle.subject, battle.phase = found.squares[found.starts[action - Order.PICK]], Phase.HORN.value
     else:
         _pay(battle, 1)
-        shift_feature(battle, found, found.numbers[battle.subject] - 1, action - Order.FACE + 2 * battle.side)
+        artefacts.shift_feature(battle, found, found.numbers[battle.subject] - 1, action - Order.FACE + 2 * battle.side)
 
 
 @rule
@@ -195,9 +167,9 @@ def _order_target(battle: Battle, target: Element) -> None:
     if battle.phase == Phase.LURKER:
         ambush(battle, battle.units[summoned(battle, Order.LURKER)], target)
     elif battle.phase == Phase.HAMMER:
-        hammer(battle, target)
+        artefacts.hammer(battle, target)
     else:
-        _cast(battle, battle.units[enslaver_of(battle, target)], target.index + ENSLAVES)
+        _cast(battle, battle.units[artefacts.enslaver_of(battle, target)], target.index + ENSLAVES)
 
 
 @rule

@@ -2,8 +2,9 @@
 
 from warenv.engine.jit import rule
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.play.board import ahead, can_stand, front_foe, is_general, occupant, type_of
+from warenv.systems.hordes.play.board import ahead, can_stand, occupant
 from warenv.systems.hordes.play.outcomes import verdict
+from warenv.systems.hordes.play.troops import front_foe, is_general, type_of
 from warenv.systems.hordes.state import Arm, Arrival, Battle, Contest, Element, Outcome
 
 

@@ -4,8 +4,8 @@ from warenv.engine.jit import rule
 from warenv.game.endings import Ending
 from warenv.game.status import NOBODY, Result
 from warenv.game.victory import declare_winner
-from warenv.systems.hordes.play.board import type_of
 from warenv.systems.hordes.play.champions import roll_aftermath
+from warenv.systems.hordes.play.troops import type_of
 from warenv.systems.hordes.state import Arm, Battle, Element, Place
 
 
@@ -30,8 +30,7 @@ def update_strength(battle: Battle) -> None:
         battle.totals[side] = battle.losses[side] = whole = 0
         for number in range(battle.command_count):
             battle.commands[number].share *= battle.commands[number].side != side
-        for index in range(battle.side_start[side], battle.side_start[side + 1]):
-            one = battle.units[index]
+        for one in battle.units[battle.side_start[side] : battle.side_start[side + 1]]:
             cost, command = type_of(battle, one).cost * (one.place != Place.CUT_OFF), battle.commands[one.command]
             battle.totals[side] += cost * (1 if one.allied else 2)
             battle.losses[side] += 2 * cost * is_lost(one)

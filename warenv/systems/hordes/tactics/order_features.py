@@ -3,25 +3,14 @@
 from warenv.engine.jit import rule
 from warenv.engine.records import Floats
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.play.board import (
-    is_engaged,
-    is_general,
-    picked,
-    span,
-    type_of,
-)
+from warenv.systems.hordes.play.board import span
 from warenv.systems.hordes.play.legal import pips_left
 from warenv.systems.hordes.play.stakes import worth_of
+from warenv.systems.hordes.play.troops import is_engaged, is_general, picked, type_of
 from warenv.systems.hordes.play.victory import chief_of, is_lost
-from warenv.systems.hordes.state import (
-    Battle,
-    Order,
-    Phase,
-)
+from warenv.systems.hordes.state import Battle, Order, Phase
 from warenv.systems.hordes.tactics.elements import describe_element, describe_pick, nearest_enemy, new_survey
-from warenv.systems.hordes.tactics.prospects import (
-    all_melees,
-)
+from warenv.systems.hordes.tactics.prospects import all_melees
 from warenv.systems.hordes.tactics.rows import Forces, Summary, order_at
 from warenv.systems.hordes.tactics.specials import describe_horn, describe_summons, describe_valiant, target_worth
 
@@ -35,8 +24,7 @@ def _pool(battle: Battle, side: int, forces: Forces) -> None:
     fort = battle.units[battle.side_start[side + 1] - 1]
     forces.strength, forces.spare = battle.strength[side], 1 - 2 * battle.losses[side] / total
     forces.general_lost, forces.general_engaged = is_lost(chief), not chief.out and is_engaged(battle, chief)
-    for index in range(battle.side_start[2]):
-        one = battle.units[index]
+    for one in battle.units[: battle.side_start[2]]:
         if not one.out and one.side == side:
             forces.on_field += type_of(battle, one).cost / 24
             forces.engaged += is_engaged(battle, one) / 6

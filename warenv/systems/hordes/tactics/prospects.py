@@ -2,18 +2,11 @@
 
 from warenv.engine.jit import rule
 from warenv.game.status import NOBODY
-from warenv.systems.hordes.play.board import ahead, can_stand, is_general, lift, occupant, put, span, type_of
-from warenv.systems.hordes.play.factors import (
-    assailant,
-    base_factor,
-    can_answer_spell,
-    distant_factors,
-    hindrances,
-    melee_factor,
-    outcome_of,
-)
+from warenv.systems.hordes.play import factors
+from warenv.systems.hordes.play.board import ahead, can_stand, lift, occupant, put, span
 from warenv.systems.hordes.play.fights import mark_of
 from warenv.systems.hordes.play.stakes import is_hemmed, loss_by, worth_of
+from warenv.systems.hordes.play.troops import is_general, type_of
 from warenv.systems.hordes.state import Arm, Battle, Contest, Element
 
 
@@ -25,21 +18,21 @@ def expected_loss(
     for die in range(1, 7):
         beaten += min(max(theirs + 6 - own - die, 0), 6)
         doubled += min(max(theirs + 7 - max(2 * (own + die), own + die + 1), 0), 6)
-    lightly = loss_by(battle, one, outcome_of(battle, one, foe, in_contact, False), hemmed)
-    heavily = loss_by(battle, one, outcome_of(battle, one, foe, in_contact, True), hemmed)
+    lightly = loss_by(battle, one, factors.outcome_of(battle, one, foe, in_contact, False), hemmed)
+    heavily = loss_by(battle, one, factors.outcome_of(battle, one, foe, in_contact, True), hemmed)
     return ((beaten - doubled) * lightly + doubled * heavily) / 36
 
 
 @rule
 def melee_worth(battle: Battle, enemy: Element) -> tuple[float, float]:
     """What an enemy can expect to lose in close combat as things stand, and what its opponent can."""
-    index = NOBODY if enemy.out else assailant(battle, enemy)
+    index = NOBODY if enemy.out else factors.assailant(battle, enemy)
     if index == NOBODY:
         return 0.0, 0.0
     one = battle.units[index]
-    own, theirs = melee_factor(battle, one, enemy), melee_factor(battle, enemy, one)
+    own, theirs = factors.melee_factor(battle, one, enemy), factors.melee_factor(battle, enemy, one)
     flies_at_fort = type_of(battle, enemy).arm == Arm.STRONGHOLD and type_of(battle, one).arm == Arm.AERIAL
-    alone = flies_at_fort and not hindrances(battle, enemy, one)
+    alone = flies_at_fort and not factors.hindrances(battle, enemy, one)
     gain = 0.0 if alone else expected_loss(battle, enemy, one, theirs, own, True, is_hemmed(battle, enemy, one))
     return gain, expected_loss(battle, one, enemy, own, theirs, True, is_hemmed(battle, one, enemy))
 
@@ -57,10 +50,11 @@ def melees_around(battle: Battle, x: int, y: int) -> tuple[float, float]:
 
 @rule
 def distant_worth(battle: Battle, one: Element, target: Element, contest: int) -> float:
-    answers = can_answer_spell(battle, target) if contest == Contest.SPELL else mark_of(battle, target) == one.index
-    own, theirs = distant_factors(battle, one, target, contest, 0, answers)
+    is_spell = contest == Contest.SPELL
+    answers = factors.can_answer_spell(battle, target) if is_spell else mark_of(battle, target) == one.index
+    own, theirs = factors.distant_factors(battle, one, target, contest, 0, answers)
     loss = expected_loss(battle, one, target, own, theirs, False, False) * answers
-    loss += worth_of(battle, one) / 6 * (contest == Contest.SPELL and one.ones > 0)
+    loss += worth_of(battle, one) / 6 * (is_spell and one.ones > 0)
     return expected_loss(battle, target, one, theirs, own, False, False) - loss
 
 
@@ -98,8 +92,8 @@ def best_stand(battle: Battle, one: Element, x: int, y: int) -> tuple[float, flo
 @rule
 def plain_edge(battle: Battle, one: Element, foe: Element) -> float:
     """An element's expected gain, less its loss, in a fight with a foe in which neither has help."""
-    own = base_factor(battle, one, foe) + is_general(battle, one)
-    theirs = base_factor(battle, foe, one) + is_general(battle, foe)
+    own = factors.base_factor(battle, one, foe) + is_general(battle, one)
+    theirs = factors.base_factor(battle, foe, one) + is_general(battle, foe)
     gain = expected_loss(battle, foe, one, theirs, own, True, False)
     return gain - expected_loss(battle, one, foe, own, theirs, True, False)
 
@@ -108,8 +102,7 @@ def plain_edge(battle: Battle, one: Element, foe: Element) -> float:
 def best_charge(battle: Battle, one: Element, x: int, y: int, reach: int) -> tuple[float, float, int, int]:
     """The best square beside an enemy within a reach, in half squares, of [x, y], ignoring what lies between."""
     best_gain, best_loss, best_x, best_y = 0.0, 0.0, NOBODY, NOBODY
-    for index in range(battle.side_start[2]):
-        enemy = battle.units[index]
+    for enemy in battle.units[: battle.side_start[2]]:
         if enemy.side != one.side and not enemy.out and span(x, y, enemy.x, enemy.y) <= reach + 3:
             for direction in range(4):
                 near_x, near_y = ahead(enemy.x, enemy.y, direction, 1)
@@ -123,8 +116,8 @@ def best_charge(battle: Battle, one: Element, x: int, y: int, reach: int) -> tup
 @rule
 def all_melees(battle: Battle) -> tuple[float, float]:
     gain = loss = 0.0
-    for index in range(battle.side_start[2]):
-        if battle.units[index].side != battle.side:
-            theirs, own = melee_worth(battle, battle.units[index])
+    for one in battle.units[: battle.side_start[2]]:
+        if one.side != battle.side:
+            theirs, own = melee_worth(battle, one)
             gain, loss = gain + theirs, loss + own
     return gain, loss

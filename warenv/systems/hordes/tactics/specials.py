@@ -3,18 +3,18 @@
 from warenv.engine.jit import rule
 from warenv.engine.records import Floats
 from warenv.game.status import NOBODY
+from warenv.systems.hordes.measures import MAX_VALIANT
 from warenv.systems.hordes.play.arrivals import ambush_side, summoned, summons_pips
 from warenv.systems.hordes.play.artefacts import Features, enslaver_of, find_features, may_shift, new_features
-from warenv.systems.hordes.play.board import ahead, is_engaged, occupant, type_of
+from warenv.systems.hordes.play.board import ahead, occupant
 from warenv.systems.hordes.play.factors import distant_factors
 from warenv.systems.hordes.play.legal import is_target
 from warenv.systems.hordes.play.outcomes import verdict
 from warenv.systems.hordes.play.sequence import champion_to_ask
 from warenv.systems.hordes.play.stakes import loss_by, worth_of
-from warenv.systems.hordes.state import MAX_VALIANT, Battle, Contest, Element, Order, Phase, Terrain
-from warenv.systems.hordes.tactics.prospects import (
-    stand_worth,
-)
+from warenv.systems.hordes.play.troops import is_engaged, type_of
+from warenv.systems.hordes.state import Battle, Contest, Element, Order, Phase, Terrain
+from warenv.systems.hordes.tactics.prospects import stand_worth
 from warenv.systems.hordes.tactics.rows import OrderFeatures, order_at
 
 
@@ -84,9 +84,9 @@ def describe_summons(battle: Battle, action: int, row: OrderFeatures) -> None:
     if action == Order.LURKER or action >= Order.TALISMAN:
         phase = Phase.LURKER.value if action == Order.LURKER else action - Order.TALISMAN + Phase.TALISMAN
         row.gain = -5.0
-        for index in range(battle.side_start[2]):
-            if is_target(battle, phase, battle.units[index]):
-                row.gain = max(row.gain, target_worth(battle, phase, battle.units[index]))
+        for one in battle.units[: battle.side_start[2]]:
+            if is_target(battle, phase, one):
+                row.gain = max(row.gain, target_worth(battle, phase, one))
 
 
 @rule
