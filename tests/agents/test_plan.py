@@ -1,11 +1,11 @@
 import pytest
 
 import warenv
+from tests.playing import SCENARIOS
 from tests.tabletop import blue, lay_out, red
 from warenv.agents import load_general
 from warenv.agents.sentences import sentence_of
 from warenv.game.cards import Card
-from warenv.game.catalogue import built_in_scenarios
 
 
 def test_an_order_reads_as_the_table_would_say_it():
@@ -28,7 +28,7 @@ def test_an_order_whose_target_may_already_have_fallen_names_the_roll():
     assert {"Berserkers" in second.text, "Berserkers" in second.otherwise} == {True, False}
 
 
-@pytest.mark.parametrize("scenario", built_in_scenarios())
+@pytest.mark.parametrize("scenario", SCENARIOS)
 @pytest.mark.parametrize("name", ["veteran", "random"])
 def test_advice_changes_nothing_and_starts_with_the_generals_own_order(scenario, name):
     env, general = warenv.env(scenario), load_general(name)
