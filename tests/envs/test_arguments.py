@@ -120,3 +120,16 @@ def test_advice_is_not_given_for_just_the_first_of_many_battles():
     (many := warenv.batch(num_envs=3)).reset()
     with pytest.raises(warenv.InputError, match="advice is for one battle"):
         warenv.advise(many)
+
+
+def test_an_opponent_that_is_set_on_a_batch_takes_effect_or_is_refused():
+    changed, meant = (warenv.batch("skirmish", 4, seed=0, opponent=name) for name in ("random", "greedy"))
+    changed.opponent = "greedy"
+    assert changed.opponent == "greedy"
+    for many in (changed, meant):
+        many.reset()
+        for _ in range(30):
+            many.step([0] * 4)
+    assert (changed.observations == meant.observations).all()
+    with pytest.raises(warenv.InputError, match="without an opponent"):
+        warenv.batch("skirmish", 1).opponent = "greedy"

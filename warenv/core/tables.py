@@ -15,7 +15,7 @@ def leaves(table: Table, line: Line = ()) -> Iterator[tuple[Line, Any]]:
 
 
 def value_at(table: Table, line: Line) -> Any:
-    """None if there is no such line."""
+    """The value that a line's keys lead to, or None if there is no such line."""
     value: Any = table
     for key in line:
         value = value.get(key) if isinstance(value, dict) else None

@@ -14,7 +14,7 @@ def lowest_bit(bits: int) -> int:
 
 
 def reverse_bits(bits: int) -> int:
-    """Of a word whose highest and lowest bits are clear."""
+    """Reverse the bits of a word whose highest and lowest bits are clear."""
     return int(f"{bits:064b}"[::-1], 2)
 
 

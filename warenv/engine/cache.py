@@ -40,7 +40,7 @@ def enable_cache(dispatcher: Any, modules: Set[str]) -> None:
 
 @functools.cache
 def _cache_root(folder: str) -> Path | None:
-    """None if it cannot be written to. Numba would then use a folder without the fingerprint, and load stale code."""
+    """The cache's folder, or None if it is not writable. Numba would then use one of its own, and load stale code."""
     try:
         make_writable(Path(folder))
     except OSError:

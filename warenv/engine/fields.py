@@ -13,7 +13,7 @@ from enum import Enum
 from typing import Annotated, Any
 
 Names = Mapping[int, str] | Iterable[str]
-"""By number. In a plain list the numbers count from 0."""
+"""The names of some numbers. In a plain list the numbers count from 0."""
 
 
 class Unsaved(Enum):
@@ -50,14 +50,14 @@ class Named:
 
 @dataclass(frozen=True)
 class OrNull:
-    """-1 is saved as null."""
+    """A number that is saved as null when it is -1."""
 
     other: Within | Below | Named
 
 
 @dataclass(frozen=True)
 class Length:
-    """Of an array whose first items alone are in use. A field's name makes that field count what the file lists."""
+    """How many of an array's items are saved. A field's name makes that field count what the file lists."""
 
     of: Callable[[Any], int] | str
 

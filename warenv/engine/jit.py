@@ -93,7 +93,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
             print(f"warenv: compiling '{job}'{kept}", file=sys.stderr, flush=True)
 
     def on_end(self, ended: Any) -> None:
-        """Nothing more to say."""
+        """The end of a compile needs no notice."""
 
 
 event.register("numba:compile", _CompileNotice())

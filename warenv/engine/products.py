@@ -28,7 +28,7 @@ def dense(weights: Floats, inputs: Rows, base: Floats, outputs: Rows, floor: flo
 
 
 def dot(row: Floats, weights: Floats) -> float:
-    """`weights` may run on past the row's length."""
+    """The dot product of a row with as many of `weights` as it is long."""
     return float(row @ weights[: len(row)])
 
 

@@ -39,7 +39,7 @@ class Array(Protocol[Item]):
 
     @overload
     def __getitem__(self, index: slice) -> list[Item]:
-        """Only in plain Python."""
+        """A slice works only in plain Python."""
 
     def __setitem__(self, index: int, item: Item) -> None: ...
 
@@ -74,7 +74,7 @@ def annotations_of(cls: type[Record]) -> dict[str, Any]:
 
 
 def field_types(cls: type[Record]) -> dict[str, Any]:
-    """The same with their ctypes."""
+    """The ctypes type of each of a record's fields, in order."""
     return {name: _ctype(annotation) for name, annotation in annotations_of(cls).items()}
 
 

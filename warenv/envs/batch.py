@@ -12,6 +12,7 @@ from warenv.core.names import shown
 from warenv.engine.records import Floats, Ints, Masks
 from warenv.envs.auto_reset import AutoReset
 from warenv.envs.observer import Observation, Observer
+from warenv.envs.opponent import Opponent
 from warenv.envs.seeds import checked_seed, first_seed
 from warenv.envs.thread_pool import ThreadPool, Work
 from warenv.game.battles import Battles, padded_rows, whole_number
@@ -89,6 +90,17 @@ class Batch:
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__ = state
         self._show_buffers()
+
+    @property
+    def opponent(self) -> Any:
+        """The opponent as it was given, or None. One that is set takes over from the other side's next order."""
+        return next((one.named for one in self.auto_reset.opponents if isinstance(one, Opponent)), None)
+
+    @opponent.setter
+    def opponent(self, named: Any) -> None:
+        if not (self.auto_reset.opponents and isinstance(opponent := self.auto_reset.opponents[0], Opponent)):
+            raise InputError("this batch was made without an opponent, and gives the caller both sides")
+        opponent.change(named)
 
     @property
     def agents(self) -> Any:

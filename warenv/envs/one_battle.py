@@ -11,7 +11,6 @@ from warenv.core.errors import IllegalOrderError, InputError
 from warenv.core.files import Source, blame
 from warenv.core.names import resolve, shown, unknown
 from warenv.engine.records import Bytes, Floats, Masks
-from warenv.envs.mask import mark_legal_orders
 from warenv.envs.observer import Observer
 from warenv.envs.seeds import checked_seed, first_seed
 from warenv.envs.shaping import Shaper, Shaping
@@ -20,7 +19,7 @@ from warenv.game.catalogue import saved_system
 from warenv.game.drawing import Drawing
 from warenv.game.endings import NO_WINNER, WINNERS, Ending
 from warenv.game.saved_battles import SavedBattle, check_same_setup, read_battle, write_battle
-from warenv.game.status import OMNISCIENT, RED_REWARDS, is_listed
+from warenv.game.status import OMNISCIENT, RED_REWARDS, is_listed, mark_legal_orders
 from warenv.game.system import System
 from warenv.render.ansi import to_ansi
 from warenv.render.picture import to_rgb

@@ -42,7 +42,7 @@ def load_system(scenario: Source, rules: Source | None = None, keep_log: bool = 
 
 
 def rules_files(scenario: Source, rules: Source | None = None) -> list[Path]:
-    """Those that `load_system` reads, each based on the one before."""
+    """The rules files that `load_system` reads, each based on the one before."""
     _, layers = _system_and_rules(_read_scenario(scenario), rules)
     return [layer.path for layer in layers]
 

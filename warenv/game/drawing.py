@@ -29,7 +29,7 @@ class Token:
 class Scene:
     title: str
     ground: list[list[str]]
-    """By row and column: "open", "difficult", "impassable", "objective", "trap", "fire", "sea", "shore",
+    """The ground by row and column: "open", "difficult", "impassable", "objective", "trap", "fire", "sea", "shore",
     "woods", "hill" or "road"."""
     tokens: list[Token]
     notes: list[str]

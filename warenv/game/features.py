@@ -34,7 +34,7 @@ class _ScriptsFile(Section):
     """A script that training leaves out, to show how a general does against play that it has never met."""
     traits: dict[str, Table] = Field(default_factory=dict)
     priors: Table = Field(default_factory=dict)
-    """For a network that has learnt nothing yet."""
+    """The leaning of a network that has learnt nothing yet."""
     novice: Table | None = None
     """A beginner's rules of thumb, which the easier difficulties follow. By default they are the script `greedy`."""
 

@@ -36,7 +36,7 @@ class Scope:
 @dataclass(frozen=True)
 class _Field:
     how: Any
-    """For each number or record in it: a mark, a `Form`, `bool` or `float`."""
+    """How each number or record in the field is saved: by a mark, a `Form`, `bool` or `float`."""
     capacity: int | None
     length: Length | None
     only_if: OnlyIf | None
@@ -96,7 +96,7 @@ class Form:
         self.fill(record, validate(self.schema, table, place, scope), scope, place)
 
     def fill(self, record: Record, checked: Any, scope: Scope, place: Place) -> None:
-        """From what `schema` has checked, in the order of the fields, so that a limit may depend on an earlier one."""
+        """Fill a record from what `schema` has checked, in field order, so that a limit may read an earlier field."""
         for name, field in self._fields.items():
             value, where, is_given = getattr(checked, name), (*place, name), name in checked.model_fields_set
             if field.only_if and is_given != field.only_if.test(record):

@@ -35,7 +35,7 @@ class PackedWeights:
         return np.empty((6, self.width), np.float32)
 
     def scores(self, orders: Floats, summaries: Floats, counts: Ints) -> Floats:
-        """Of the orders that `Battles.describe` gave."""
+        """The scores of the orders that `Battles.describe` gave."""
         scores = np.empty(len(orders), np.float32)
         score_positions(self.layers[0], orders, summaries, counts, self.new_work(), scores)
         return scores
@@ -43,7 +43,7 @@ class PackedWeights:
 
 @rule
 def _layer(network: Floats, start: int, inputs: Rows, outputs: Rows, floor: float) -> int:
-    """Returns where the next layer starts."""
+    """Apply the layer at `start`, and return where the next one starts."""
     width = len(outputs[0])
     dense(network[start + width :], inputs, network[start:], outputs, floor)
     return start + (len(inputs[0]) + 1) * width

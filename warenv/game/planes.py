@@ -14,7 +14,7 @@ CLIPPED, HIGH, LOW = range(3)
 SUFFIXES = {HIGH: "_high", LOW: "_low"}
 
 Spans = Mapping[str, Iterable[int]]
-"""By plane, numbers that include the least and the most that it can have to show."""
+"""For each plane, some numbers that include the least and the most that it can have to show."""
 
 Bit = Annotated[U8, Within(0, 1)]
 """A plane that shows only 0 or 1. Stable-Baselines3 takes a grid with none for a picture, of at least 36 x 36."""

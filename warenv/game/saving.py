@@ -53,7 +53,7 @@ class Saving(SystemPart[Owner], ABC):
         """Check the conditions between fields with `need`, and rebuild what is derived, the legal orders included."""
 
     def names(self) -> dict[str, Names]:
-        """For the fields that are `Named` without a list of their own."""
+        """The names for the fields that are `Named` without a list of their own."""
         return {"agent": self.system.agents, "event": {one.value: one.name.lower() for one in self.event_kinds}}
 
     def choose_armies(self, setup: Any, position: Any) -> None:
@@ -63,7 +63,7 @@ class Saving(SystemPart[Owner], ABC):
         return {}
 
     def read_extras(self, position: Any, scope: Scope) -> None:
-        """Before the battle's own fields are filled."""
+        """Read the `extras` of a checked position, before the battle's own fields are filled."""
 
     def event_record(self, kind: str) -> type[Record]:
         """`Event`, or a record of the same layout that names this kind's numbers."""

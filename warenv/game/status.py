@@ -15,7 +15,7 @@ FAMILIES = ("train", "test")
 MAX_LEGAL_ORDERS = 1024
 
 NOBODY = -1
-"""In place of the index of a piece, an agent or a side."""
+"""Stands in place of the index of a piece, an agent or a side."""
 
 PASS = 0
 """In every system, action 0 declines or finishes what is on offer, and is legal whenever an agent is to act."""
@@ -35,7 +35,7 @@ class Result(IntEnum):
 
 
 RED_REWARDS = (0.0, 1.0, -1.0, 0.0)
-"""By result."""
+"""Red's reward for each `Result`."""
 
 
 Side = Annotated[int, Within(0, 1)]
@@ -107,7 +107,7 @@ def find_masked_order(masks: Masks, actions: Ints) -> int:
 
 @rule
 def random_order(status: Status) -> int:
-    """Drawn evenly from the playable orders, leaving the battle's own dice alone."""
+    """An order drawn evenly from the playable ones, leaving the battle's own dice alone."""
     dice = new_dice()
     seed_dice(dice, status.seed, status.number, -1 - status.steps)
     return status.orders[below(dice, status.playable_count)]
@@ -150,3 +150,11 @@ def draw_random_orders(memory: Bytes, rows: Ints, actions: Ints) -> None:
 def fill_masks(memory: Bytes, rows: Ints, masks: Masks) -> None:
     for row in rows:
         fill_mask(status_at(memory, row), masks, row)
+
+
+@kernel
+def mark_legal_orders(battle: Bytes, mask: Masks) -> None:
+    """Fill one battle's mask of zeros, more quickly than `fill_masks`. A finished battle keeps PASS."""
+    status, mask[PASS] = status_at(battle, 0), 1
+    for place in range(status.order_count):
+        mask[status.orders[place]] = 1

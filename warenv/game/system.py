@@ -198,7 +198,7 @@ class System(ABC, Generic[Scenario, Rules]):
         self.kernels.give_orders(memory, rows, actions, new_log)
 
     def observe(self, memory: Bytes, rows: Ints, agent: int, grids: Bytes) -> None:
-        """Overwrite `grids` with what the agent's side may know."""
+        """Overwrite `grids` with what the agent's side may know. All of a side's agents get the same grid."""
         height, width, planes = self.grid_shape
         cells, side = grids.reshape(-1, planes), self.viewpoints[agent]
         self.kernels.draw_cells(memory, rows, cells, height * width, side, agent == OMNISCIENT, False, CLIPPED)
@@ -212,7 +212,7 @@ class System(ABC, Generic[Scenario, Rules]):
         fill_masks_and_draw(memory, rows, buffers.masks, buffers.random_actions)
 
     def apply_and_refresh(self, memory: Bytes, rows: Ints, actions: Ints, buffers: BatchBuffers) -> Ints:
-        """Returns the rows whose battles have ended, which the caller has yet to refresh."""
+        """Step a batch, and return the rows whose battles have ended, which the caller has yet to refresh."""
         self.apply(memory, rows, actions)
         ongoing = ongoing_first(memory, rows, parted := np.empty_like(rows))
         self.refresh(memory, parted[:ongoing], buffers)

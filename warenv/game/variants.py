@@ -15,14 +15,14 @@ from warenv.game.parts import Owner, SystemPart
 
 
 class Variants(SystemPart[Owner], ABC):
-    """Its rules have `options` and `factions`."""
+    """Makes other versions of a scenario, in a system whose rules have `options` and `factions`."""
 
     needed_for = "mirrored battles, match-ups of factions, drawn scenarios and moved stats"
 
     steps: ClassVar[dict[str, int]]
     """The stats that can be moved, by id with * for any entry of a group, each with the least change to it."""
     flip_chance: ClassVar[float] = 0.25
-    """Of each option that is on or off, in a drawn scenario."""
+    """The chance that a drawn scenario has an on-or-off option the other way."""
 
     @property
     def factions(self) -> tuple[str, ...]:
@@ -42,7 +42,7 @@ class Variants(SystemPart[Owner], ABC):
 
     @abstractmethod
     def draw_scenario(self, generator: Generator) -> Table:
-        """As a file would give it, with its size, armies and aims drawn. Both sides have as many units."""
+        """A scenario as a file would give it, with its size, armies and aims drawn. Both sides have as many units."""
 
     def draw_rules(self, generator: Generator) -> Any:
         """The rules, with some options the other way."""
