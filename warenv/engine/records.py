@@ -38,8 +38,7 @@ class Array(Protocol[Item]):
     def __getitem__(self, index: int) -> Item: ...
 
     @overload
-    def __getitem__(self, index: slice) -> list[Item]:
-        """A slice works only in plain Python."""
+    def __getitem__(self, index: slice) -> list[Item]: ...
 
     def __setitem__(self, index: int, item: Item) -> None: ...
 

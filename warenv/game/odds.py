@@ -8,7 +8,7 @@ from warenv.game.parts import Owner, SystemPart
 
 
 class ExactOdds(SystemPart[Owner], ABC):
-    needed_for = "exact odds; 'warenv match' estimates them"
+    needed_for = "`odds`. Most games are too large for exact odds; 'warenv match' estimates them"
 
     @abstractmethod
     def tables(self, battle: Bytes) -> dict[str, dict[str, Fraction]]:
