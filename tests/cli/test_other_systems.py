@@ -43,7 +43,7 @@ def test_odds_are_exact_and_resolve_repeats_with_its_seed(run):
     odds = result(run, "odds demon-lord --seed 3")
     assert {sum(Fraction(one["exact"]) for one in table.values()) for table in odds.values()} == {1}
     assert "red wins" in run("odds demon-siege").out
-    assert "too large for exact odds" in run("odds skirmish", 2).err
+    assert "exact odds; 'warenv match' estimates them" in run("odds skirmish", 2).err
     told = result(run, "resolve demon-siege")
     assert told == result(run, f"resolve demon-siege --seed {told['seed']}")
     assert told["log"][0].startswith("Day 1")
