@@ -10,8 +10,7 @@ from warenv.core.errors import InputError
 from warenv.core.files import blame
 from warenv.core.names import shown
 from warenv.core.tables import Line, value_at
-from warenv.evaluation.balance.listed import Listed
-from warenv.evaluation.balance.matchups import Samples, Tournament
+from warenv.evaluation.balance.matchups import Listed, Samples, Tournament
 from warenv.evaluation.intervals import Estimate, mean_of
 from warenv.evaluation.lines import find_lines, owner_of
 from warenv.game.design import Design, id_of

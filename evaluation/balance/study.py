@@ -15,8 +15,7 @@ from warenv.core.errors import InputError
 from warenv.core.tables import Line, value_at
 from warenv.evaluation.armies import ANY, ArmySampler, Constraints
 from warenv.evaluation.balance.compare import Difference, Sweep, SweepPoint, differences
-from warenv.evaluation.balance.listed import Listed, listed_matchup
-from warenv.evaluation.balance.matchups import Matrix, Tournament, plan_matchups
+from warenv.evaluation.balance.matchups import Listed, Matrix, Tournament, listed_matchup, plan_matchups
 from warenv.evaluation.balance.parts import Usage, measure_parts
 from warenv.evaluation.balance.survey import (
     Flow,
