@@ -9,9 +9,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any
 
-NEVER_COMPILED = frozenset(
-    f"warenv.{name}" for name in ("core.errors", "core.files", "core.names", "core.schema", "engine.cache")
-)
+NEVER_COMPILED = frozenset(f"warenv.{name}" for name in ("core.files", "core.names", "core.schema", "engine.cache"))
 """Modules from which compiled code takes no function and no number, so that an edit to them recompiles nothing."""
 
 _IMPORT = re.compile(r"^(?:import ([\w.]+)|from ([\w.]+) import (\([^)]*\)|.*))", re.MULTILINE)
