@@ -11,10 +11,9 @@ import warenv
 from tests.playing import SCENARIOS
 from warenv.cli.main import main
 from warenv.core.notation import parse_dice
-from warenv.game.catalogue import built_in_scenarios, rules_files
+from warenv.game.catalogue import built_in_scenarios, load_campaign, rules_files
 from warenv.render.export import as_page
 from warenv.render.replay import read_replay
-from warenv.systems.hordes.campaign import Campaign
 
 STORED, TUTORIALS = Path(__file__).parent / "stored" / "1", Path(__file__).parents[1] / "docs" / "tutorials.md"
 ODD = [
@@ -92,7 +91,7 @@ def test_rules(scenario, tmp_path):
 def test_replays_and_campaigns(tmp_path):
     replay, campaign = ((STORED / name).read_text("utf-8") for name in ("replay.json", "campaign.toml"))
     assert 0 < accepted(replay, tmp_path / "r.json", lambda path: as_page(read_replay(path)), 200) < 1
-    assert 0 < accepted(campaign, tmp_path / "c.toml", Campaign) < 1
+    assert 0 < accepted(campaign, tmp_path / "c.toml", load_campaign) < 1
 
 
 @pytest.mark.parametrize(("kind", "name"), [("units", "raiders.csv"), ("map", "bridge.tmj")])

@@ -132,6 +132,10 @@ class System(ABC, Generic[Scenario, Rules]):
         """A copy builds its own parts."""
         return vars(self) | {"built_parts": {}}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy has its own setup, which can be written to even where Ray has handed over a read-only one."""
+        vars(self).update(state, setup=state["setup"].copy())
+
     def _set_planes(self, planes: dict[str, int]) -> None:
         self.planes, self.grid_shape = planes, (*self.board, len(planes))
 

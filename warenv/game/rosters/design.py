@@ -62,7 +62,6 @@ class RosterDesign(Design[RosterSystem]):
 
     def with_armies(self, red: Army, blue: Army) -> RosterSystem:
         system = copy.copy(self.system)
-        system.setup = system.setup.copy()
         for contingent, army in zip(system.setup_record().sides, (red, blue), strict=True):
             contingent.faction = self.numbers[army.faction]
             count = max(round(contingent.count * len(army.units) / self.size), 1)

@@ -136,7 +136,6 @@ class WarSceneDesign(Design[WarSceneCore]):
         if (red, blue) == self._own:
             return self.system
         system = copy.copy(self.system)
-        system.setup = system.setup.copy()
         setup = system.setup_record()
         setup.has_wounds = False  # they are those of the listed units
         for seat, side in enumerate(system.sides):
