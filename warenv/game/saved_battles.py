@@ -36,11 +36,14 @@ def _printable(name: str) -> str:
     return name
 
 
-class _Setup(Section):
+class _Version(Section):
+    version: Annotated[Whole, Field(ge=1)]
+
+
+class _Setup(_Version):
     """The keys that stay the same throughout a battle."""
 
     format: str
-    version: Annotated[Whole, Field(ge=1)]
     system: str
     scenario_name: Annotated[str, AfterValidator(_printable)]
     rules_name: Annotated[str, AfterValidator(_printable)]
@@ -109,8 +112,9 @@ def read_battle(source: Source) -> SavedBattle:
     with blame(path):
         if not isinstance(table, dict) or table.get("format") != FORMAT:
             raise InputError(f'this is not a saved battle, which has "format": "{FORMAT}"')
+        version = validate(_Version, {"version": table.get("version")}).version
         with blame("version"):
-            check_version(table.get("version"), VERSION)
+            check_version(version, VERSION)
     return SavedBattle(path, table)
 
 

@@ -111,7 +111,9 @@ def test_a_file_that_is_missing_or_too_large(path):
 
 
 def test_a_file_that_other_tools_have_rewritten_is_the_same_position(path):
-    path.write_text(json.dumps(json.loads(TEXT), sort_keys=True, indent="\t"), "utf-8-sig", newline="\r\n")
+    path.write_text(
+        json.dumps(json.loads(TEXT, parse_int=float), sort_keys=True, indent="\t"), "utf-8-sig", newline="\r\n"
+    )
     assert np.array_equal(warenv.load_battle(path).state(), warenv.load_battle(STORED).state())
 
 
