@@ -52,7 +52,8 @@ class Grid(NamedTuple):
 
     def to_squares(self, screen: ArrayLike) -> Points:
         """Points on the screen in squares, rounded so that a point on the edge of a square stays on it."""
-        squares: Points = np.round(np.asarray(screen, float) @ np.linalg.inv(self._axes), 6)
+        tiles = np.divide(screen, self.tile_size)
+        squares: Points = np.round(tiles @ [(1, -1), (1, 1)] if self.isometric else tiles, 6)
         return squares
 
     def displacement(self, picture: Picture) -> Points:
