@@ -52,6 +52,8 @@ def test_every_library_that_the_source_imports_is_declared_for_those_who_use_tha
         ("defusedxml", "0.7.0"),  # raises a ParseError that is not the standard library's
         ("gymnasium", "1.2.1"),  # crashes warenv.env()
         ("pydantic", "2.7.4"),  # crashes warenv.env()
+        ("pydantic", "2.11.10"),  # lends one field's default to others of the same type
+        ("safetensors", "0.4.0"),  # cannot read a run that has no weights yet
         ("tensorboard", "2.20.0"),  # needs pkg_resources, which setuptools no longer has
         ("torch", "2.4.1"),  # multiplies matrices to only three digits on Arm
     ],
