@@ -15,6 +15,7 @@ from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
 from warenv.game.status import TO_ACT
 from warenv.game.system import System
+from warenv.game.variants import Variants
 
 _AT_ONCE, _CHECK_EVERY = 500, 40
 
@@ -58,7 +59,8 @@ def main() -> None:
         for seed in range(arguments.seed, arguments.seed + (draws := -(-arguments.battles // _AT_ONCE))):
             generator = np.random.default_rng(seed)
             try:
-                orders += _play(base.with_drawn_scenario(generator).with_moved_stats(generator, 0.6), seed, generator)
+                drawn = Variants.of(base).with_drawn_scenario(generator)
+                orders += _play(Variants.of(drawn).with_moved_stats(generator, 0.6), seed, generator)
             except Exception as error:
                 error.add_note(f"{name}, seed {seed}")
                 raise
