@@ -16,8 +16,8 @@ from warenv.evaluation.intervals import estimate
 from warenv.evaluation.match import Match
 from warenv.evaluation.runner import play_matches
 from warenv.game.catalogue import load_system
+from warenv.game.rosters.system import RosterVariants
 from warenv.systems.hordes.state import Artefact
-from warenv.systems.hordes.system import Hordes
 
 _POINTS, _EXTRAS, _RESAMPLES = 24, np.array([0, 10, 20]), 500
 
@@ -33,7 +33,6 @@ def main() -> None:
     parser.add_argument("--general", default="tactician")
     arguments = parser.parse_args()
     base, general, generator = load_system("hordes"), load_general(arguments.general), np.random.default_rng(0)
-    assert isinstance(base, Hordes)
     edges: dict[str, dict[str, Any]] = {"nothing": {}}
     edges |= {f"`{one.name.lower()}`": {"artefacts": [one.name.lower()]} for one in Artefact}
     edges |= {f"`generalship` {skill:+}": {"generalship": skill} for skill in (4, 16)}
@@ -42,7 +41,7 @@ def main() -> None:
         # Only a magician can use the Talisman.
         both = {"faction": "necromancer" if "talisman" in name else "random", "artefacts": [], "generalship": 0}
         sides = [(both | keys | {"points": _POINTS}, both | {"points": _POINTS + int(extra)}) for extra in _EXTRAS]
-        systems = [base.varied(base.with_sides(*pair), draws=(0, 0)) for pair in sides]
+        systems = [RosterVariants.of(base).with_twin(blue, red) for red, blue in sides]
         played = play_matches([Match(one, general, general, arguments.battles) for one in systems], threads=2)
         scores = [outcomes.red_scores for outcomes in played]
         picks = generator.integers(arguments.battles, size=(_RESAMPLES, arguments.battles))

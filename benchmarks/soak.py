@@ -13,6 +13,7 @@ from benchmarks.sizes import USUAL
 from warenv.agents import load_general
 from warenv.game.battles import Battles
 from warenv.game.catalogue import load_system
+from warenv.game.saving import Saving
 from warenv.game.status import TO_ACT
 from warenv.game.system import System
 from warenv.game.variants import Variants
@@ -42,8 +43,8 @@ def _play(system: System, seed: int, generator: np.random.Generator) -> int:
 
 def _check(system: System, battles: Battles, row: int) -> None:
     memory, copy = battles.memory[row : row + 1], np.zeros_like(battles.memory[:1])
-    system.load_position(copy, position := system.save_position(memory))
-    assert system.save_position(copy) == position
+    Saving.of(system).load(copy, position := Saving.of(system).save(memory))
+    assert Saving.of(system).save(copy) == position
 
 
 def main() -> None:

@@ -110,9 +110,9 @@ class RosterVariants(Variants[RosterSystem]):
     def as_drawn(self, side: Any) -> Table:
         """The keys that make a side's table draw its army from the seed."""
 
-    def with_twin(self, blue: Table) -> RosterSystem:
-        """The scenario with these keys of blue's table changed, and blue drawing what red draws."""
-        return self._drawing(self._with_sides({}, blue), (0, 0))
+    def with_twin(self, blue: Table, red: Table | None = None) -> RosterSystem:
+        """The scenario with these keys of the sides' tables changed, and blue drawing what red draws."""
+        return self._drawing(self._with_sides(red or {}, blue), (0, 0))
 
     def with_factions(self, first: str, second: str, swapped: bool) -> RosterSystem:
         names = [resolve("faction", name, self.factions) for name in ((second, first) if swapped else (first, second))]
