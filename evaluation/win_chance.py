@@ -80,10 +80,10 @@ def _warm_up(position: Battles, general: General) -> None:
 
 
 def _determinized(position: Battles, trials: Ints) -> Battles:
-    copies = Battles(position.system, len(trials))
-    copies.memory[:] = position.memory[0]
+    copies = Battles.copy_of(position.system, position.memory[:1].repeat(len(trials), axis=0))
+    lookahead = Lookahead.of(position.system)
     for row, trial in enumerate(trials.tolist()):
-        Lookahead.of(position.system).determinize(copies.memory, copies.rows[row : row + 1], trial)
+        lookahead.determinize(copies.memory, copies.rows[row : row + 1], trial)
     return copies
 
 
